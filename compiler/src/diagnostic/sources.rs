@@ -1,0 +1,118 @@
+//! The text of every file that a diagnostic can point into.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// A run of bytes in one of the [`Sources`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    file: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The part of this span at `range`, counted from its start and clamped to its end.
+    #[must_use]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        let at = |offset: usize| {
+            let offset = u32::try_from(offset).unwrap_or(u32::MAX);
+            self.start.saturating_add(offset).min(self.end)
+        };
+        Self { file: self.file, start: at(range.start), end: at(range.end.max(range.start)) }
+    }
+
+    /// The smallest span that covers both. Spans of different files give `self`.
+    #[must_use]
+    pub fn to(self, other: Self) -> Self {
+        if !self.same_file(other) {
+            return self;
+        }
+        Self { file: self.file, start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    pub fn same_file(self, other: Self) -> bool {
+        self.file == other.file
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.same_file(other) && self.start <= other.start && other.end <= self.end
+    }
+}
+
+/// A line and a column, in characters, both counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Vec<File>,
+}
+
+#[derive(Debug)]
+struct File {
+    path: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Sources {
+    /// Keeps a file's text, and returns the span of all of it. `path` is relative to the game.
+    pub fn add(&mut self, path: impl Into<String>, text: impl Into<String>) -> Span {
+        let text = text.into();
+        let narrow = |n: usize| u32::try_from(n).unwrap_or(u32::MAX);
+        let span = Span { file: narrow(self.files.len()), start: 0, end: narrow(text.len()) };
+        self.files.push(File { path: path.into(), text, line_starts: OnceLock::new() });
+        span
+    }
+
+    pub fn path(&self, span: Span) -> &str {
+        self.file(span).map_or("", |file| &file.path)
+    }
+
+    /// The whole text of the file that `span` is in.
+    pub fn file_text(&self, span: Span) -> &str {
+        self.file(span).map_or("", |file| &file.text)
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.file_text(span).get(span.range()).unwrap_or_default()
+    }
+
+    pub fn start(&self, span: Span) -> Position {
+        self.position(span, span.range().start)
+    }
+
+    pub fn end(&self, span: Span) -> Position {
+        self.position(span, span.range().end)
+    }
+
+    /// `file:line`, for a message that sends the reader somewhere else.
+    pub fn place(&self, span: Span) -> String {
+        format!("{}:{}", self.path(span), self.start(span).line)
+    }
+
+    fn file(&self, span: Span) -> Option<&File> {
+        self.files.get(span.file as usize)
+    }
+
+    fn position(&self, span: Span, offset: usize) -> Position {
+        let Some(file) = self.file(span) else {
+            return Position { line: 1, column: 1 };
+        };
+        let starts = file.line_starts.get_or_init(|| {
+            let after_breaks = file.text.match_indices('\n').map(|(at, _)| at + 1);
+            std::iter::once(0).chain(after_breaks).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        let before = &file.text[starts[line - 1]..file.text.floor_char_boundary(offset)];
+        Position { line, column: before.chars().count() + 1 }
+    }
+}

@@ -1,0 +1,12 @@
+//! The compiler behind the `cardc` command. Nothing here is a public API: engines use
+//! `cardc-pack`, and scripts use the command line.
+
+mod declare;
+mod diagnostic;
+mod face;
+mod model;
+mod print;
+mod raster;
+mod resolve;
+mod rules;
+mod source;

@@ -1,0 +1,70 @@
+//! A whole game, compiled.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+
+use super::Entry;
+use crate::declare::{Kind, Settings};
+use crate::source::{Icon, Written};
+
+#[derive(Debug, Default)]
+pub struct Game {
+    pub settings: Written<Settings>,
+    /// Built-in kinds first, then the game's own by name.
+    pub kinds: IndexMap<String, Kind>,
+    /// Sorted by kind, then by id.
+    pub entries: Vec<Entry>,
+    /// Every icon that `{name}` can stand for.
+    pub icons: BTreeMap<String, Icon>,
+    /// Every file in the game's folder that is not hidden, excluded or output, sorted.
+    pub paths: Vec<String>,
+}
+
+impl Game {
+    /// The entries of one kind, sorted by id.
+    pub fn all(&self, kind: &str) -> &[Entry] {
+        let start = self.entries.partition_point(|entry| entry.kind.as_str() < kind);
+        let length = self.entries[start..].partition_point(|entry| entry.kind == kind);
+        &self.entries[start..start + length]
+    }
+
+    pub fn entry(&self, kind: &str, id: &str) -> Option<&Entry> {
+        let all = self.all(kind);
+        all.binary_search_by(|entry| entry.id.as_str().cmp(id)).ok().map(|at| &all[at])
+    }
+
+    /// An entry by its `kind.id`.
+    pub fn find(&self, key: &str) -> Option<&Entry> {
+        key.split_once('.').and_then(|(kind, id)| self.entry(kind, id))
+    }
+
+    /// The entries that have a face, kind by kind in the order declared.
+    pub fn faced(&self) -> impl Iterator<Item = (&Kind, &Entry)> {
+        let kinds = self.kinds.values().filter(|kind| kind.face);
+        kinds.flat_map(|kind| self.all(&kind.name).iter().map(move |entry| (kind, entry)))
+    }
+
+    /// A deck's cards or an encounter's enemies, in the order written, each with its count.
+    pub fn members<'a>(&'a self, entry: &'a Entry) -> Vec<(&'a Entry, usize)> {
+        let Some((field, kind)) = member_field(&entry.kind) else {
+            return Vec::new();
+        };
+        let counts = entry.get(field).into_iter().flat_map(|value| value.pairs());
+        counts
+            .filter_map(|(id, count)| {
+                let member = self.find(id).or_else(|| self.entry(kind, id))?;
+                Some((member, count.value.number()? as usize))
+            })
+            .collect()
+    }
+}
+
+/// For a kind that is a collection, the field that counts its members, and their kind.
+pub fn member_field(kind: &str) -> Option<(&'static str, &'static str)> {
+    match kind {
+        "deck" => Some(("cards", "card")),
+        "encounter" | "matchup" => Some(("enemies", "enemy")),
+        _ => None,
+    }
+}

@@ -1,0 +1,1 @@
+//! Draws faces on the pages of a PDF.

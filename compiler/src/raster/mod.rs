@@ -1,0 +1,1 @@
+//! Draws faces as pixels.

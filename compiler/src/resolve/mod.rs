@@ -1,0 +1,5 @@
+//! Inheritance and references.
+
+mod waiver;
+
+pub use waiver::Waiver;
