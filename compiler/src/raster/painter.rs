@@ -1,0 +1,113 @@
+//! Draws a face layer by layer, from caches that every thread shares.
+//!
+//! A sprite depends on its key alone, so neither the order of the faces nor what the caches
+//! have dropped can change a pixel.
+
+use std::sync::Arc;
+
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+
+use super::glyph::{self, Impression};
+use super::sprite::Sprite;
+use super::view::{Edges, FAR, Frame};
+use super::{Canvas, Fault, View, picture, svg};
+use crate::face::{Art, Face, GlyphRun, Key, Layer, Vector};
+use crate::source::Files;
+
+const LAYER_BYTES: u64 = 96 << 20;
+const GLYPH_BYTES: u64 = 24 << 20;
+
+pub struct Painter<'a> {
+    files: &'a dyn Files,
+    layers: Cache<Placed, Arc<Sprite>, Bytes>,
+    glyphs: Cache<Impression, Arc<Sprite>, Bytes>,
+}
+
+/// Everything that decides a layer's pixels. The edges are measured from the window's corner.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Placed {
+    Vector { key: Key, area: Edges, window: Edges },
+    Art { key: Key, crop: [u32; 4], radius: u32, area: Edges, window: Edges },
+}
+
+#[derive(Clone)]
+struct Bytes;
+
+impl<K> Weighter<K, Arc<Sprite>> for Bytes {
+    fn weight(&self, _: &K, sprite: &Arc<Sprite>) -> u64 {
+        size_of::<K>() as u64 + sprite.weight()
+    }
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        // A cache told to expect few items keeps them in one shard, so a large one always fits.
+        let layers = Cache::with_weighter(60, LAYER_BYTES, Bytes);
+        Self { files, layers, glyphs: Cache::with_weighter(16_000, GLYPH_BYTES, Bytes) }
+    }
+
+    pub fn paint(&self, face: &Face, view: View) -> Result<Canvas, Fault> {
+        let frame = view.frame((face.width, face.height));
+        let mut canvas = Canvas::new(frame.width, frame.height);
+        for layer in &face.layers {
+            match layer {
+                Layer::Vector(vector) => self.vector(vector, &frame, &mut canvas)?,
+                Layer::Art(art) => self.art(art, &frame, &mut canvas)?,
+                Layer::Text(runs) => {
+                    runs.iter().try_for_each(|run| self.text(run, &frame, &mut canvas))?;
+                }
+            }
+        }
+        Ok(canvas)
+    }
+
+    fn vector(&self, vector: &Vector, frame: &Frame, canvas: &mut Canvas) -> Result<(), Fault> {
+        let area = frame.edges(vector.area, svg::STEPS);
+        let Some(window) = area.touched(svg::STEPS).within(frame.bounds()) else {
+            return Ok(());
+        };
+        let (x, y) = (window.left, window.top);
+        let (area, window) = (area.from(x * svg::STEPS, y * svg::STEPS), window.from(x, y));
+        let placed = Placed::Vector { key: vector.key, area, window };
+        let rasterise = || svg::rasterise(vector, area, window).map(Arc::new);
+        self.layers.get_or_insert_with(&placed, rasterise)?.draw(canvas, x, y);
+        Ok(())
+    }
+
+    fn art(&self, art: &Art, frame: &Frame, canvas: &mut Canvas) -> Result<(), Fault> {
+        let area = frame.edges(art.area, 1);
+        let Some(window) = area.within(frame.bounds()) else {
+            return Ok(());
+        };
+        let (x, y) = (window.left, window.top);
+        let (area, window, radius) = (area.from(x, y), window.from(x, y), art.radius * frame.scale);
+        let crop = [art.crop.x, art.crop.y, art.crop.width, art.crop.height].map(f32::to_bits);
+        let placed = Placed::Art { key: art.key, crop, radius: radius.to_bits(), area, window };
+        let rasterise = || picture::rasterise(self.files, art, radius, area, window).map(Arc::new);
+        self.layers.get_or_insert_with(&placed, rasterise)?.draw(canvas, x, y);
+        Ok(())
+    }
+
+    fn text(&self, run: &GlyphRun, frame: &Frame, canvas: &mut Canvas) -> Result<(), Fault> {
+        let split = |pixels: f32| {
+            let steps = ((pixels * glyph::STEPS as f32).round() as i32).clamp(-FAR, FAR);
+            (steps.div_euclid(glyph::STEPS), steps.rem_euclid(glyph::STEPS))
+        };
+        let (font, size, color) = (run.font.key, (run.size * frame.scale).to_bits(), run.color);
+        for glyph in &run.glyphs {
+            let origin = frame.point(glyph.x, glyph.y);
+            let ((x, across), (y, down)) = (split(origin.0), split(origin.1));
+            let impression = Impression { font, id: glyph.id, size, color, phase: (across, down) };
+            let rasterise = || {
+                let sprite = impression.rasterise(&run.font).map(Arc::new);
+                sprite.ok_or_else(|| Fault::Font { text: run.text.clone() })
+            };
+            self.glyphs.get_or_insert_with(&impression, rasterise)?.draw(canvas, x, y);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests;

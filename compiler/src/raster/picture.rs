@@ -1,0 +1,182 @@
+//! Decodes art and scales it. Images and PDFs both take their pixels from here, so they agree.
+
+use std::error::Error;
+use std::io::Cursor;
+
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits, RgbaImage};
+use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
+use resvg::tiny_skia::{
+    self, BlendMode, FillRule, IntSize, Paint, Path, PathBuilder, Pixmap, Transform,
+};
+
+use super::Fault;
+use super::sprite::Sprite;
+use super::view::Edges;
+use crate::face::{Art, Rect};
+use crate::source::Files;
+
+/// The most bytes that a picture may take, as a file and once decoded.
+const MOST_BYTES: u64 = 256 << 20;
+
+/// A whole picture, upright.
+pub struct Picture<'a> {
+    path: &'a str,
+    rgba: RgbaImage,
+    has_alpha: bool,
+    profile: Option<ColorProfile>,
+}
+
+/// sRGB, with straight alpha.
+pub struct Pixels {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+    pub opaque: bool,
+}
+
+impl<'a> Picture<'a> {
+    pub fn open(files: &dyn Files, path: &'a str) -> Result<Self, Fault> {
+        Self::decode(files, path).map_err(|error| unreadable(path, &*error))
+    }
+
+    fn decode(files: &dyn Files, path: &'a str) -> Result<Self, Box<dyn Error>> {
+        let bytes = files.read(path, MOST_BYTES)?;
+        let mut decoder =
+            ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
+        let (width, height) = decoder.dimensions();
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(MOST_BYTES);
+        limits.reserve(u64::from(width) * u64::from(height) * 4)?;
+
+        // Viewers show a picture whose metadata is damaged, so it is no reason to refuse one.
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let profile = decoder.icc_profile().ok().flatten();
+        let profile = profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok());
+        let has_alpha = decoder.color_type().has_alpha();
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        Ok(Self { path, rgba: image.into_rgba8(), has_alpha, profile })
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        self.rgba.dimensions()
+    }
+
+    /// The part `crop`, given in shares of the picture, scaled to `width` x `height`.
+    pub fn scaled(&self, crop: Rect, width: u32, height: u32) -> Result<Pixels, Fault> {
+        let rgba =
+            self.resize(crop, width, height).map_err(|error| unreadable(self.path, &*error))?;
+        let rgba = self.in_srgb(&rgba).unwrap_or(rgba);
+        let opaque = !self.has_alpha || rgba.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 255);
+        Ok(Pixels { width, height, rgba, opaque })
+    }
+
+    fn resize(&self, crop: Rect, width: u32, height: u32) -> Result<Vec<u8>, Box<dyn Error>> {
+        let (whole_width, whole_height) = self.size();
+        let (left, crop_width) = stretch(crop.x, crop.width, whole_width);
+        let (top, crop_height) = stretch(crop.y, crop.height, whole_height);
+        let options = ResizeOptions::new()
+            .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
+            .crop(left, top, crop_width, crop_height)
+            .use_alpha(self.has_alpha);
+        let whole = ImageRef::new(whole_width, whole_height, &self.rgba, PixelType::U8x4)?;
+        let mut scaled = Image::new(width, height, PixelType::U8x4);
+        Resizer::new().resize(&whole, &mut scaled, &options)?;
+        Ok(scaled.into_vec())
+    }
+
+    /// Painting programs often save in a wider space, such as Display P3, which looks dull as sRGB.
+    fn in_srgb(&self, rgba: &[u8]) -> Option<Vec<u8>> {
+        let profile = self.profile.as_ref().filter(|it| it.color_space == DataColorSpace::Rgb)?;
+        let (srgb, options) = (ColorProfile::new_srgb(), TransformOptions::default());
+        let transform = profile.create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgba, options);
+        let mut converted = vec![0; rgba.len()];
+        transform.ok()?.transform(rgba, &mut converted).ok()?;
+        Some(converted)
+    }
+}
+
+fn unreadable(path: &str, error: &dyn Error) -> Fault {
+    Fault::Picture { path: path.to_owned(), reason: error.to_string().trim().to_owned() }
+}
+
+/// A start and a length in shares as pixels of `whole`, kept inside it despite rounding.
+fn stretch(start: f32, length: f32, whole: u32) -> (f64, f64) {
+    // Multiples of a power of two add up exactly, which the resizer's check of the crop needs.
+    const GRAIN: f64 = 1.0 / 256.0;
+    let whole = f64::from(whole);
+    let pixels = |share: f32| (f64::from(share) * whole / GRAIN).round() * GRAIN;
+    let from = pixels(start).min(whole - GRAIN).max(0.0);
+    (from, pixels(length).min(whole - from).max(GRAIN))
+}
+
+/// The art stretched over the pixels of `area`, as far as it shows in `window`.
+pub(super) fn rasterise(
+    files: &dyn Files,
+    art: &Art,
+    radius: f32,
+    area: Edges,
+    window: Edges,
+) -> Result<Sprite, Fault> {
+    let across = art.crop.width / area.width() as f32;
+    let down = art.crop.height / area.height() as f32;
+    let shown = Rect {
+        x: art.crop.x + (window.left - area.left) as f32 * across,
+        y: art.crop.y + (window.top - area.top) as f32 * down,
+        width: window.width() as f32 * across,
+        height: window.height() as f32 * down,
+    };
+    let pixels = Picture::open(files, &art.path)?.scaled(shown, window.width(), window.height())?;
+    let sprite = premultiplied(pixels).map(|mut pixmap| {
+        if let Some(corners) = corners(area.from(window.left, window.top), radius) {
+            let eraser = Paint { blend_mode: BlendMode::DestinationOut, ..Paint::default() };
+            pixmap.fill_path(&corners, &eraser, FillRule::EvenOdd, Transform::identity(), None);
+        }
+        Sprite::new(&pixmap, window.left, window.top)
+    });
+    Ok(sprite.unwrap_or_default())
+}
+
+fn premultiplied(mut pixels: Pixels) -> Option<Pixmap> {
+    if !pixels.opaque {
+        for pixel in pixels.rgba.as_chunks_mut().0 {
+            let [r, g, b, a] = *pixel;
+            let color = tiny_skia::ColorU8::from_rgba(r, g, b, a).premultiply();
+            *pixel = [color.red(), color.green(), color.blue(), a];
+        }
+    }
+    Pixmap::from_vec(pixels.rgba, IntSize::from_wh(pixels.width, pixels.height)?)
+}
+
+/// What rounding by `radius` cuts off `area`.
+fn corners(area: Edges, radius: f32) -> Option<Path> {
+    let (x, y) = (area.left as f32, area.top as f32);
+    let area = Rect { x, y, width: area.width() as f32, height: area.height() as f32 };
+    let mut path = PathBuilder::new();
+    path.push_rect(tiny_skia::Rect::from_xywh(x, y, area.width, area.height)?);
+    let arcs = rounded(area, radius);
+    path.move_to(arcs[0][0].0, arcs[0][0].1);
+    for [start, first, second, end] in arcs {
+        path.line_to(start.0, start.1);
+        path.cubic_to(first.0, first.1, second.0, second.1, end.0, end.1);
+    }
+    path.close();
+    path.finish().filter(|_| radius > 0.0)
+}
+
+/// The corners of a rounded rectangle, clockwise, each as the four points of a cubic curve.
+pub fn rounded(area: Rect, radius: f32) -> [[(f32, f32); 4]; 4] {
+    let r = radius.min(area.width / 2.0).min(area.height / 2.0).max(0.0);
+    // How far a quarter circle's control points lie from the corner.
+    let k = r * 0.447_715;
+    let (left, top, right, bottom) = (area.x, area.y, area.x + area.width, area.y + area.height);
+    [
+        [(left, top + r), (left, top + k), (left + k, top), (left + r, top)],
+        [(right - r, top), (right - k, top), (right, top + k), (right, top + r)],
+        [(right, bottom - r), (right, bottom - k), (right - k, bottom), (right - r, bottom)],
+        [(left + r, bottom), (left + k, bottom), (left, bottom - k), (left, bottom - r)],
+    ]
+}

@@ -1,0 +1,63 @@
+//! Parses vector layers, for both pixels and PDF, and rasterises them.
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, ImageHrefResolver, Tree};
+
+use super::Fault;
+use super::sprite::Sprite;
+use super::view::Edges;
+use crate::face::Vector;
+
+/// A vector layer is placed to this part of a pixel, so that an icon has few rasterisations.
+pub(super) const STEPS: i32 = 4;
+
+/// How many characters of faulty SVG an error quotes on each side of the fault.
+const QUOTED: usize = 30;
+
+pub fn parse(vector: &Vector) -> Result<Tree, Fault> {
+    // The default resolver would read any path that a document names.
+    let image_href_resolver =
+        ImageHrefResolver { resolve_string: Box::new(|_, _| None), ..ImageHrefResolver::default() };
+    let options = usvg::Options { image_href_resolver, ..usvg::Options::default() };
+    Tree::from_str(&vector.svg, &options).map_err(|error| fault(vector, &error))
+}
+
+fn fault(vector: &Vector, error: &usvg::Error) -> Fault {
+    let usvg::Error::ParsingFailed(error) = error else {
+        return Fault::Svg { reason: error.to_string(), excerpt: None };
+    };
+    // The position is in the template's output, which nobody sees, so the text is quoted instead.
+    let at = error.pos();
+    let reason = error.to_string().replace(&format!(" at {at}"), "");
+    let line = vector.svg.lines().nth((at.row as usize).saturating_sub(1));
+    let excerpt = line.filter(|_| (at.row, at.col) != (1, 1)).map(|line| {
+        let near = line.chars().skip((at.col as usize).saturating_sub(QUOTED)).take(2 * QUOTED);
+        near.collect::<String>().trim().to_owned()
+    });
+    Fault::Svg { reason, excerpt }
+}
+
+/// The document stretched over `area`, in [`STEPS`], as far as it shows in the pixels of `window`.
+pub(super) fn rasterise(vector: &Vector, area: Edges, window: Edges) -> Result<Sprite, Fault> {
+    let tree = parse(vector)?;
+    let pixels = |steps: i32| steps as f32 / STEPS as f32;
+    let stretch = Transform::from_translate(pixels(area.left), pixels(area.top)).pre_scale(
+        pixels(area.right - area.left) / tree.size().width(),
+        pixels(area.bottom - area.top) / tree.size().height(),
+    );
+    let sprite = inked(&tree, stretch, window).and_then(|inked| {
+        let mut pixmap = Pixmap::new(inked.width(), inked.height())?;
+        let transform = stretch.post_translate(-inked.left as f32, -inked.top as f32);
+        resvg::render(&tree, transform, &mut pixmap.as_mut());
+        Some(Sprite::new(&pixmap, inked.left, inked.top))
+    });
+    Ok(sprite.unwrap_or_default())
+}
+
+/// The pixels of `window` that the document can touch. Most pieces of a template touch few.
+fn inked(tree: &Tree, stretch: Transform, window: Edges) -> Option<Edges> {
+    let bounds = tree.root().layer_bounding_box().transform(stretch)?;
+    let (left, top) = ((bounds.left() - 2.0) as i32, (bounds.top() - 2.0) as i32);
+    let (right, bottom) = ((bounds.right() + 2.0) as i32, (bounds.bottom() + 2.0) as i32);
+    Edges { left, top, right, bottom }.within(window)
+}
