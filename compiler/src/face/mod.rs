@@ -1,5 +1,31 @@
 //! Lays out each entry's face from its template.
+//!
+//! [`view`] turns an entry and its [`look`] into the values that a [`template`] sees, and
+//! [`stamp`] hashes them. The template's calls put items on a canvas; [`split`] cuts its SVG
+//! around them, [`findings`] says what would print wrongly, and [`draw`] makes the layers.
 
+mod art_index;
+mod assets;
+mod color;
+mod draw;
+mod faces;
+mod figure;
+mod findings;
+mod item;
+mod job;
 mod layer;
+mod look;
+mod picture;
+pub mod setting;
+mod split;
+mod stamp;
+mod svg;
+mod template;
+mod text;
+mod view;
 
-pub use layer::{Art, BLEED, Face, Font, Glyph, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector};
+pub use faces::Faces;
+pub use layer::{
+    Art, BLEED, Face, Font, Glyph, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector,
+};
+pub use text::Align;

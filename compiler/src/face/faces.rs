@@ -1,0 +1,274 @@
+//! The stage's interface: a game's faces, each laid out when it is asked for.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use minijinja::{Value, context};
+use rayon::prelude::*;
+
+use super::art_index::ArtIndex;
+use super::assets::{Assets, Fault};
+use super::color::Color;
+use super::draw::Painter;
+use super::item::Item;
+use super::job::{Goal, Job};
+use super::layer::{Face, Layer, Rect, Theme};
+use super::look::{self, DEFAULT_TEMPLATE, Looks};
+use super::split::Scale;
+use super::stamp::{self, Stamp};
+use super::template::{Engine, Side};
+use super::text::{Align, Fonts, Paragraph, Rich, Typesetter};
+use super::view::{self, Viewer};
+use crate::declare::Kind;
+use crate::diagnostic::{Code, Diagnostic, Sources, wording};
+use crate::face::setting::Back;
+use crate::model::{Entry, Game};
+use crate::rules::Run;
+use crate::source::Files;
+
+/// How many faces are checked before looking whether a template has run away.
+const FIRST_BATCH: usize = 32;
+
+pub struct Faces {
+    pub(super) game: Arc<Game>,
+    pub(super) assets: Assets,
+    pub(super) fonts: Arc<Fonts>,
+    pub(super) engine: Engine,
+    pub(super) game_view: Value,
+    art: ArtIndex,
+    /// Those not in use. Each keeps the text that it has shaped.
+    typesetters: Mutex<Vec<Typesetter>>,
+}
+
+impl Faces {
+    /// Reads the game's fonts and templates, and reports what its looks name in vain.
+    pub fn new(
+        game: &Arc<Game>,
+        files: &Arc<dyn Files>,
+        sources: &mut Sources,
+    ) -> (Self, Vec<Diagnostic>) {
+        let mut found = Vec::new();
+        let assets = Assets::new(game, files, &mut found);
+        let mut fonts = Fonts::load(game, &assets, &mut found);
+        let looks = look::declared(game);
+        looks.iter().for_each(|look| look.check(game, &assets, &mut fonts, &mut found));
+        let faces = Self {
+            engine: Engine::new(game, &assets, &looks, sources, &mut found),
+            art: ArtIndex::new(game, &assets),
+            game: Arc::clone(game),
+            game_view: view::game(game),
+            fonts: Arc::new(fonts),
+            assets,
+            typesetters: Mutex::default(),
+        };
+        (faces, found)
+    }
+
+    /// A hash, in hex, of all that the entry's front is made from. It needs no layout.
+    pub fn stamp(&self, entry: &Entry) -> String {
+        self.front_job(entry).1
+    }
+
+    /// The trimmed size, in card coordinates.
+    pub fn size(&self, entry: &Entry) -> (f32, f32) {
+        Looks::front(&self.game, entry).size()
+    }
+
+    /// The path of the entry's art: the one that it gives, or the one found by its id.
+    pub fn art<'a>(&'a self, entry: &'a Entry) -> Option<&'a str> {
+        self.art.find(entry)
+    }
+
+    pub fn front(&self, entry: &Entry, theme: Theme) -> (Face, Vec<Diagnostic>) {
+        self.front_job(entry).0.run(Goal::Draw(theme))
+    }
+
+    /// The entry's back, as it is in `deck`.
+    pub fn back(
+        &self,
+        entry: &Entry,
+        deck: Option<&Entry>,
+        theme: Theme,
+    ) -> (Face, Vec<Diagnostic>) {
+        self.back_job(entry, deck).run(Goal::Draw(theme))
+    }
+
+    /// What would print wrongly on any front or back, found without drawing.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let entries: Vec<&Entry> =
+            self.game.faced().map(|(_, entry)| entry).filter(|entry| !entry.broken).collect();
+        let mut found = Vec::new();
+        let (mut rest, mut batch) = (&entries[..], FIRST_BATCH);
+        while !rest.is_empty()
+            && !found.iter().any(|finding: &Diagnostic| finding.code == Code::Limit)
+        {
+            let (now, later) = rest.split_at(batch.min(rest.len()));
+            found.par_extend(
+                now.par_iter().flat_map_iter(|entry| self.front_job(entry).0.run(Goal::Check).1),
+            );
+            (rest, batch) = (later, batch * 2);
+        }
+        let backs = self.distinct_backs(&entries);
+        found.par_extend(
+            backs
+                .par_iter()
+                .flat_map_iter(|&(entry, deck)| self.back_job(entry, deck).run(Goal::Check).1),
+        );
+        fold(found)
+    }
+
+    /// Sets text in the game's font from the top of `area`, whose height does not limit it, and
+    /// returns its layers and the height that they take.
+    pub fn typeset(
+        &self,
+        runs: &[Run],
+        area: Rect,
+        size: f32,
+        color: [u8; 4],
+        align: Align,
+    ) -> (Vec<Layer>, f32) {
+        let font = self.game.settings.look.font.as_deref().unwrap_or(super::text::TEXT_FONT);
+        let (rich, area) =
+            (Arc::new(Rich::from_runs(runs)), Rect { height: f32::INFINITY, ..area });
+        let paragraph = Paragraph {
+            align,
+            color: Color(color),
+            ..Paragraph::new(rich, font.into(), area, size)
+        };
+        let mut height = 0.0;
+        let layers = self.paint(Scale::NONE, |painter| {
+            let mut fitted = painter.typesetter.fit(&paragraph);
+            (height, fitted.fits) = (fitted.bounds.height, true);
+            painter.item(&Item::Text(paragraph, fitted));
+            Ok(())
+        });
+        (layers.unwrap_or_default(), height)
+    }
+
+    fn front_job<'a>(&'a self, entry: &'a Entry) -> (Job<'a>, String) {
+        let (game, looks) = (&*self.game, Looks::front(&self.game, entry));
+        let template = self.engine.template(looks.template());
+        let (no_fields, no_kind) = (BTreeSet::new(), Kind::default());
+        let viewer =
+            Viewer { game, looks: &looks, hidden: template.map_or(&no_fields, |t| &t.hidden) };
+        let mut pairs =
+            viewer.entry(game.kinds.get(&entry.kind).unwrap_or(&no_kind), entry, self.art(entry));
+        let look = looks.view(looks.accent(entry), looks.first(|look| look.background.as_ref()));
+        let (size, framing) = (looks.size(), looks.framing());
+
+        let mut stamp = Stamp::new(game, &self.assets);
+        stamp.bytes(&template.map(|template| template.key).unwrap_or_default());
+        stamp.bytes(self.fonts.keys.as_flattened());
+        stamp.bytes(
+            [size.0, size.1, framing.focus[0], framing.focus[1]]
+                .map(f32::to_le_bytes)
+                .as_flattened(),
+        );
+        stamp.bytes(&[framing.fit as u8]);
+        pairs
+            .iter()
+            .map(|(_, value)| value)
+            .chain([&look, &self.game_view])
+            .for_each(|value| stamp.value(value));
+        let stamp = stamp::hex(stamp.finish());
+
+        pairs.push(("stamp", stamp.as_str().into()));
+        let values = vec![("entry", Value::from_pairs(pairs)), ("look", look)];
+        let seed = format!("{}.{}", entry.kind, entry.upgrade_of.as_ref().unwrap_or(&entry.id));
+        (Job { faces: self, entry, side: Side::Front, looks, template, size, seed, values }, stamp)
+    }
+
+    fn back_job<'a>(&'a self, entry: &'a Entry, deck: Option<&'a Entry>) -> Job<'a> {
+        let looks = Looks::back(&self.game, entry, deck);
+        let back = looks.settle_back(entry);
+        // A deck with a back of its own may mix kinds, which its backs must not tell apart.
+        let is_decks = deck
+            .and_then(|deck| deck.look.as_ref())
+            .is_some_and(|look| look.back != Back::default());
+        let kind = self.game.kinds.get(&entry.kind).filter(|_| !is_decks);
+        let title = back.title.unwrap_or_else(|| self.game.settings.name());
+        let label = back.label.or_else(|| kind.map(|kind| kind.label.clone()));
+        let seed = format!("{title} {}", label.as_deref().unwrap_or_default());
+        let kind = kind.map(|kind| kind.name.as_str());
+        let values = vec![
+            ("back", context! { title, label, kind, art => back.art, icon => back.icon }),
+            ("look", looks.view(back.accent.as_ref(), back.background.as_ref())),
+        ];
+        let template = self.engine.template(back.template.as_deref().unwrap_or(DEFAULT_TEMPLATE));
+        Job {
+            faces: self,
+            entry,
+            side: Side::Back,
+            looks,
+            template,
+            size: self.size(entry),
+            seed,
+            values,
+        }
+    }
+
+    /// One entry for each back that the game can print.
+    fn distinct_backs<'a>(&'a self, entries: &[&'a Entry]) -> Vec<(&'a Entry, Option<&'a Entry>)> {
+        let decks = self.game.all("deck").iter().filter(|deck| deck.look.is_some());
+        let dealt = decks.flat_map(|deck| {
+            self.game.members(deck).into_iter().map(move |(card, _)| (card, Some(deck)))
+        });
+        let mut seen = HashSet::new();
+        let all = entries.iter().map(|entry| (*entry, None)).chain(dealt);
+        all.filter(|(entry, deck)| {
+            let own = entry.look.as_ref().filter(|look| {
+                look.back != Back::default() || look.size.is_some() || look.landscape.is_some()
+            });
+            seen.insert((&entry.kind, own.map(|_| &entry.id), deck.map(|deck| &deck.id)))
+        })
+        .collect()
+    }
+
+    pub(super) fn paint(
+        &self,
+        scale: Scale,
+        paint: impl FnOnce(&mut Painter) -> Result<(), Fault>,
+    ) -> Result<Vec<Layer>, Fault> {
+        let mut typesetter = self.typesetter();
+        let (game, assets) = (&*self.game, &self.assets);
+        let mut painter =
+            Painter { game, assets, typesetter: &mut typesetter, scale, layers: Vec::new() };
+        let layers = paint(&mut painter).map(|()| painter.layers);
+        self.give_back(typesetter);
+        layers
+    }
+
+    pub(super) fn typesetter(&self) -> Typesetter {
+        let idle = self.typesetters.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        idle.unwrap_or_else(|| Typesetter::new(&self.fonts))
+    }
+
+    pub(super) fn give_back(&self, typesetter: Typesetter) {
+        self.typesetters.lock().unwrap_or_else(PoisonError::into_inner).push(typesetter);
+    }
+}
+
+/// One fault in a template shows on every entry that uses it, and is reported once.
+fn fold(found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut folded: Vec<Diagnostic> = Vec::new();
+    let mut places = BTreeMap::new();
+    for finding in found {
+        let is_templates = matches!(
+            finding.code,
+            Code::Template | Code::Limit | Code::SafeZone | Code::MissingAsset
+        );
+        let place = (finding.code.clone(), finding.at.span, finding.help.clone());
+        let at =
+            if is_templates { *places.entry(place).or_insert(folded.len()) } else { folded.len() };
+        match folded.get_mut(at) {
+            Some(first) if first.entries.last() == finding.entries.last() => {}
+            Some(first) => {
+                first.entries.extend(finding.entries);
+                first.at.text =
+                    format!("also on {}", wording::count(first.entries.len() - 1, "other face"));
+            }
+            None => folded.push(finding),
+        }
+    }
+    folded
+}

@@ -1,0 +1,223 @@
+//! Lays out one side of one card: runs its template, inspects what came out, and draws it.
+
+use std::sync::{Arc, Mutex};
+
+use minijinja::{Value, context};
+
+use super::assets::{Fault, join, parent};
+use super::color::Color;
+use super::draw::Painter;
+use super::faces::Faces;
+use super::findings::{Inspector, SAFE};
+use super::item::Item;
+use super::layer::{BLEED, Face, Layer, Rect, Theme};
+use super::look::Looks;
+use super::split::{self, Piece, Scale};
+use super::svg::{self, Drawing, Flaw};
+use super::template::{Canvas, Side, Template};
+use super::text::{Paragraph, Piece as Words, Rich, TEXT_FONT, Typesetter};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::model::Entry;
+
+pub struct Job<'a> {
+    pub faces: &'a Faces,
+    pub entry: &'a Entry,
+    pub side: Side,
+    pub looks: Looks<'a>,
+    /// Absent if it could not be loaded, which has been reported.
+    pub template: Option<&'a Template>,
+    pub size: (f32, f32),
+    /// What seeds the figure.
+    pub seed: String,
+    /// The template's `look`, and its `entry` or `back`.
+    pub values: Vec<(&'static str, Value)>,
+}
+
+/// Whether layers are wanted, or only findings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Check,
+    Draw(Theme),
+}
+
+impl Job<'_> {
+    pub fn run(&self, goal: Goal) -> (Face, Vec<Diagnostic>) {
+        let mut found = Vec::new();
+        let layers = match self
+            .template
+            .map(|template| self.lay_out(template.file(self.side), goal, &mut found))
+        {
+            Some(Ok(layers)) => layers,
+            Some(Err(failure)) => {
+                let layers = self.failed(&failure.message, goal);
+                found.push(*failure);
+                layers
+            }
+            None => {
+                self.failed(&format!("the template of {} cannot be read", self.subject()), goal)
+            }
+        };
+        found.dedup();
+        let found = found.into_iter().map(|finding| finding.about(self.entry.key())).collect();
+        (Face { width: self.size.0, height: self.size.1, layers }, found)
+    }
+
+    fn lay_out(
+        &self,
+        file: &str,
+        goal: Goal,
+        found: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Layer>, Box<Diagnostic>> {
+        let (faces, subject) = (self.faces, self.subject());
+        let canvas = self.canvas(Some(faces.typesetter()));
+        let output = faces.engine.render(file, self.context(&canvas, goal));
+        let (typesetter, items) = canvas.finish();
+        faces.give_back(typesetter);
+        let output = output.map_err(|error| faces.engine.report(file, &error, &subject))?;
+
+        let text = output.trim_start();
+        let trace = |at: usize| {
+            let values = self.context(&self.canvas(None), goal);
+            faces.engine.trace(file, values, at + output.len() - text.len())
+        };
+        let refuse = |flaw: Flaw| {
+            let message = format!("the template cannot draw {subject}: {}", flaw.message);
+            Diagnostic::new(Code::Template, trace(flaw.at), message).help(flaw.cure)
+        };
+        let drawing = Drawing::parse(text).map_err(refuse)?;
+        let scale = Scale::of(&drawing, self.size).map_err(refuse)?;
+        let pieces = split::pieces(&drawing).map_err(refuse)?;
+        self.check_links(file, &drawing, &trace)?;
+
+        let (game, assets) = (&*faces.game, &faces.assets);
+        let template = faces.engine.start(file);
+        let (fonts, entry, size) = (&*faces.fonts, self.entry, self.size);
+        let inspector =
+            Inspector { game, assets, fonts, entry, subject: &subject, template, size, scale };
+        for piece in &pieces {
+            if let Piece::Item(at) = piece
+                && let Some(item) = items.get(*at)
+            {
+                inspector.item(item, found);
+            }
+        }
+        if goal == Goal::Check {
+            return Ok(Vec::new());
+        }
+        let drawn = self.draw(file, &drawing, &pieces, &items, scale);
+        Ok(drawn.map_err(|fault| assets.report(&fault, "template", file, template))?)
+    }
+
+    fn draw(
+        &self,
+        file: &str,
+        drawing: &Drawing,
+        pieces: &[Piece],
+        items: &[Item],
+        scale: Scale,
+    ) -> Result<Vec<Layer>, Fault> {
+        let (assets, area) = (&self.faces.assets, split::whole(self.size));
+        let embed = |href: &str| assets.picture(&self.linked(file, href))?.embedded(assets);
+        self.faces.paint(scale, |painter| {
+            pieces.iter().try_for_each(|piece| {
+                match piece {
+                    Piece::Shapes(shapes) => painter
+                        .vector(split::document(drawing, shapes, (scale, area), &embed)?, area),
+                    Piece::Item(at) => {
+                        items.get(*at).into_iter().for_each(|item| painter.item(item))
+                    }
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// Refuses an `<image>` whose file cannot be used.
+    fn check_links(
+        &self,
+        file: &str,
+        drawing: &Drawing,
+        trace: &dyn Fn(usize) -> Span,
+    ) -> Result<(), Box<Diagnostic>> {
+        let assets = &self.faces.assets;
+        for node in drawing.root().descendants() {
+            if let Some(href) = svg::linked_file(node)
+                && let Err(fault) = assets.picture(&self.linked(file, href))
+            {
+                let refusal = assets.report(&fault, "picture", href, trace(node.range().start));
+                return Err(Box::new(refusal.label(format!("on {}", self.subject()))));
+            }
+        }
+        Ok(())
+    }
+
+    /// An `<image>` is beside its template, as editors have it, or else named as art is.
+    fn linked(&self, file: &str, href: &str) -> String {
+        let beside = join(parent(file), href);
+        match self.faces.assets.picture(&beside) {
+            Err(Fault::Missing) => join("", href),
+            Ok(_) | Err(_) => beside,
+        }
+    }
+
+    /// A face that says why there is none, for a game that lets the error pass.
+    fn failed(&self, why: &str, goal: Goal) -> Vec<Layer> {
+        if goal == Goal::Check {
+            return Vec::new();
+        }
+        let safe = Rect { x: 0.0, y: 0.0, width: self.size.0, height: self.size.1 }.grown(-SAFE);
+        let rich = Arc::new(Rich(vec![Words::plain(why)]));
+        let paragraph = Paragraph {
+            min_size: 12.0,
+            color: Color::FAULT,
+            ..Paragraph::new(rich, TEXT_FONT.into(), safe.grown(-SAFE), 36.0)
+        };
+        let paint = |painter: &mut Painter| {
+            let whole = split::whole(self.size);
+            let paper = format!(
+                r#"<rect width="{}" height="{}" fill="white"/>"#,
+                whole.width, whole.height
+            );
+            painter.vector(svg::document(Rect { x: 0.0, y: 0.0, ..whole }, &paper), whole);
+            painter.mark(safe, false);
+            let fitted = painter.typesetter.fit(&paragraph);
+            painter.item(&Item::Text(paragraph, fitted));
+            Ok(())
+        };
+        self.faces.paint(Scale::NONE, paint).unwrap_or_default()
+    }
+
+    fn subject(&self) -> String {
+        match self.side {
+            Side::Front => self.entry.key(),
+            Side::Back => format!("the back of {}", self.entry.key()),
+        }
+    }
+
+    fn canvas(&self, typesetter: Option<Typesetter>) -> Arc<Canvas> {
+        Arc::new(Canvas {
+            game: Arc::clone(&self.faces.game),
+            fonts: Arc::clone(&self.faces.fonts),
+            font: self.looks.font().into(),
+            framing: self.looks.framing(),
+            seed: self.seed.clone(),
+            work: Mutex::new(typesetter.map(|typesetter| (typesetter, Vec::new()))),
+        })
+    }
+
+    fn context(&self, canvas: &Arc<Canvas>, goal: Goal) -> Value {
+        let theme = match goal {
+            Goal::Draw(Theme::Light) => "light",
+            Goal::Draw(Theme::Full) | Goal::Check => "full",
+        };
+        let [width, height] =
+            [self.size.0, self.size.1].map(|side| (f64::from(side) * 100.0).round() / 100.0);
+        let shared = [
+            ("card", context! { width, height, bleed => BLEED, safe => SAFE }),
+            ("game", self.faces.game_view.clone()),
+            ("theme", Value::from(theme)),
+            (Canvas::NAME, Value::from_dyn_object(Arc::clone(canvas))),
+        ];
+        Value::from_pairs(self.values.iter().cloned().chain(shared))
+    }
+}

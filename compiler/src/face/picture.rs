@@ -1,0 +1,152 @@
+//! What layout needs to know about a picture, from its header, and how it fills a window.
+
+use std::io::Cursor;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use image::metadata::Orientation;
+use image::{ImageDecoder, ImageFormat, ImageReader};
+
+use super::assets::{Assets, Fault, MEGABYTE, has_ending, join, parent};
+use super::layer::{Key, Rect};
+use super::stamp::key;
+use super::svg::Drawing;
+use crate::face::setting::Fit;
+
+pub const ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "svg"];
+
+const MAX_BYTES: u64 = 128 * MEGABYTE;
+const MAX_SVG_BYTES: u64 = 32 * MEGABYTE;
+const MAX_PIXELS: u64 = 64_000_000;
+
+const SAVE_AGAIN: &str = "save it again as PNG, JPEG, WebP or SVG";
+
+#[derive(Debug)]
+pub struct Picture {
+    pub path: String,
+    pub key: Key,
+    /// In pixels, once upright.
+    pub width: f32,
+    pub height: f32,
+    /// For SVG, a document of that size that refers to no file.
+    pub svg: Option<String>,
+}
+
+/// How a picture meets its window.
+#[derive(Debug, Clone, Copy)]
+pub struct Framing {
+    pub fit: Fit,
+    pub focus: [f32; 2],
+    pub radius: f32,
+}
+
+impl Picture {
+    pub fn load(assets: &Assets, path: &str) -> Result<Self, Fault> {
+        if has_ending(path, &["svg"]) {
+            let bytes = assets.read(path, MAX_SVG_BYTES)?;
+            return Self::vector(path, &bytes, &|href| linked_pixels(assets, parent(path), href));
+        }
+        let bytes = assets.read(path, MAX_BYTES)?;
+        let (width, height, _) = measure(&bytes)?;
+        Ok(Self { path: path.to_owned(), key: key(&bytes), width, height, svg: None })
+    }
+
+    /// `embed` turns a file that the SVG refers to into a `data:` URL.
+    pub fn vector(
+        path: &str,
+        bytes: &[u8],
+        embed: &dyn Fn(&str) -> Result<String, Fault>,
+    ) -> Result<Self, Fault> {
+        let text = String::from_utf8_lossy(bytes);
+        let drawing = Drawing::parse(&text).map_err(|flaw| {
+            Fault::Unusable(format!("cannot be drawn: {}", flaw.message), flaw.cure)
+        })?;
+        let (width, height) = drawing.size().ok_or_else(|| {
+            Fault::Unusable("has no size".to_owned(), "give its `<svg>` a `viewBox`")
+        })?;
+        let svg = drawing.standalone(width, height, embed)?;
+        Ok(Self { path: path.to_owned(), key: key(svg.as_bytes()), width, height, svg: Some(svg) })
+    }
+
+    /// The part of the picture that shows in `window`, in shares, and the area that it covers.
+    pub fn frame(&self, window: Rect, framing: Framing) -> (Rect, Rect) {
+        let (across, down) = (window.width / self.width, window.height / self.height);
+        match framing.fit {
+            Fit::Cover => {
+                let scale = across.max(down);
+                let (width, height) = (across / scale, down / scale);
+                let start =
+                    |focus: f32, share: f32| (focus - share / 2.0).min(1.0 - share).max(0.0);
+                let (x, y) = (start(framing.focus[0], width), start(framing.focus[1], height));
+                (Rect { x, y, width, height }, window)
+            }
+            Fit::Contain => {
+                let scale = across.min(down);
+                let (width, height) = (self.width * scale, self.height * scale);
+                let x = window.x + (window.width - width) / 2.0;
+                let y = window.y + (window.height - height) / 2.0;
+                (Rect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 }, Rect { x, y, width, height })
+            }
+        }
+    }
+
+    /// The picture as a `data:` URL.
+    pub fn embedded(&self, assets: &Assets) -> Result<String, Fault> {
+        match &self.svg {
+            Some(svg) => Ok(format!("data:image/svg+xml;base64,{}", STANDARD.encode(svg))),
+            None => data_url(&assets.read(&self.path, MAX_SVG_BYTES)?),
+        }
+    }
+}
+
+/// Checks a picture that an SVG carries inside itself as it would one in a file.
+pub fn check_embedded(url: &str) -> Result<(), Fault> {
+    let Some((kind, data)) = url.split_once(";base64,") else { return Ok(()) };
+    if kind.contains("svg") {
+        return Ok(());
+    }
+    let data: Vec<u8> = data.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    STANDARD.decode(data).map_or(Ok(()), |bytes| measure(&bytes).map(drop))
+}
+
+/// An SVG picture may link to pixels but not to another SVG, so that links cannot go round.
+fn linked_pixels(assets: &Assets, folder: &str, href: &str) -> Result<String, Fault> {
+    let path = join(folder, href);
+    let embedded = assets.read(&path, MAX_SVG_BYTES).and_then(|bytes| {
+        if has_ending(&path, &["svg"]) {
+            return Err(Fault::Unusable("is another SVG".to_owned(), "paste its shapes in"));
+        }
+        data_url(&bytes)
+    });
+    embedded.map_err(|fault| Fault::Within(path, Box::new(fault)))
+}
+
+fn data_url(bytes: &[u8]) -> Result<String, Fault> {
+    let (.., format) = measure(bytes)?;
+    Ok(format!("data:{};base64,{}", format.to_mime_type(), STANDARD.encode(bytes)))
+}
+
+fn measure(bytes: &[u8]) -> Result<(f32, f32, ImageFormat), Fault> {
+    let known = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let format = known.ok_or_else(|| {
+        Fault::Unusable("is not a PNG, JPEG or WebP picture".to_owned(), SAVE_AGAIN)
+    })?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.no_limits();
+    let damaged = |error| Fault::Unusable(format!("is damaged: {error}"), SAVE_AGAIN);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > MAX_PIXELS {
+        let most = MAX_PIXELS / 1_000_000;
+        return Err(Fault::Limit(format!("is {width} x {height}, over {most} million pixels")));
+    }
+    let is_turned = matches!(
+        decoder.orientation(),
+        Ok(Orientation::Rotate90
+            | Orientation::Rotate270
+            | Orientation::Rotate90FlipH
+            | Orientation::Rotate270FlipH)
+    );
+    let (width, height) = if is_turned { (height, width) } else { (width, height) };
+    Ok((width.max(1) as f32, height.max(1) as f32, format))
+}

@@ -1,0 +1,163 @@
+//! Cuts a template's SVG around its calls, into documents that each stand alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use resvg::usvg::roxmltree::Node;
+
+use super::assets::Fault;
+use super::layer::{BLEED, Rect};
+use super::svg::{self, Drawing, Embed, Flaw};
+
+/// Names the processing instruction that a call leaves in the SVG, with its item's number.
+const MARKER: &str = "cardc";
+
+/// How far a `viewBox` may differ from the card in shape, as poker does from euro-poker.
+const SHAPE_TOLERANCE: f32 = 0.03;
+
+/// Elements that draw nothing where they stand.
+const DEFINITIONS: [&str; 14] = [
+    "clipPath",
+    "defs",
+    "desc",
+    "filter",
+    "linearGradient",
+    "marker",
+    "mask",
+    "metadata",
+    "namedview",
+    "pattern",
+    "radialGradient",
+    "style",
+    "symbol",
+    "title",
+];
+
+pub fn marker(item: usize) -> String {
+    format!("<?{MARKER} {item}?>")
+}
+
+/// What a template drew, bottom first.
+pub enum Piece<'a, 'input> {
+    Shapes(Vec<Node<'a, 'input>>),
+    Item(usize),
+}
+
+/// Takes a template's own units, those of its `viewBox`, to card coordinates.
+#[derive(Debug, Clone, Copy)]
+pub struct Scale {
+    pub factor: f32,
+    x: f32,
+    y: f32,
+}
+
+impl Scale {
+    pub const NONE: Self = Self { factor: 1.0, x: 0.0, y: 0.0 };
+
+    pub fn of(drawing: &Drawing, (width, height): (f32, f32)) -> Result<Self, Flaw> {
+        let Some(view) = drawing.view_box() else { return Ok(Self::NONE) };
+        let (across, down) = (width / view.width, height / view.height);
+        if (across / down - 1.0).abs() > SHAPE_TOLERANCE {
+            return Err(Flaw {
+                at: drawing.root().range().start,
+                message: format!(
+                    "its `viewBox` is {} x {}, which is not the shape of a {width:.0} x {height:.0} card",
+                    view.width, view.height
+                ),
+                cure: "draw the trimmed card, from `card.width` and `card.height`, or set `size` in the look",
+            });
+        }
+        let factor = across.max(down);
+        let x = width / 2.0 - (view.x + view.width / 2.0) * factor;
+        let y = height / 2.0 - (view.y + view.height / 2.0) * factor;
+        Ok(Self { factor, x, y })
+    }
+
+    pub fn rect(self, rect: Rect) -> Rect {
+        Rect {
+            x: rect.x * self.factor + self.x,
+            y: rect.y * self.factor + self.y,
+            width: rect.width * self.factor,
+            height: rect.height * self.factor,
+        }
+    }
+
+    /// The part of the template that covers `area` of the card.
+    fn view_of(self, area: Rect) -> Rect {
+        let factor = 1.0 / self.factor;
+        Self { factor, x: -self.x * factor, y: -self.y * factor }.rect(area)
+    }
+}
+
+/// The card with its bleed.
+pub fn whole((width, height): (f32, f32)) -> Rect {
+    Rect { x: -BLEED, y: -BLEED, width: width + 2.0 * BLEED, height: height + 2.0 * BLEED }
+}
+
+pub fn pieces<'a, 'input>(drawing: &'a Drawing<'input>) -> Result<Vec<Piece<'a, 'input>>, Flaw> {
+    let mut pieces = Vec::new();
+    for node in drawing.root().children() {
+        if let Some(item) = item_of(node) {
+            pieces.push(Piece::Item(item));
+        } else if let Some(call) = node.descendants().find(|inner| item_of(*inner).is_some()) {
+            return Err(Flaw {
+                at: call.range().start,
+                message: format!("a call stands inside `<{}>`", node.tag_name().name()),
+                cure: "`text`, `art`, `figure` and `icon` stand directly in `<svg>`: close the group first",
+            });
+        } else if node.is_element() && !DEFINITIONS.contains(&node.tag_name().name()) {
+            match pieces.last_mut() {
+                Some(Piece::Shapes(shapes)) => shapes.push(node),
+                Some(Piece::Item(_)) | None => pieces.push(Piece::Shapes(vec![node])),
+            }
+        }
+    }
+    Ok(pieces)
+}
+
+/// A document of `shapes` over `area`, with only the definitions that they need, so that a
+/// frame stays equal from card to card whatever else the template defines.
+pub fn document(
+    drawing: &Drawing,
+    shapes: &[Node],
+    (scale, area): (Scale, Rect),
+    embed: Embed,
+) -> Result<String, Fault> {
+    let mut out = drawing.opening(scale.view_of(area), area.width, area.height);
+    out.push_str("<defs>");
+    needed(drawing, shapes).into_iter().try_for_each(|node| svg::write(node, embed, &mut out))?;
+    out.push_str("</defs>");
+    shapes.iter().try_for_each(|shape| svg::write(*shape, embed, &mut out))?;
+    Ok(out + "</svg>")
+}
+
+/// The style sheets, and whatever they or `shapes` refer to elsewhere in the drawing.
+fn needed<'a, 'input>(
+    drawing: &'a Drawing<'input>,
+    shapes: &[Node<'a, 'input>],
+) -> Vec<Node<'a, 'input>> {
+    let all = || drawing.root().descendants();
+    let by_id: BTreeMap<&str, Node> = all().filter_map(|n| Some((n.attribute("id")?, n))).collect();
+    let inside = shapes.iter().flat_map(Node::descendants);
+    let mut present: BTreeSet<&str> = inside.filter_map(|node| node.attribute("id")).collect();
+    let mut found = shapes.to_vec();
+    found.extend(all().filter(|node| node.tag_name().name() == "style"));
+    let mut next = 0;
+    while let Some(&node) = found.get(next) {
+        let ids = node.descendants().flat_map(references).filter(|id| present.insert(id));
+        found.extend(ids.filter_map(|id| by_id.get(id)));
+        next += 1;
+    }
+    found.split_off(shapes.len())
+}
+
+fn references<'a>(node: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
+    let values = node.attributes().map(|a| a.value()).chain(node.text().filter(|_| node.is_text()));
+    let urls = values.flat_map(|value| value.split("url(").skip(1));
+    let targets =
+        urls.filter_map(|rest| Some(rest.split_once(')')?.0.trim_matches([' ', '"', '\''])));
+    targets.chain(svg::href(node)).filter_map(|target| target.strip_prefix('#'))
+}
+
+fn item_of(node: Node) -> Option<usize> {
+    node.pi().filter(|instruction| instruction.target == MARKER)?.value?.parse().ok()
+}

@@ -1,0 +1,258 @@
+//! The calls that a template places things with: `text`, `art`, `figure` and `icon`, and
+//! `measure`, which lets it stack them.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use minijinja::value::{Object, ObjectRepr, Rest, ValueOrKwargs};
+use minijinja::{Environment, Error, ErrorKind, State, Value, context};
+
+use super::arguments::{Arguments, FAR, Signature, refusal};
+use crate::diagnostic::wording;
+use crate::face::color::Color;
+use crate::face::figure::{Figure, Motif};
+use crate::face::item::Item;
+use crate::face::layer::Rect;
+use crate::face::picture::Framing;
+use crate::face::setting::Fit;
+use crate::face::split;
+use crate::face::text::{Align, Fonts, Paragraph, Rich, Typesetter, VerticalAlign};
+use crate::model::Game;
+
+const DEFAULT_SIZE: f32 = 32.0;
+const MAX_ITEMS: usize = 2000;
+const MAX_TEXT_BYTES: usize = 50_000;
+
+const TEXT: Signature = Signature {
+    call: "text",
+    names: &[
+        "value",
+        "x",
+        "y",
+        "width",
+        "height",
+        "size",
+        "min_size",
+        "lines",
+        "font",
+        "weight",
+        "bold",
+        "italic",
+        "caps",
+        "spacing",
+        "leading",
+        "align",
+        "valign",
+        "color",
+        "term_color",
+    ],
+    by_place: 5,
+};
+const MEASURE: Signature = Signature { call: "measure", names: TEXT.names, by_place: 1 };
+const ART: Signature = Signature {
+    call: "art",
+    names: &["path", "x", "y", "width", "height", "fit", "focus", "radius"],
+    by_place: 5,
+};
+const FIGURE: Signature = Signature {
+    call: "figure",
+    names: &["x", "y", "width", "height", "color", "background", "motif", "seed"],
+    by_place: 4,
+};
+const ICON: Signature =
+    Signature { call: "icon", names: &["name", "x", "y", "size", "color"], by_place: 4 };
+
+/// What the calls of one face work on. It travels among the template's values.
+pub struct Canvas {
+    pub game: Arc<Game>,
+    pub fonts: Arc<Fonts>,
+    /// The look's text font, its framing of art, and what seeds the entry's figure.
+    pub font: Arc<str>,
+    pub framing: Framing,
+    pub seed: String,
+    pub work: Mutex<Option<(Typesetter, Vec<Item>)>>,
+}
+
+impl Canvas {
+    /// Its name among the values, which no template can spell.
+    pub const NAME: &str = "<canvas>";
+
+    pub fn of(state: &State) -> Result<Arc<Self>, Error> {
+        let canvas = state.lookup(Self::NAME).and_then(|canvas| canvas.downcast_object());
+        canvas.ok_or_else(|| refusal("there is no card to draw on here".to_owned()))
+    }
+
+    /// Ends the work, and hands over the typesetter and the items in the order called.
+    pub fn finish(&self) -> (Typesetter, Vec<Item>) {
+        let work = self.work.lock().unwrap_or_else(PoisonError::into_inner).take();
+        work.unwrap_or_else(|| (Typesetter::new(&self.fonts), Vec::new()))
+    }
+
+    fn with<T>(&self, task: impl FnOnce(&mut Typesetter, &mut Vec<Item>) -> T) -> T {
+        let mut work = self.work.lock().unwrap_or_else(PoisonError::into_inner);
+        let (typesetter, items) =
+            work.get_or_insert_with(|| (Typesetter::new(&self.fonts), Vec::new()));
+        task(typesetter, items)
+    }
+
+    fn place(&self, item: Item) -> Result<Value, Error> {
+        self.with(|_, items| {
+            if items.len() >= MAX_ITEMS {
+                return Err(ErrorKind::OutOfFuel.into());
+            }
+            items.push(item);
+            Ok(Value::from_safe_string(split::marker(items.len() - 1)))
+        })
+    }
+
+    /// The `font` argument, if it names a family that the game has.
+    pub(super) fn family(&self, arguments: &Arguments) -> Result<Option<Arc<str>>, Error> {
+        match arguments.string("font")? {
+            // A look's fonts are checked where they are written.
+            Some(family) if !self.fonts.has(&family) && !self.fonts.is_reported(&family) => {
+                let known = self.fonts.families.iter().map(String::as_str);
+                let hint =
+                    wording::suggest(&family, known, "list its file in `[game] fonts`, or use");
+                Err(refusal(format!("there is no font family called `{family}`; {hint}")))
+            }
+            family => Ok(family),
+        }
+    }
+
+    fn paragraph(
+        &self,
+        state: &State,
+        arguments: &Arguments,
+        area: Rect,
+    ) -> Result<Paragraph, Error> {
+        let rich = arguments.get("value").map(Rich::from_value).transpose()?.unwrap_or_default();
+        if rich.length() > MAX_TEXT_BYTES {
+            return Err(refusal(format!("a text is longer than {MAX_TEXT_BYTES} bytes")));
+        }
+        state.consume_fuel(20 + rich.length() as u64 / 2)?;
+        let size = arguments.number("size", 0.01..=FAR)?.unwrap_or(DEFAULT_SIZE);
+        let mut paragraph = Paragraph::new(rich, Arc::clone(&self.font), area, size);
+        let typeface = &mut paragraph.typeface;
+        typeface.font = self.family(arguments)?.unwrap_or_else(|| Arc::clone(&self.font));
+        let usual_weight = if arguments.flag("bold") { 700.0 } else { 400.0 };
+        typeface.weight = arguments.number("weight", 1.0..=1000.0)?.unwrap_or(usual_weight) as u16;
+        typeface.italic = arguments.flag("italic");
+        typeface.caps = arguments.flag("caps");
+        typeface.spacing =
+            (arguments.number("spacing", -1.0..=10.0)?.unwrap_or(0.0) * 1000.0) as i16;
+        Ok(Paragraph {
+            min_size: arguments
+                .number("min_size", 0.01..=FAR)?
+                .map_or(size, |floor| floor.min(size)),
+            max_lines: arguments.number("lines", 1.0..=f32::MAX)?.map(|lines| lines as usize),
+            leading: arguments.number("leading", 0.5..=10.0)?.unwrap_or(paragraph.leading),
+            align: arguments.choice("align", &ALIGNS)?.unwrap_or(paragraph.align),
+            valign: arguments.choice("valign", &VERTICAL_ALIGNS)?.unwrap_or(paragraph.valign),
+            color: arguments.color("color")?.unwrap_or(paragraph.color),
+            term_color: arguments.color("term_color")?,
+            ..paragraph
+        })
+    }
+}
+
+const ALIGNS: [(&str, Align); 6] = [
+    ("start", Align::Start),
+    ("end", Align::End),
+    ("left", Align::Left),
+    ("center", Align::Center),
+    ("right", Align::Right),
+    ("justify", Align::Justify),
+];
+const VERTICAL_ALIGNS: [(&str, VerticalAlign); 3] = [
+    ("top", VerticalAlign::Top),
+    ("middle", VerticalAlign::Middle),
+    ("bottom", VerticalAlign::Bottom),
+];
+const FITS: [(&str, Fit); 2] = [("cover", Fit::Cover), ("contain", Fit::Contain)];
+
+impl std::fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("canvas")
+    }
+}
+
+impl Object for Canvas {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
+    }
+}
+
+pub fn register(environment: &mut Environment) {
+    environment.add_function("text", text);
+    environment.add_function("measure", measure);
+    environment.add_function("art", art);
+    environment.add_function("figure", figure);
+    environment.add_function("icon", icon);
+}
+
+fn text(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let (canvas, arguments) = (Canvas::of(state)?, TEXT.read(values.0)?);
+    let paragraph = canvas.paragraph(state, &arguments, arguments.area()?)?;
+    if paragraph.rich.length() == 0 {
+        return Ok(Value::from(""));
+    }
+    let fitted = canvas.with(|typesetter, _| typesetter.fit(&paragraph));
+    canvas.place(Item::Text(paragraph, fitted))
+}
+
+fn measure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let (canvas, arguments) = (Canvas::of(state)?, MEASURE.read(values.0)?);
+    let side = |name| {
+        arguments
+            .number(name, -FAR..=FAR)
+            .map(|side| side.map_or(f32::INFINITY, |side| side.max(0.0)))
+    };
+    let area = Rect { x: 0.0, y: 0.0, width: side("width")?, height: side("height")? };
+    let paragraph = canvas.paragraph(state, &arguments, area)?;
+    let fitted = canvas.with(|typesetter, _| typesetter.fit(&paragraph));
+    Ok(context! {
+        width => fitted.bounds.width,
+        height => fitted.bounds.height,
+        size => fitted.size,
+        lines => fitted.lines,
+        fits => fitted.fits,
+    })
+}
+
+fn art(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let (canvas, arguments) = (Canvas::of(state)?, ART.read(values.0)?);
+    let framing = Framing {
+        fit: arguments.choice("fit", &FITS)?.unwrap_or(canvas.framing.fit),
+        focus: arguments.point("focus")?.unwrap_or(canvas.framing.focus),
+        radius: arguments.number("radius", 0.0..=FAR)?.unwrap_or(0.0),
+    };
+    let window = arguments.area()?;
+    match arguments.string("path")? {
+        Some(path) if !window.is_empty() => canvas.place(Item::Art { path, window, framing }),
+        _ => Ok(Value::from("")),
+    }
+}
+
+fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let (canvas, arguments) = (Canvas::of(state)?, FIGURE.read(values.0)?);
+    let figure = Figure {
+        seed: arguments.get("seed").map_or_else(|| canvas.seed.clone(), Value::to_string),
+        motif: arguments.choice("motif", &Motif::NAMED)?.unwrap_or(Motif::Emblem),
+        color: arguments.color("color")?.unwrap_or(Color::BLACK),
+        background: arguments.color("background")?.unwrap_or(Color::WHITE),
+    };
+    state.consume_fuel(5000)?;
+    let area = arguments.area()?;
+    if area.is_empty() { Ok(Value::from("")) } else { canvas.place(Item::Figure(figure, area)) }
+}
+
+fn icon(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let (canvas, arguments) = (Canvas::of(state)?, ICON.read(values.0)?);
+    let (x, y, side) = (arguments.length("x")?, arguments.length("y")?, arguments.length("size")?);
+    let (area, color) = (Rect { x, y, width: side, height: side }, arguments.color("color")?);
+    match arguments.string("name")? {
+        Some(name) if !area.is_empty() => {
+            canvas.place(Item::Icon { name, area, color: color.unwrap_or(Color::BLACK) })
+        }
+        _ => Ok(Value::from("")),
+    }
+}

@@ -1,0 +1,312 @@
+//! An entry as a template sees it. All that a face can print passes through here, so that the
+//! stamp can hash it.
+
+use std::collections::BTreeSet;
+
+use minijinja::{Value, context};
+
+use super::look::Looks;
+use super::text::{Piece, Rich};
+use crate::declare::{FieldDecl, Kind, Shape};
+use crate::diagnostic::wording;
+use crate::model::{self, Entry, Game};
+use crate::rules::{Mark, Run};
+
+/// Fields that have a place of their own in the view, or none on any face.
+const SET_APART: [&str; 6] = ["name", "rules", "flavor", "art", "artist", "copies"];
+
+/// Text of more bytes than this is a paragraph, not a detail.
+const LONGEST_DETAIL: usize = 32;
+
+pub struct Viewer<'a> {
+    pub game: &'a Game,
+    pub looks: &'a Looks<'a>,
+    /// The fields with `show = false` that the template reads all the same.
+    pub hidden: &'a BTreeSet<String>,
+}
+
+type Pairs = Vec<(&'static str, Value)>;
+
+/// What templates see as `game`. It has no version, so that a new version changes no card.
+pub fn game(game: &Game) -> Value {
+    let name = game.settings.name();
+    let code = game.settings.code.clone().unwrap_or_else(|| set_code(&name));
+    context! { id => game.settings.id.as_str(), name, code }
+}
+
+/// A name's initials, or the start of a name of one word.
+fn set_code(name: &str) -> String {
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+    let letters: String = match words[..] {
+        [only] => only.chars().take(3).collect(),
+        _ => words.iter().filter_map(|word| word.chars().next()).take(4).collect(),
+    };
+    letters.to_uppercase()
+}
+
+impl Viewer<'_> {
+    /// The keys and values of `entry`, but for its stamp.
+    pub fn entry(&self, kind: &Kind, entry: &Entry, art: Option<&str>) -> Pairs {
+        let roles = &kind.roles;
+        let roles = [
+            ("cost", &roles.cost),
+            ("type", &roles.r#type),
+            ("rarity", &roles.rarity),
+            ("faction", &roles.faction),
+        ]
+        .map(|(role, field)| (role, field.as_deref().unwrap_or(role)));
+        let mut pairs = self.common(kind, entry, &roles.map(|(_, field)| field));
+        for (role, name) in roles {
+            let shown = shown(kind, entry).find(|(field, ..)| *field == name);
+            pairs.push((role, shown.map(|(_, decl, value)| self.field(name, decl, value)).into()));
+        }
+        pairs.extend([
+            ("key", entry.key().into()),
+            ("upgrade_of", entry.upgrade_of.as_deref().into()),
+            ("art", art.into()),
+            ("artist", entry.get("artist").map(|artist| self.raw(artist)).into()),
+            ("terms", self.terms(entry)),
+        ]);
+        pairs
+    }
+
+    /// What an entry and a part both have.
+    fn common(&self, kind: &Kind, entry: &Entry, roles: &[&str]) -> Pairs {
+        let (mut stats, mut details, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, decl, value) in shown(kind, entry) {
+            let default = decl.default.as_ref().and_then(|default| default.number());
+            let goes_without_saying =
+                decl.built_in && default.is_some() && default == value.number();
+            if SET_APART.contains(&name) || roles.contains(&name) || goes_without_saying {
+                continue;
+            }
+            let list = match (&decl.shape, value) {
+                (Shape::Int(_) | Shape::Number(_) | Shape::Range(_), _) => &mut stats,
+                (_, model::Value::Rules(_)) => &mut texts,
+                (_, model::Value::Text(text))
+                    if decl.built_in || text.typed.len() > LONGEST_DETAIL =>
+                {
+                    &mut texts
+                }
+                _ => &mut details,
+            };
+            list.push(self.field(name, decl, value));
+        }
+        let printed = |wanted: &str| {
+            let field = shown(kind, entry).find(|(name, ..)| *name == wanted);
+            Value::from(field.map(|(.., value)| self.raw(value)))
+        };
+        let readable = kind.fields.iter().filter(|(name, decl)| {
+            !decl.private && *name != "copies" && (decl.show || self.hidden.contains(*name))
+        });
+        let fields =
+            readable.map(|(name, _)| (name, Value::from(entry.get(name).map(|v| self.raw(v)))));
+        vec![
+            ("id", entry.id.as_str().into()),
+            ("kind", kind.name.as_str().into()),
+            ("label", kind.label.as_str().into()),
+            ("name", self.name(entry).into_value()),
+            ("rules", printed("rules")),
+            ("flavor", printed("flavor")),
+            ("fields", Value::from_pairs(fields)),
+            ("stats", stats.into()),
+            ("details", details.into()),
+            ("texts", texts.into()),
+            ("parts", self.parts(kind, entry)),
+        ]
+    }
+
+    fn parts(&self, kind: &Kind, entry: &Entry) -> Value {
+        let groups = kind.parts.iter().map(|(name, kind)| {
+            let siblings = entry.parts_of(name);
+            let parts = siblings.iter().map(|part| {
+                let mut pairs = self.common(kind, part, &[]);
+                pairs.push(("chance", chance(part, siblings).into()));
+                Value::from_pairs(pairs)
+            });
+            (name, parts.collect::<Value>())
+        });
+        Value::from_pairs(groups)
+    }
+
+    fn field(&self, name: &str, decl: &FieldDecl, value: &model::Value) -> Value {
+        let choices = if let Shape::Choice(choices) = &decl.shape { &choices[..] } else { &[] };
+        let rank = choices.iter().position(|choice| Some(choice.as_str()) == value.text());
+        let namesake = value.text().filter(|_| rank.is_some()).unwrap_or(name).to_lowercase();
+        let icon = self.looks.icon(name, value).or(decl.icon.as_deref());
+        context! {
+            name,
+            label => decl.label.as_str(),
+            value => self.raw(value),
+            text => self.text(Some(decl), value).into_value(),
+            icon => icon.or_else(|| self.known_icon(&namesake)),
+            color => self.looks.color(name, value),
+            rank,
+            ranks => choices.len(),
+            built_in => decl.built_in,
+            is_rules => matches!(value, model::Value::Rules(_)),
+        }
+    }
+
+    fn known_icon(&self, name: &str) -> Option<&str> {
+        self.game.icons.get_key_value(name).map(|(name, _)| name.as_str())
+    }
+
+    /// The statuses and keywords that the rules name, each once, in the order met.
+    fn terms(&self, entry: &Entry) -> Value {
+        let marks =
+            entry.all_rules().flat_map(|rules| &rules.text.runs).filter_map(|run| {
+                match &run.mark {
+                    Some(Mark::Status(id)) => Some(("status", id)),
+                    Some(Mark::Keyword(id)) => Some(("keyword", id)),
+                    Some(Mark::Icon(_)) | None => None,
+                }
+            });
+        let mut seen = BTreeSet::new();
+        let terms = marks
+            .filter(|mark| seen.insert(*mark))
+            .filter_map(|(kind, id)| self.game.entry(kind, id));
+        let terms = terms.map(|term| {
+            let reminder = term.get("reminder").filter(|_| self.looks.reminders());
+            context! {
+                id => term.id.as_str(),
+                kind => term.kind.as_str(),
+                name => self.name(term).into_value(),
+                icon => term.text("icon").or_else(|| self.known_icon(&term.id)),
+                reminder => reminder.map(|reminder| self.raw(reminder)),
+            }
+        });
+        terms.collect()
+    }
+
+    fn name(&self, entry: &Entry) -> Rich {
+        entry.get("name").map_or_else(|| plain(entry.name()), |name| self.text(None, name))
+    }
+
+    /// A value as a template computes with it.
+    fn raw(&self, value: &model::Value) -> Value {
+        match value {
+            model::Value::Bool(yes) => Value::from(*yes),
+            model::Value::Int(n) => Value::from(*n),
+            model::Value::Number(n) => Value::from(*n),
+            model::Value::Word(word) | model::Value::Formula(word) => Value::from(word),
+            model::Value::Ref { id, .. } => Value::from(id),
+            model::Value::Text(_) | model::Value::Rules(_) => self.text(None, value).into_value(),
+            model::Value::Range { min, max } => {
+                context! { min => *min, max => *max, text => self.text(None, value).into_value() }
+            }
+            model::Value::List(items) => items.iter().map(|item| self.raw(&item.value)).collect(),
+            model::Value::Table(_) => {
+                Value::from_pairs(value.pairs().map(|(key, field)| (key, self.raw(&field.value))))
+            }
+        }
+    }
+
+    /// A value as a player reads it.
+    fn text(&self, decl: Option<&FieldDecl>, value: &model::Value) -> Rich {
+        let shape = decl.map(|decl| &decl.shape);
+        let runs = |runs: &[Run]| Rich::from_runs(runs);
+        match value {
+            model::Value::Bool(yes) => plain(if *yes { "Yes" } else { "No" }),
+            model::Value::Int(n) => plain(n.to_string()),
+            model::Value::Number(n) => plain(n.to_string()),
+            model::Value::Word(word) if word.starts_with(char::is_alphabetic) => {
+                plain(wording::title(word))
+            }
+            model::Value::Word(word) | model::Value::Formula(word) => plain(word.as_str()),
+            model::Value::Text(text) => runs(&text.runs),
+            model::Value::Rules(rules) => runs(&rules.text.runs),
+            model::Value::Range { min, max } if min == max => plain(min.to_string()),
+            model::Value::Range { min, max } => plain(format!("{min}–{max}")),
+            model::Value::Ref { kind, id } => self.referred(kind, id),
+            model::Value::List(items) => {
+                let of = if let Some(Shape::List(of)) = shape { Some(&**of) } else { None };
+                let is_prose =
+                    items.iter().any(|item| matches!(item.value, model::Value::Rules(_)));
+                joined(
+                    items.iter().map(|item| self.text(of, &item.value)),
+                    if is_prose { "\n" } else { ", " },
+                )
+            }
+            model::Value::Table(_) => {
+                let rows =
+                    value.pairs().filter_map(|(key, field)| self.row(shape, key, &field.value));
+                joined(rows, ", ")
+            }
+        }
+    }
+
+    /// One key of a table with its value: "Speed 2".
+    fn row(&self, shape: Option<&Shape>, key: &str, value: &model::Value) -> Option<Rich> {
+        let (label, decl) = match shape {
+            Some(Shape::Record(fields)) => {
+                let decl = fields.get(key).filter(|decl| decl.show && !decl.private)?;
+                (plain(decl.label.as_str()), Some(decl))
+            }
+            Some(Shape::Map { keys, values }) => {
+                let (kind, id) =
+                    key.split_once('.').unwrap_or((keys.as_deref().unwrap_or(""), key));
+                (self.referred(kind, id), Some(&**values))
+            }
+            _ => (plain(wording::title(key)), None),
+        };
+        Some(joined([label, self.text(decl, value)].into_iter(), " "))
+    }
+
+    fn referred(&self, kind: &str, id: &str) -> Rich {
+        self.game
+            .entry(kind, id)
+            .map_or_else(|| plain(wording::title(id)), |entry| self.name(entry))
+    }
+}
+
+/// The fields that a face prints, in the order declared.
+fn shown<'a>(
+    kind: &'a Kind,
+    entry: &'a Entry,
+) -> impl Iterator<Item = (&'a str, &'a FieldDecl, &'a model::Value)> {
+    entry.fields.iter().filter_map(|(name, field)| {
+        let decl = kind.fields.get(name).filter(|decl| decl.show && !decl.private)?;
+        let is_empty = match &field.value {
+            model::Value::Bool(yes) => !yes,
+            model::Value::Text(text) => text.typed.trim().is_empty(),
+            model::Value::Rules(rules) => rules.text.typed.trim().is_empty(),
+            model::Value::List(items) => items.is_empty(),
+            model::Value::Table(table) => table.is_empty(),
+            _ => false,
+        };
+        (!is_empty).then_some((name.as_str(), decl, &field.value))
+    })
+}
+
+/// How likely a weighted part is among those of its priority, in percent. There is no one figure
+/// when they hang on different conditions.
+fn chance(part: &Entry, siblings: &[Entry]) -> Option<f64> {
+    let conditions = |part: &Entry| {
+        let when = part.rules().into_iter().find(|(name, _)| *name == "when");
+        let phases = part.get("phases").into_iter().flat_map(model::Value::items);
+        let phases: Vec<_> =
+            phases.filter_map(|phase| phase.value.text().map(str::to_owned)).collect();
+        (when.map(|(_, when)| when.text.typed.clone()), phases)
+    };
+    let (weight, own) = (part.number("weight")?, conditions(part));
+    let rivals =
+        siblings.iter().filter(|other| other.number("priority") == part.number("priority"));
+    let weights = rivals.map(|rival| rival.number("weight").filter(|_| conditions(rival) == own));
+    let total: f64 = weights.sum::<Option<f64>>()?;
+    (total > 0.0).then(|| 100.0 * weight / total)
+}
+
+fn plain(text: impl Into<std::sync::Arc<str>>) -> Rich {
+    Rich(vec![Piece::plain(text)])
+}
+
+fn joined(items: impl Iterator<Item = Rich>, separator: &str) -> Rich {
+    let mut pieces = Vec::new();
+    for (at, item) in items.enumerate() {
+        pieces.extend((at > 0).then(|| Piece::plain(separator)));
+        pieces.extend(item.0);
+    }
+    Rich(pieces)
+}
