@@ -1,12 +1,19 @@
 //! The compiler behind the `cardc` command. Nothing here is a public API: engines use
 //! `cardc-pack`, and scripts use the command line.
 
+mod analysis;
+mod check;
+mod command;
 mod declare;
 mod diagnostic;
 mod face;
 mod model;
+mod pack;
 mod print;
 mod raster;
 mod resolve;
 mod rules;
 mod source;
+
+#[doc(hidden)]
+pub use command::main;

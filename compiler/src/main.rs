@@ -1,1 +1,5 @@
-fn main(){}
+//! The `cardc` command.
+
+fn main() -> std::process::ExitCode {
+    cardc::main()
+}

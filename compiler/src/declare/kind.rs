@@ -29,6 +29,8 @@ pub struct Kind {
     pub upgrades: bool,
     pub budget: Option<Written<Budget>>,
     pub look: Written<Look>,
+    /// Has a declaration that is wrong, and so lacks a field that its entries may use.
+    pub broken: bool,
 }
 
 /// Which fields templates and reports take for the cost, type, rarity and faction.
@@ -79,7 +81,10 @@ pub enum Shape {
     Ref(Option<String>),
     List(Box<FieldDecl>),
     /// A table with any keys, or keys that are ids of the kind `keys`.
-    Map { keys: Option<String>, values: Box<FieldDecl> },
+    Map {
+        keys: Option<String>,
+        values: Box<FieldDecl>,
+    },
     /// A table with fixed keys.
     Record(IndexMap<String, FieldDecl>),
     /// Text that phrases of this class compile.

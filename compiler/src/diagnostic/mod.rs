@@ -1,6 +1,7 @@
 //! What cardc has to say about a game, and where in the game's files it says it.
 
 mod code;
+pub mod limits;
 mod sources;
 pub mod wording;
 

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+const SHIPPED: &str = "<cardc>/";
+
 /// A run of bytes in one of the [`Sources`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -71,6 +73,15 @@ impl Sources {
         let span = Span { file: narrow(self.files.len()), start: 0, end: narrow(text.len()) };
         self.files.push(File { path: path.into(), text, line_starts: OnceLock::new() });
         span
+    }
+
+    /// Keeps the text of a file that cardc ships. No path in a game looks like its name.
+    pub fn add_shipped(&mut self, path: &str, text: &str) -> Span {
+        self.add(format!("{SHIPPED}{path}"), text)
+    }
+
+    pub fn is_shipped(&self, span: Span) -> bool {
+        self.path(span).starts_with(SHIPPED)
     }
 
     pub fn path(&self, span: Span) -> &str {

@@ -20,7 +20,11 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 /// "did you mean `x`?" if a candidate is close, and otherwise what `lead` says of all of them.
-pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>, lead: &str) -> String {
+pub fn suggest<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    lead: &str,
+) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
     match closest(typed, candidates.iter().copied()) {
         Some(meant) => format!("did you mean `{meant}`?"),

@@ -44,8 +44,14 @@ pub enum Value {
     /// A choice, or a word that stands in place of a number, such as "X".
     Word(String),
     Text(Text),
-    Range { min: f64, max: f64 },
-    Ref { kind: String, id: String },
+    Range {
+        min: f64,
+        max: f64,
+    },
+    Ref {
+        kind: String,
+        id: String,
+    },
     List(Vec<Field>),
     Table(IndexMap<String, Field>),
     Rules(Rules),

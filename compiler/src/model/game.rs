@@ -1,11 +1,13 @@
 //! A whole game, compiled.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::Entry;
-use crate::declare::{Kind, Settings};
+use crate::declare::{Kind, Levels, RuleDecl, Settings};
+use crate::rules::{Phrase, Symbols};
 use crate::source::{Icon, Written};
 
 #[derive(Debug, Default)]
@@ -13,8 +15,16 @@ pub struct Game {
     pub settings: Written<Settings>,
     /// Built-in kinds first, then the game's own by name.
     pub kinds: IndexMap<String, Kind>,
-    /// Sorted by kind, then by id.
+    /// Sorted by kind, then by id. Of shipped entries, only those that the game uses.
     pub entries: Vec<Entry>,
+    pub phrases: BTreeMap<String, Arc<Phrase>>,
+    /// Every phrase, status and keyword could be read. If not, free text may be no fault of its own.
+    pub has_whole_vocabulary: bool,
+    /// The game's own checks, by id.
+    pub rules: BTreeMap<String, Written<RuleDecl>>,
+    pub levels: Levels,
+    /// The knobs and icons, for parsing any more text with [`markup`](crate::rules::markup).
+    pub symbols: Symbols,
     /// Every icon that `{name}` can stand for.
     pub icons: BTreeMap<String, Icon>,
     /// Every file in the game's folder that is not hidden, excluded or output, sorted.

@@ -1,7 +1,78 @@
-//! The compiled game.
+//! The compiled game: generic entries with typed values and effect trees.
 
+mod build;
 mod entry;
 mod game;
+mod usage;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
 
 pub use entry::{Entry, Field, Value};
-pub use game::Game;
+pub use game::{Game, member_field};
+
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::resolve::Resolved;
+use crate::rules::{Reader, Symbols};
+use crate::source::{self, Files, Icon, ReadError, Written};
+use crate::{declare, resolve};
+
+/// Runs the stages from source to model. `None` if the declarations cannot be read; any other
+/// error leaves a game in which the entries that it touches are `broken`.
+pub fn compile(
+    files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Game>, ReadError> {
+    let source = source::load(files, sources, diagnostics)?;
+    let Some(declared) = declare::declare(&source, sources, diagnostics) else { return Ok(None) };
+    let resolved = resolve::resolve(&source, &declared, diagnostics);
+    let icons = source::icons(&source.paths);
+    let symbols = symbols(&resolved, &icons);
+    let reader = Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics);
+
+    let drafts = resolved
+        .drafts
+        .iter()
+        .filter_map(|(kind, drafts)| Some((declared.kinds.get(kind)?, drafts)));
+    let drafts: Vec<_> = drafts
+        .flat_map(|(kind, drafts)| drafts.iter().map(move |(id, draft)| (kind, id, draft)))
+        .collect();
+    let (mut entries, found): (Vec<_>, Vec<_>) = drafts
+        .into_par_iter()
+        .map(|(kind, id, draft)| build::entry(kind, id, draft, &reader, &symbols))
+        .unzip();
+    diagnostics.extend(found.into_iter().flatten());
+    usage::drop_unused(&mut entries, &declared.kinds);
+
+    let is_damaged =
+        ["phrase", "status", "keyword", "knob"].iter().any(|table| source.has_damaged(table));
+    Ok(Some(Game {
+        settings: declared.settings,
+        kinds: declared.kinds,
+        entries,
+        has_whole_vocabulary: reader.is_whole && !is_damaged,
+        phrases: reader.phrases,
+        rules: resolved
+            .rules
+            .iter()
+            .filter_map(|(id, node)| Some((id.clone(), Written::read(node)?)))
+            .collect(),
+        levels: declared.levels,
+        symbols,
+        icons,
+        paths: source.paths,
+    }))
+}
+
+fn symbols(resolved: &Resolved, icons: &BTreeMap<String, Icon>) -> Symbols {
+    let named =
+        ["keyword", "status"].into_iter().filter_map(|kind| resolved.drafts.get(kind)).flatten();
+    let of_entries = named.filter_map(|(id, draft)| {
+        let icon = draft.node.get("icon")?.text()?;
+        icons.contains_key(icon).then(|| (id.clone(), icon.to_owned()))
+    });
+    let by_name = icons.keys().map(|name| (name.clone(), name.clone()));
+    Symbols { knobs: resolved.knobs.clone(), icons: by_name.chain(of_entries).collect() }
+}

@@ -1,6 +1,9 @@
 //! An entry's `allow` table.
 
-use crate::diagnostic::{Code, Span};
+use super::Ids;
+use crate::declare;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::source::{Node, Source};
 
 /// Leave for one entry to fail one check.
 #[derive(Debug, Clone)]
@@ -11,4 +14,30 @@ pub struct Waiver {
     pub why: String,
     /// The other entries of the group that it covers, as `kind.id`.
     pub with: Vec<String>,
+}
+
+pub fn read(
+    allow: Option<Node>,
+    kind: &str,
+    source: &Source,
+    ids: &Ids,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Waiver> {
+    let Some(allow) = allow else { return Vec::new() };
+    let mut waivers = Vec::new();
+    for (code, node) in declare::coded(&allow, source, diagnostics) {
+        let mut with = Vec::new();
+        for item in node.get("with").map_or(&[][..], Node::items) {
+            let Some(other) = item.text() else { continue };
+            diagnostics.extend(ids.check(Some(kind), other, item.span).err().map(|fault| *fault));
+            with.push(if other.contains('.') {
+                other.to_owned()
+            } else {
+                format!("{kind}.{other}")
+            });
+        }
+        let why = node.nearest(&["why"]).text().unwrap_or_default().to_owned();
+        waivers.push(Waiver { code, span: node.key, why, with });
+    }
+    waivers
 }

@@ -1,11 +1,30 @@
-//! Rules text to effect trees.
+//! The rules language: a game's phrases, and the reading of text into effect trees.
+//!
+//! `markup` gives plain text, `token` its words and `sentence` its sentences. `vocabulary` reads
+//! the phrases, `grammar` indexes their wordings, `chart` finds a sentence's reading, `assemble`
+//! makes that a tree, `sequence` joins the sentences, and `reader` runs them all.
 
+mod assemble;
+mod chart;
+mod describe;
+mod grammar;
+pub mod markup;
 mod phrase;
 mod primitive;
+mod reader;
+mod sentence;
+mod sequence;
+mod slots;
 mod text;
+mod token;
 mod tree;
+mod vocabulary;
+mod wording;
 
-pub use phrase::Phrase;
-pub use primitive::Primitive;
+pub use describe::json_number;
+pub use markup::Symbols;
+pub use phrase::{Class, Conjunction, EFFECT, NUMBER, Phrase, Slot};
+pub use primitive::{Primitive, Role, Takes};
+pub use reader::Reader;
 pub use text::{Mark, Run, Text};
-pub use tree::{Form, Rules, Term};
+pub use tree::{Form, FreeText, Op, Rules, Term, Typo, Word};

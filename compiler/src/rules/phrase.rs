@@ -11,8 +11,8 @@ pub struct Phrase {
     pub id: String,
     /// The id in the phrase's header.
     pub span: Span,
-    /// The class of slot that the phrase can fill.
-    pub class: String,
+    /// The classes of slot that the phrase can fill.
+    pub classes: Vec<String>,
     pub slots: Vec<Slot>,
     pub means: Option<Primitive>,
     /// The expression that prices it, and where that was written.

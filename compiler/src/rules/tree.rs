@@ -25,12 +25,18 @@ pub struct Term {
 pub enum Form {
     Op(Op),
     /// A keyword that is a sentence by itself.
-    Keyword { id: String, amount: Option<f64> },
+    Keyword {
+        id: String,
+        amount: Option<f64>,
+    },
     /// A sentence that no phrase reads.
     Free(FreeText),
     Number(f64),
     /// A status, keyword or other entry that fills a slot.
-    Entry { kind: String, id: String },
+    Entry {
+        kind: String,
+        id: String,
+    },
     /// A value of a choice field.
     Choice(String),
     /// The effects of an effect slot, or the items of a list slot.

@@ -66,6 +66,7 @@ pub fn visible<'a>(
 /// The rest of `path` after `folder`, if it stays inside it.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let folder = folder.trim_end_matches('/');
-    let rest = if folder.is_empty() { path } else { path.strip_prefix(folder)?.strip_prefix('/')? };
+    let rest =
+        if folder.is_empty() { path } else { path.strip_prefix(folder)?.strip_prefix('/')? };
     (!rest.starts_with('/') && rest.split('/').all(|name| name != "..")).then_some(rest)
 }

@@ -1,12 +1,140 @@
-//! Finds and parses a game's files.
+//! Finds a game's files and parses them into values that keep their spans.
 
+mod discover;
 mod files;
 mod icon;
 mod literal;
 mod node;
+mod parse;
 pub mod shipped;
 
-pub use files::{Files, Memory};
+use std::io;
+
+use rayon::prelude::*;
+
+pub use files::{Files, Memory, below, visible};
 pub use icon::{Icon, icons};
 pub use literal::Literal;
 pub use node::{Data, Node, Table, Written};
+
+use crate::diagnostic::{Code, Diagnostic, Sources, Span, limits, wording};
+
+pub const MANIFEST: &str = "game.toml";
+
+/// A game's TOML, parsed.
+#[derive(Debug, Default)]
+pub struct Source {
+    /// The game's files that parse, `game.toml` first.
+    pub documents: Vec<Node>,
+    /// What can be made out of the files that do not. Only their keys are to be trusted.
+    pub damaged: Vec<Node>,
+    /// The shipped vocabularies that the game uses.
+    pub vocabularies: Vec<Node>,
+    /// The whole of `game.toml`.
+    pub manifest: Span,
+    /// Every file in the game's folder that is not hidden, excluded or output, sorted.
+    pub paths: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {path}: {cause}")]
+pub struct ReadError {
+    pub path: String,
+    pub cause: io::Error,
+}
+
+pub fn load(
+    files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Source, ReadError> {
+    let mut source = Source::default();
+    let mut budget = limits::GAME_BYTES;
+    let (manifest, fault) = read(files, MANIFEST, &mut budget, sources)?;
+    source.manifest = manifest;
+    source.add(parse::document(manifest, fault, sources), diagnostics);
+
+    let settings = source.documents.iter().chain(&source.damaged).find_map(|root| root.get("game"));
+    let settings = settings.cloned().unwrap_or_default();
+    source.vocabularies = vocabularies(&settings, sources, diagnostics);
+    source.paths = discover::paths(files, &settings, diagnostics)?;
+
+    let content = source.paths.iter().filter(|path| discover::is_content(path));
+    let texts: Vec<_> =
+        content.map(|path| read(files, path, &mut budget, sources)).collect::<Result<_, _>>()?;
+    let parsed: Vec<_> =
+        texts.into_par_iter().map(|(span, fault)| parse::document(span, fault, sources)).collect();
+    for document in parsed {
+        source.add(document, diagnostics);
+    }
+    Ok(source)
+}
+
+/// Parses a file that cardc ships. Tests keep these free of errors.
+pub fn load_shipped(path: &str, sources: &mut Sources) -> Option<Node> {
+    let span = sources.add_shipped(path, &shipped::text(path)?.replace("\r\n", "\n"));
+    Some(parse::document(span, None, sources).root)
+}
+
+impl Source {
+    fn add(&mut self, document: parse::Document, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.extend(document.diagnostics);
+        if document.damaged { &mut self.damaged } else { &mut self.documents }.push(document.root);
+    }
+
+    /// Whether a file that does not parse holds a table of this name.
+    pub fn has_damaged(&self, table: &str) -> bool {
+        self.damaged.iter().any(|root| root.get(table).is_some())
+    }
+}
+
+/// Keeps a file's text, and says what is wrong if it is too large or is not text.
+fn read(
+    files: &dyn Files,
+    path: &str,
+    budget: &mut u64,
+    sources: &mut Sources,
+) -> Result<(Span, Option<Diagnostic>), ReadError> {
+    match files.read(path, limits::FILE_BYTES.min(*budget)) {
+        Ok(bytes) => {
+            *budget = budget.saturating_sub(bytes.len() as u64);
+            Ok(parse::decode(path, &bytes, sources))
+        }
+        Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
+            let span = sources.add(path, "");
+            let fault = Diagnostic::new(Code::Limit, span, format!("{path} is too large")).help(format!(
+                "a file may hold {} MB and a game {} MB: split it, or list it in `[game] exclude`",
+                limits::FILE_BYTES >> 20,
+                limits::GAME_BYTES >> 20
+            ));
+            Ok((span, Some(fault)))
+        }
+        Err(cause) => Err(ReadError { path: path.to_owned(), cause }),
+    }
+}
+
+fn vocabularies(
+    settings: &Node,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Node> {
+    let known = shipped::names("vocabularies", ".toml");
+    let mut used = Vec::new();
+    for item in settings.get("use").map_or(&[][..], Node::items) {
+        match item.text() {
+            Some(name) if !known.contains(&name) => diagnostics.push(
+                Diagnostic::new(
+                    Code::UnknownRef,
+                    item.span,
+                    format!("cardc ships no vocabulary `{name}`"),
+                )
+                .help(wording::suggest(name, known.iter().copied(), "it ships")),
+            ),
+            Some(name) if !used.contains(&name) => used.push(name),
+            _ => {}
+        }
+    }
+    used.iter()
+        .filter_map(|name| load_shipped(&format!("vocabularies/{name}.toml"), sources))
+        .collect()
+}

@@ -1,0 +1,129 @@
+//! Runs every stage that can find fault with a game. Each command starts here.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::disk::{self, Disk};
+use super::format::{Format, Style};
+use super::output::{Output, file_stem};
+use super::verdict::{Finding, Scope, Verdict};
+use super::{Failure, terminal};
+use crate::analysis::Prices;
+use crate::check;
+use crate::diagnostic::{Sources, Span};
+use crate::face::Faces;
+use crate::model::{self, Game};
+use crate::source::Files;
+
+/// A game and where its outputs go.
+#[derive(Debug, Clone, clap::Args)]
+pub struct Target {
+    /// The game's folder, or any file in it [default: the game that holds this folder]
+    pub game: Option<PathBuf>,
+    /// The folder to write to [default: out/<game id>]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+/// One game, checked, whatever was found.
+pub struct Run {
+    pub folder: PathBuf,
+    pub scope: Scope,
+    pub sources: Sources,
+    pub verdict: Verdict,
+    /// `None` if the game's declarations cannot be read.
+    pub built: Option<Built>,
+}
+
+/// What the stages made of a game.
+pub struct Built {
+    pub game: Arc<Game>,
+    pub files: Arc<dyn Files>,
+    pub prices: Prices,
+    pub faces: Faces,
+}
+
+impl Run {
+    /// Checks the game on disk that holds `path`, or the current folder.
+    pub fn of_path(path: Option<&Path>, scope: Scope) -> Result<Self, Failure> {
+        let folder = disk::game_folder(path)?;
+        Self::new(Arc::new(Disk::new(&folder)), folder, scope)
+    }
+
+    pub fn new(files: Arc<dyn Files>, folder: PathBuf, scope: Scope) -> Result<Self, Failure> {
+        let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+        let game = model::compile(&*files, &mut sources, &mut diagnostics)
+            .map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
+        let built = game.map(|game| {
+            let game = Arc::new(game);
+            let prices = check::run(&game, &sources, &mut diagnostics);
+            let (faces, found) = Faces::new(&game, &files, &mut sources);
+            diagnostics.extend(found);
+            if !scope.skip_layout {
+                diagnostics.extend(faces.check());
+            }
+            Built { game, files, prices, faces }
+        });
+        let verdict =
+            Verdict::new(built.as_ref().map(|built| &*built.game), diagnostics, &sources, scope);
+        Ok(Self { folder, scope, sources, verdict, built })
+    }
+
+    /// The game's id, or its folder if it has none.
+    pub fn name(&self) -> String {
+        let id = self.built.as_ref().map(|built| built.game.settings.id.clone());
+        id.filter(|id| !id.is_empty()).unwrap_or_else(|| self.folder.display().to_string())
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.verdict.findings.iter()
+    }
+
+    /// The file that a span is in, from the current folder where it is below that.
+    pub fn path(&self, span: Span) -> String {
+        let file = self.sources.path(span);
+        if self.sources.is_shipped(span) {
+            return file.to_owned();
+        }
+        let path = self.folder.join(file);
+        let here = std::env::current_dir().unwrap_or_default();
+        let short = path.strip_prefix(".").or_else(|_| path.strip_prefix(&here)).unwrap_or(&path);
+        short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    /// Prints the findings, if there are any, and goes on only if none is an error.
+    pub fn passed(self) -> Result<Built, Failure> {
+        if !self.verdict.findings.is_empty() {
+            self.print()?;
+        }
+        self.built.filter(|_| self.verdict.errors() == 0).ok_or(Failure::Reported)
+    }
+
+    pub fn print(&self) -> Result<(), Failure> {
+        let style = Style { color: terminal::has_color(), unfolded: false };
+        terminal::print(&Format::Human.render(std::slice::from_ref(self), style))
+    }
+}
+
+impl Target {
+    /// Checks the game, prints what was found, and fails on an error.
+    pub fn check(&self, scope: Scope) -> Result<Built, Failure> {
+        Run::of_path(self.game.as_deref(), scope)?.passed()
+    }
+
+    /// Lets `stage` put files and say what they are. Nothing changes unless it succeeds.
+    pub fn write(
+        &self,
+        built: &Built,
+        stage: impl FnOnce(&Output) -> Result<Vec<String>, Failure>,
+    ) -> Result<(), Failure> {
+        let folder = self
+            .out
+            .clone()
+            .unwrap_or_else(|| Path::new("out").join(file_stem(&built.game.settings.id)));
+        let output = Output::open(&folder)?;
+        let lines = stage(&output)?;
+        output.commit()?;
+        terminal::print(&terminal::harmless(&lines.join("\n")))
+    }
+}

@@ -1,0 +1,196 @@
+//! Findings for people: each with the lines in question, then a line that sums the run up.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Write};
+
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
+    SourceCode, SourceSpan, SpanContents,
+};
+
+use super::Style;
+use crate::command::compile::Run;
+use crate::command::terminal::harmless;
+use crate::command::verdict::Finding;
+use crate::diagnostic::{Code, Label, wording};
+
+/// How many warnings of one check are shown in full.
+const WARNINGS_SHOWN: usize = 3;
+/// Errors are all to be mended, but past this many of one check nobody reads on.
+const ERRORS_SHOWN: usize = 50;
+/// A longer line is shown by its place alone.
+const LINE_BYTES: usize = 1_000;
+
+pub fn render(runs: &[Run], style: Style) -> String {
+    let reports: Vec<String> = runs.iter().map(|run| report(run, style) + &summary(run)).collect();
+    reports.join("\n")
+}
+
+fn report(run: &Run, style: Style) -> String {
+    let mut text = String::new();
+    let mut seen = BTreeMap::<(bool, &Code), usize>::new();
+    let shown = |is_error| {
+        if style.unfolded {
+            usize::MAX
+        } else if is_error {
+            ERRORS_SHOWN
+        } else {
+            WARNINGS_SHOWN
+        }
+    };
+    // Errors come last, where the eye lands.
+    for is_error in [false, true] {
+        for finding in run.verdict.findings.iter().filter(|finding| finding.is_error == is_error) {
+            let count = seen.entry((is_error, &finding.diagnostic.code)).or_default();
+            *count += 1;
+            if *count <= shown(is_error) {
+                text += &self::finding(run, finding, style.color);
+            }
+        }
+        for (&(_, code), count) in
+            seen.iter().filter(|&(key, &count)| key.0 == is_error && count > shown(is_error))
+        {
+            let more = count - shown(is_error);
+            let _ = writeln!(
+                text,
+                "{}: {more} more like this; `cardc validate --all` shows them\n",
+                heading(is_error, code, style.color)
+            );
+        }
+    }
+    text
+}
+
+pub fn summary(run: &Run) -> String {
+    let (errors, warnings) = (run.verdict.errors(), run.verdict.warnings());
+    let outcome = match (errors, warnings) {
+        (0, 0) => "no errors or warnings".to_owned(),
+        _ => {
+            format!("{}, {}", wording::count(errors, "error"), wording::count(warnings, "warning"))
+        }
+    };
+    let Some(built) = &run.built else {
+        return format!(
+            "{}: {outcome}; no entries checked until these are mended",
+            harmless(&run.name())
+        );
+    };
+    let entries =
+        wording::count(built.game.entries.iter().filter(|entry| !entry.shipped).count(), "entry");
+    let layout = if run.scope.skip_layout { " without layout" } else { "" };
+    let (waived, unpriced) = (run.verdict.waived, built.prices.unpriced().count());
+    format!(
+        "{}: {outcome}; {entries} checked{layout}, {waived} waived, {unpriced} unpriced",
+        harmless(&run.name())
+    )
+}
+
+fn heading(is_error: bool, code: &Code, color: bool) -> String {
+    let (word, ink) = if is_error { ("error", 31) } else { ("warning", 33) };
+    let heading = harmless(&format!("{word}[{code}]"));
+    if color { format!("\x1b[1;{ink}m{heading}\x1b[0m") } else { heading }
+}
+
+fn finding(run: &Run, Finding { is_error, diagnostic }: &Finding, color: bool) -> String {
+    let mut text = format!(
+        "{}: {}\n",
+        heading(*is_error, &diagnostic.code, color),
+        harmless(&diagnostic.message)
+    );
+    let mut labels: Vec<&Label> = [&diagnostic.at].into_iter().chain(&diagnostic.also).collect();
+    while let Some(first) = labels.first() {
+        let line = run.sources.start(first.span).line;
+        let is_near = |label: &&Label| {
+            label.span.same_file(first.span)
+                && run.sources.start(label.span).line.abs_diff(line) <= 1
+        };
+        let (near, rest): (Vec<_>, Vec<_>) = labels.iter().copied().partition(is_near);
+        text += &snippet(run, &near, color);
+        labels = rest;
+    }
+    if let Some(help) = &diagnostic.help {
+        let _ = writeln!(text, "  help: {}", harmless(help));
+    }
+    text + "\n"
+}
+
+/// The lines that some labels of one file are on, drawn by miette.
+fn snippet(run: &Run, labels: &[&Label], color: bool) -> String {
+    let span = labels.iter().fold(labels[0].span, |all, label| all.to(label.span));
+    let (file, range) = (run.sources.file_text(span), span.range());
+    let start = file.as_bytes()[..range.start]
+        .iter()
+        .rposition(|&byte| byte == b'\n')
+        .map_or(0, |at| at + 1);
+    let end = file.as_bytes()[range.end..]
+        .iter()
+        .position(|&byte| byte == b'\n')
+        .map_or(file.len(), |at| range.end + at);
+    let (path, at) = (harmless(&run.path(span)), run.sources.start(labels[0].span));
+    let place = format!("[{path}:{}:{}]", at.line, at.column);
+    let lines = &file[start..end];
+    if lines.trim().is_empty() || lines.lines().any(|line| line.len() > LINE_BYTES) {
+        return format!("   ╶─{place}\n");
+    }
+    let labeled = |label: &&Label| {
+        let range = label.span.range();
+        LabeledSpan::new(
+            (!label.text.is_empty()).then(|| harmless(&label.text)),
+            range.start - start,
+            range.len(),
+        )
+    };
+    let snippet = Snippet {
+        text: harmless(lines),
+        first_line: run.sources.start(span).line - 1,
+        labels: labels.iter().map(labeled).collect(),
+    };
+    let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut drawn = String::new();
+    let _ = GraphicalReportHandler::new_themed(theme)
+        .with_context_lines(0)
+        .render_report(&mut drawn, &snippet);
+    // miette heads the lines with a message and a place, and counts the place's column in bytes.
+    let mut drawn = drawn.lines().skip_while(|line| !line.contains('╭'));
+    let indent = drawn.next().and_then(|line| line.split('╭').next()).unwrap_or("   ");
+    drawn.fold(format!("{indent}╭─{place}\n"), |text, line| text + line.trim_end() + "\n")
+}
+
+/// Some whole lines of a file.
+#[derive(Debug)]
+struct Snippet {
+    text: String,
+    /// Counted from 0.
+    first_line: usize,
+    labels: Vec<LabeledSpan>,
+}
+
+impl Display for Snippet {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl std::error::Error for Snippet {}
+
+impl miette::Diagnostic for Snippet {
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.labels.iter().cloned()))
+    }
+}
+
+impl SourceCode for Snippet {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let (all, lines) = ((0..self.text.len()).into(), self.text.lines().count());
+        Ok(Box::new(MietteSpanContents::new(self.text.as_bytes(), all, self.first_line, 0, lines)))
+    }
+}

@@ -1,0 +1,57 @@
+//! The command line: the only layer that touches the disk, the clock or the terminal.
+
+mod build;
+mod compile;
+mod disk;
+mod failure;
+mod format;
+mod output;
+mod pack;
+mod terminal;
+mod validate;
+mod verdict;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// Checks a card game's TOML, and compiles it to a pack, card images and printable PDFs
+#[derive(Debug, Parser)]
+#[command(name = "cardc", version, max_term_width = 100)]
+#[command(after_help = "Exit codes: 0 done; 1 the content has errors, and nothing was written; \
+                        2 wrong usage, or a file could not be read or written.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Check games, and write nothing
+    #[command(after_help = "Example:\n  cardc validate content/expedition --deny-warnings")]
+    Validate(validate::Args),
+    /// Validate, then write the pack, the card images and the PDFs
+    #[command(after_help = "Example:\n  cardc build content/expedition")]
+    Build(build::Args),
+    /// Write the pack and its JSON twin
+    #[command(after_help = "Example:\n  cardc pack content/expedition --out engine/assets")]
+    Pack(compile::Target),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Validate(args) => validate::run(&args),
+        Command::Build(args) => build::run(&args),
+        Command::Pack(target) => pack::run(&target),
+    };
+    result.map_or_else(
+        |failure| {
+            failure.message().into_iter().for_each(terminal::complain);
+            failure.exit_code()
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,23 @@
+//! How much of anything cardc takes before it refuses with `limit`. `docs/content.md` states them.
+
+pub const FILE_BYTES: u64 = 32 << 20;
+pub const GAME_BYTES: u64 = 128 << 20;
+pub const ENTRIES: usize = 200_000;
+/// Of one text value.
+pub const TEXT_BYTES: usize = 50_000;
+/// Of one entry, and of all the members of a deck or encounter.
+pub const COPIES: f64 = 100_000.0;
+/// The largest number that JSON readers keep exactly.
+pub const NUMBER: f64 = 9_007_199_254_740_991.0;
+/// Entries in one chain of `extends`.
+pub const EXTENDS_DEPTH: usize = 64;
+/// Words and signs in a sentence. A longer one is free text.
+pub const SENTENCE_TOKENS: usize = 80;
+/// Sentences that take in the one before them, in a row.
+pub const SENTENCE_CHAIN: usize = 32;
+/// Steps that reading one sentence may take.
+pub const PARSE_STEPS: usize = 200_000;
+/// Ways to say one wording, once its alternatives are multiplied out.
+pub const WORDING_FORMS: usize = 2_000;
+/// Steps that evaluating one expression may take.
+pub const EXPRESSION_STEPS: u64 = 1_000_000;

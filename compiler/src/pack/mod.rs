@@ -1,0 +1,39 @@
+//! Makes the pack's payload from the model. `docs/pack.md` describes the result.
+
+mod entries;
+mod rules_hash;
+mod types;
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::model::{Entry, Game};
+
+/// What later stages know of an entry.
+#[derive(Debug, Default)]
+pub struct Meta {
+    pub stamp: Option<String>,
+    /// Relative to the pack.
+    pub image: Option<String>,
+    pub price: Option<f64>,
+}
+
+pub fn payload(game: &Game, meta: &dyn Fn(&Entry) -> Meta) -> Json {
+    let mut by_kind = Map::new();
+    for of_kind in game.entries.chunk_by(|a, b| a.kind == b.kind) {
+        let Some(kind) = game.kinds.get(&of_kind[0].kind) else { continue };
+        let packed = of_kind
+            .iter()
+            .map(|entry| (entry.id.clone(), entries::entry(game, kind, entry, meta(entry))));
+        by_kind.insert(kind.name.clone(), packed.collect());
+    }
+    json!({
+        "game": {
+            "id": game.settings.id,
+            "name": game.settings.name(),
+            "version": game.settings.version(),
+            "rules_hash": rules_hash::of(game),
+        },
+        "types": types::of(game),
+        "entries": by_kind,
+    })
+}

@@ -1,0 +1,85 @@
+//! Makes a reading into an effect tree.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::chart::{Reading, What};
+use super::grammar::Action;
+use super::vocabulary::{Element, Wording};
+use super::{EFFECT, Form, Op, Slot, Term};
+use crate::diagnostic::Span;
+
+pub struct Assembler<'a> {
+    /// Where a run of the sentence's tokens was written.
+    pub span: &'a dyn Fn(Range<usize>) -> Span,
+}
+
+impl Assembler<'_> {
+    /// Joined effects come as one list. A slot for the sentence before is left empty.
+    pub fn term(&self, reading: &Reading<'_>) -> Term {
+        let span = (self.span)(reading.tokens.clone());
+        let mut children = reading.children.iter().map(|child| self.term(child));
+        let form = match reading.what {
+            What::Number(n) => Form::Number(n),
+            What::Action(Action::Name { form, .. }) => form.clone(),
+            What::Action(Action::Pass) => {
+                children.next().map_or(Form::List(Vec::new()), |only| only.form)
+            }
+            What::Action(Action::Join | Action::Items) => {
+                Form::List(children.flat_map(Term::into_items).collect())
+            }
+            What::Action(Action::Keyword) => Form::Keyword {
+                id: children
+                    .next()
+                    .and_then(|name| name.ids().next().map(String::from))
+                    .unwrap_or_default(),
+                amount: children.next().and_then(|amount| amount.number()),
+            },
+            What::Action(Action::Phrase(wording)) => op(wording, children, span),
+        };
+        Term { span, form }
+    }
+}
+
+fn op(wording: &Wording, children: impl Iterator<Item = Term>, span: Span) -> Form {
+    let phrase = &wording.phrase;
+    let said = wording
+        .elements
+        .iter()
+        .filter_map(|element| if let Element::Slot(at) = element { Some(*at) } else { None });
+    let fills = wording
+        .fills
+        .iter()
+        .map(|(at, form)| (*at, Term { span: span.slice(0..0), form: form.clone() }));
+    let mut slots = vec![None; phrase.slots.len()];
+    for (at, term) in said.zip(children).chain(fills) {
+        slots[at] = Some(shaped(&phrase.slots[at], term));
+    }
+    let op = |slots| Form::Op(Op { phrase: Arc::clone(phrase), slots });
+    let Some((at, items)) =
+        wording.spread_slot().and_then(|at| Some((at, slots[at].take()?.into_items())))
+    else {
+        return op(slots);
+    };
+    let mut each: Vec<Term> = Vec::new();
+    for item in items {
+        slots[at] = Some(item);
+        each.push(Term { span, form: op(slots.clone()) });
+    }
+    if each.len() == 1 { each.remove(0).form } else { Form::List(each) }
+}
+
+/// An effect slot and a list slot hold a list, even of one.
+pub fn shaped(slot: &Slot, term: Term) -> Term {
+    if slot.list.is_some() || slot.class.is(EFFECT) {
+        Term { span: term.span, form: Form::List(term.into_items()) }
+    } else {
+        term
+    }
+}
+
+impl Term {
+    pub(super) fn into_items(self) -> Vec<Term> {
+        if let Form::List(items) = self.form { items } else { vec![self] }
+    }
+}

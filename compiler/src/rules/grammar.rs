@@ -1,0 +1,355 @@
+//! Indexes every wording, name and built-in construction in one trie, for the chart to walk.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::token::{Token, tokens};
+use super::vocabulary::{Element, Vocabulary, Wording};
+use super::{Class, Conjunction, EFFECT, Form, NUMBER, Symbols, markup};
+use crate::diagnostic::{Code, Diagnostic, wording};
+use crate::resolve::Drafts;
+use crate::source::Node;
+
+/// What a run of tokens can be.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Symbol {
+    Class(Class),
+    /// One item or several.
+    List(Class, Conjunction),
+    /// Two items or more.
+    Several(Class, Conjunction),
+    /// A plain number.
+    Digits,
+    /// An effect, or a wording that takes in the sentence before it.
+    Sentence,
+}
+
+/// What a production makes of its children.
+#[derive(Debug)]
+pub enum Action {
+    Phrase(Wording),
+    Name {
+        form: Form,
+        shipped: bool,
+    },
+    /// Its one child.
+    Pass,
+    /// Two effects, as one flat list.
+    Join,
+    /// A list's items.
+    Items,
+    /// A keyword as a sentence, perhaps with a number.
+    Keyword,
+}
+
+#[derive(Debug)]
+pub struct Production {
+    pub symbols: Vec<usize>,
+    pub action: Action,
+}
+
+#[derive(Debug, Default)]
+pub struct State {
+    pub words: HashMap<String, usize>,
+    pub symbols: BTreeMap<usize, usize>,
+    /// The productions that end here.
+    pub ends: Vec<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Grammar {
+    /// The first is the root.
+    pub states: Vec<State>,
+    pub productions: Vec<Production>,
+    symbols: BTreeMap<Symbol, usize>,
+    /// For each symbol, the others that it is by itself, with no word added.
+    becomes: Vec<Vec<usize>>,
+    /// For each symbol, its place in an order in which it comes before all that it becomes.
+    pub ranks: Vec<usize>,
+    /// The words of phrases, statuses and keywords: what a typo may have been meant as.
+    pub spellings: BTreeSet<String>,
+}
+
+enum Step {
+    Word(String),
+    Symbol(usize),
+}
+
+const JOINS: [&str; 9] =
+    [",", ";", "and", "then", ", and", ", then", "; then", "and then", ", and then"];
+
+impl Grammar {
+    pub fn new(
+        vocabulary: &mut Vocabulary<'_>,
+        drafts: &Drafts,
+        symbols: &Symbols,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut grammar = Self { states: vec![State::default()], ..Self::default() };
+        grammar.add_built_ins();
+        for wording in std::mem::take(&mut vocabulary.wordings) {
+            if let Err(circle) = grammar.add_wording(wording) {
+                diagnostics.push(*circle);
+                vocabulary.is_whole = false;
+            }
+        }
+        for symbol in grammar.symbols.keys().cloned().collect::<Vec<_>>() {
+            if let Symbol::Class(class) = symbol {
+                grammar.add_names(&class, vocabulary, drafts, symbols);
+            }
+        }
+        grammar.rank();
+        grammar
+    }
+
+    pub fn symbol(&self, symbol: &Symbol) -> Option<usize> {
+        self.symbols.get(symbol).copied()
+    }
+
+    /// The longest name of a status or keyword that `tokens` start with, and its length.
+    pub fn name_at(&self, tokens: &[Token]) -> Option<(usize, &Form)> {
+        let mut state = &self.states[0];
+        let mut longest = None;
+        for (at, token) in tokens.iter().enumerate() {
+            let Some(&next) = state.words.get(&token.text) else { break };
+            state = &self.states[next];
+            let names = state.ends.iter().filter_map(|&production| {
+                match &self.productions[production].action {
+                    Action::Name { form: form @ Form::Entry { kind, .. }, shipped }
+                        if is_marked(kind) =>
+                    {
+                        Some((*shipped, form))
+                    }
+                    _ => None,
+                }
+            });
+            longest = names
+                .min_by_key(|&(shipped, _)| shipped)
+                .map(|(_, form)| (at + 1, form))
+                .or(longest);
+        }
+        longest
+    }
+
+    fn add_built_ins(&mut self) {
+        let [effect, number, keyword, _] = [
+            Class::Phrases(EFFECT.into()),
+            Class::Phrases(NUMBER.into()),
+            Class::Kind("keyword".into()),
+            Class::Kind("status".into()),
+        ]
+        .map(|class| self.intern(Symbol::Class(class)));
+        let (digits, sentence) = (self.intern(Symbol::Digits), self.intern(Symbol::Sentence));
+        self.add(vec![sentence], vec![Step::Symbol(effect)], Action::Pass);
+        self.add(vec![number], vec![Step::Symbol(digits)], Action::Pass);
+        self.add(vec![effect], vec![Step::Symbol(keyword)], Action::Keyword);
+        self.add(vec![effect], vec![Step::Symbol(keyword), Step::Symbol(digits)], Action::Keyword);
+        for join in JOINS {
+            self.add(vec![effect], between(effect, join, effect), Action::Join);
+        }
+    }
+
+    fn add_wording(&mut self, wording: Wording) -> Result<(), Box<Diagnostic>> {
+        let phrase = &wording.phrase;
+        let symbols: Vec<usize> = match wording.previous {
+            Some(_) => vec![self.intern(Symbol::Sentence)],
+            None => phrase
+                .classes
+                .iter()
+                .map(|class| self.intern(Symbol::Class(Class::Phrases(class.clone()))))
+                .collect(),
+        };
+        let spread = wording.spread_slot();
+        let mut steps = Vec::new();
+        for element in &wording.elements {
+            steps.push(match element {
+                Element::Word(word) => {
+                    self.spellings.insert(word.clone());
+                    Step::Word(word.clone())
+                }
+                Element::Slot(at) => {
+                    let slot = &phrase.slots[*at];
+                    let list = slot.list.or((spread == Some(*at)).then_some(Conjunction::And));
+                    let item = Symbol::Class(slot.class.clone());
+                    Step::Symbol(
+                        self.intern(
+                            list.map_or(item, |list| Symbol::List(slot.class.clone(), list)),
+                        ),
+                    )
+                }
+            });
+        }
+        if let [Step::Symbol(only)] = steps[..]
+            && symbols.iter().any(|&symbol| self.reaches(symbol, only))
+        {
+            let message = format!("the phrase `{}` can stand for itself, without end", phrase.id);
+            let circle = Diagnostic::new(Code::Schema, wording.span, message)
+                .help("add a word to this wording");
+            return Err(Box::new(circle.about(format!("phrase.{}", phrase.id))));
+        }
+        self.add(symbols, steps, Action::Phrase(wording));
+        Ok(())
+    }
+
+    fn add_names(
+        &mut self,
+        class: &Class,
+        vocabulary: &Vocabulary<'_>,
+        drafts: &Drafts,
+        symbols: &Symbols,
+    ) {
+        let symbol = self.intern(Symbol::Class(class.clone()));
+        match class {
+            Class::Phrases(_) => {}
+            Class::Choice { kind, field } => {
+                for word in vocabulary.classes.words(kind, field).unwrap_or_default() {
+                    self.add_name(
+                        symbol,
+                        with_plural(word.replace('_', " ")),
+                        &Form::Choice(word.clone()),
+                        false,
+                    );
+                }
+            }
+            Class::Kind(kind) => {
+                for (id, draft) in drafts.get(kind).into_iter().flatten() {
+                    let name = draft
+                        .node
+                        .get("name")
+                        .and_then(Node::text)
+                        .map(|name| markup::parse(name, symbols).plain());
+                    let mut names = with_plural(name.unwrap_or_else(|| wording::title(id)));
+                    let aliases = draft.node.get("aliases").map_or(&[][..], Node::items);
+                    names.extend(aliases.iter().filter_map(Node::text).map(String::from));
+                    if is_marked(kind) {
+                        self.spellings.extend(
+                            names.iter().flat_map(|name| tokens(name)).map(|token| token.text),
+                        );
+                        names.push(format!("{{{id}}}"));
+                    } else {
+                        // The id tells apart two entries of one name.
+                        names.push(wording::title(id));
+                    }
+                    self.add_name(
+                        symbol,
+                        names,
+                        &Form::Entry { kind: kind.clone(), id: id.clone() },
+                        draft.shipped,
+                    );
+                }
+            }
+        }
+    }
+
+    fn add_name(&mut self, symbol: usize, names: Vec<String>, form: &Form, shipped: bool) {
+        let words =
+            |name: &String| tokens(name).into_iter().map(|token| token.text).collect::<Vec<_>>();
+        for words in
+            names.iter().map(words).filter(|words| !words.is_empty()).collect::<BTreeSet<_>>()
+        {
+            self.add(
+                vec![symbol],
+                words.into_iter().map(Step::Word).collect(),
+                Action::Name { form: form.clone(), shipped },
+            );
+        }
+    }
+
+    fn intern(&mut self, symbol: Symbol) -> usize {
+        if let Some(known) = self.symbol(&symbol) {
+            return known;
+        }
+        let id = self.becomes.len();
+        self.becomes.push(Vec::new());
+        self.symbols.insert(symbol.clone(), id);
+        if let Symbol::List(class, conjunction) = symbol {
+            let item = self.intern(Symbol::Class(class.clone()));
+            let several = self.intern(Symbol::Several(class, conjunction));
+            let (marks, words) = match conjunction {
+                Conjunction::And => (&[","][..], ["and", ", and"]),
+                Conjunction::Or => (&[",", "/"][..], ["or", ", or"]),
+            };
+            self.add(vec![id], vec![Step::Symbol(item)], Action::Pass);
+            self.add(vec![id], vec![Step::Symbol(several)], Action::Pass);
+            for mark in marks {
+                self.add(vec![several], between(item, mark, several), Action::Items);
+            }
+            for last in marks.iter().chain(&words) {
+                self.add(vec![several], between(item, last, item), Action::Items);
+            }
+        }
+        id
+    }
+
+    fn add(&mut self, symbols: Vec<usize>, steps: Vec<Step>, action: Action) {
+        if let [Step::Symbol(only)] = steps[..] {
+            self.becomes[only].extend(&symbols);
+        }
+        let mut at = 0;
+        for step in steps {
+            let new = self.states.len();
+            at = match step {
+                Step::Word(word) => *self.states[at].words.entry(word).or_insert(new),
+                Step::Symbol(symbol) => *self.states[at].symbols.entry(symbol).or_insert(new),
+            };
+            if at == new {
+                self.states.push(State::default());
+            }
+        }
+        self.states[at].ends.push(self.productions.len());
+        self.productions.push(Production { symbols, action });
+    }
+
+    fn reaches(&self, from: usize, to: usize) -> bool {
+        let mut seen = BTreeSet::from([from]);
+        let mut waiting = vec![from];
+        while let Some(symbol) = waiting.pop() {
+            waiting.extend(self.becomes[symbol].iter().filter(|&&next| seen.insert(next)));
+        }
+        seen.contains(&to)
+    }
+
+    /// Ends, because `add_wording` refuses circles.
+    fn rank(&mut self) {
+        self.ranks = vec![0; self.becomes.len()];
+        let mut waiting: BTreeSet<usize> = (0..self.becomes.len()).collect();
+        while let Some(symbol) = waiting.pop_first() {
+            for &next in &self.becomes[symbol] {
+                if self.ranks[next] <= self.ranks[symbol] {
+                    self.ranks[next] = self.ranks[symbol] + 1;
+                    waiting.insert(next);
+                }
+            }
+        }
+    }
+}
+
+impl Wording {
+    /// The slot that takes a list without saying so, to give one effect for each item:
+    /// "Remove all Bleeding and Poison".
+    pub fn spread_slot(&self) -> Option<usize> {
+        let is_named = |at: &usize| !matches!(self.phrase.slots[*at].class, Class::Phrases(_));
+        let slots = self
+            .elements
+            .iter()
+            .filter_map(|element| if let Element::Slot(at) = element { Some(*at) } else { None });
+        let is_plain_effect = self.phrase.classes == [EFFECT] && self.previous.is_none();
+        match slots.filter(is_named).collect::<Vec<_>>()[..] {
+            [only] if is_plain_effect && self.phrase.slots[only].list.is_none() => Some(only),
+            _ => None,
+        }
+    }
+}
+
+/// Whether the names of a kind's entries stand out in text.
+fn is_marked(kind: &str) -> bool {
+    matches!(kind, "status" | "keyword")
+}
+
+fn with_plural(name: String) -> Vec<String> {
+    vec![wording::plural(&name), name]
+}
+
+fn between(first: usize, words: &str, second: usize) -> Vec<Step> {
+    let words = words.split(' ').map(|word| Step::Word(word.into()));
+    [Step::Symbol(first)].into_iter().chain(words).chain([Step::Symbol(second)]).collect()
+}

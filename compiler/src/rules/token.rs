@@ -1,0 +1,164 @@
+//! Splits text into words, numbers, icons and signs, without what does not matter: case,
+//! spacing, the shape of quotes and dashes, and whether a number is in words.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Token {
+    /// What wordings match. A number's is its digits.
+    pub text: String,
+    pub number: Option<f64>,
+    pub range: Range<usize>,
+}
+
+const NUMBER_WORDS: [&str; 21] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+];
+const TENS: [&str; 7] = ["thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const TIMES: [&str; 3] = ["once", "twice", "thrice"];
+/// More digits than this are a word, since a number could not hold them exactly.
+const DIGITS: usize = 15;
+
+pub fn tokens(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        if first.is_whitespace()
+            || matches!(first, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        {
+            at += first.len_utf8();
+            continue;
+        }
+        let length = icon(rest)
+            .or_else(|| digits(rest))
+            .or_else(|| word(rest))
+            .unwrap_or_else(|| sign(rest));
+        push(&mut tokens, &rest[..length], at..at + length);
+        at += length;
+    }
+    tokens
+}
+
+fn push(tokens: &mut Vec<Token>, typed: &str, range: Range<usize>) {
+    let text: String = typed.chars().map(plain).flat_map(char::to_lowercase).collect();
+    let position = |words: &[&str]| words.iter().position(|word| *word == text);
+    let times = position(&TIMES).map(|n| n + 1);
+    let number = match text.starts_with(|c: char| c.is_ascii_digit()) {
+        true => text.replace(',', "").parse().ok().filter(|_| text.len() <= DIGITS),
+        false => position(&NUMBER_WORDS)
+            .or(position(&TENS).map(|n| 30 + 10 * n))
+            .or(times)
+            .map(|n| n as f64),
+    };
+    let text = number.map_or(text, |n: f64| n.to_string());
+    tokens.push(Token { text, number, range: range.clone() });
+    if times.is_some() {
+        tokens.push(Token { text: "times".into(), number: None, range });
+    }
+}
+
+/// The ASCII character that a typographic or full-width one stands for.
+fn plain(c: char) -> char {
+    match c {
+        '‘' | '’' => '\'',
+        '“' | '”' | '„' | '«' | '»' => '"',
+        '–' | '—' | '−' | '‑' => '-',
+        '×' => 'x',
+        '、' | '،' => ',',
+        '。' | '।' | '۔' => '.',
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        _ => c,
+    }
+}
+
+/// The length of `{r}` or `[G]`.
+fn icon(text: &str) -> Option<usize> {
+    let closer = match text.as_bytes().first()? {
+        b'{' => '}',
+        b'[' => ']',
+        _ => return None,
+    };
+    let end =
+        1 + text[1..].find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-' | '/'))?;
+    (end > 1 && text[end..].starts_with(closer)).then_some(end + 1)
+}
+
+/// The length of `12`, `1.5` or `1,000`.
+fn digits(text: &str) -> Option<usize> {
+    let run = |from: usize| {
+        text[from..].find(|c| !plain(c).is_ascii_digit()).unwrap_or(text.len() - from)
+    };
+    let mut end = Some(run(0)).filter(|&length| length > 0)?;
+    while text[end..].starts_with(',') && run(end + 1) == 3 {
+        end += 4;
+    }
+    if text[end..].starts_with('.') && run(end + 1) > 0 {
+        end += 1 + run(end + 1);
+    }
+    Some(end)
+}
+
+/// The length of a word of a script that puts spaces between words.
+fn word(text: &str) -> Option<usize> {
+    let is_letter = |c: char| c.is_alphabetic() && !is_unspaced(c);
+    let end = text.grapheme_indices(true).find(|(_, letter)| !letter.starts_with(is_letter));
+    Some(end.map_or(text.len(), |(at, _)| at)).filter(|&length| length > 0)
+}
+
+/// Thai, Lao, Tibetan, Myanmar, Khmer, Chinese and Japanese, and Korean, whose particles join
+/// the word before them. Each of their characters is a token, so wordings match anywhere.
+fn is_unspaced(c: char) -> bool {
+    matches!(u32::from(c), 0x0e00..=0x109f | 0x1780..=0x17ff | 0x2e80..=0xd7af | 0xf900..=0xfaff | 0xff66..=0xff9f | 0x20000..)
+}
+
+fn sign(text: &str) -> usize {
+    text.graphemes(true).next().map_or(text.len(), str::len)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> String {
+        tokens(text).iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join("|")
+    }
+
+    #[test]
+    fn keeps_what_matters() {
+        assert_eq!(words("Deal  THREE damage twice."), "deal|3|damage|2|times|.");
+        assert_eq!(
+            words("the enemy’s 2×1.50, 1,000 or 1,2"),
+            "the|enemy|'|s|2|x|1.5|,|1000|or|1|,|2"
+        );
+        assert_eq!(words("{R}[G] [two words] Éclair"), "{r}|[g]|[|2|words|]|éclair");
+        assert_eq!(words("造成６点伤害。"), "造|成|6|点|伤|害|.");
+    }
+
+    #[test]
+    fn a_number_too_long_to_hold_is_a_word() {
+        assert_eq!(tokens(&"9".repeat(400))[0].number, None);
+    }
+}

@@ -1,0 +1,65 @@
+//! Which of the files below a game's folder belong to the game.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use super::{Files, MANIFEST, Node, ReadError};
+use crate::diagnostic::{Code, Diagnostic};
+
+/// Settings files of other tools, which often share a repository with a game.
+const OTHER_TOOLS: &str = "Cargo Cross REUSE _typos book bunfig cliff clippy deny fly hugo lefthook \
+    mise netlify pixi poetry prek pyproject release ruff rust-toolchain rustfmt selene stylua \
+    taplo tombi typos uv wrangler";
+
+pub fn paths(
+    files: &dyn Files,
+    settings: &Node,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<String>, ReadError> {
+    let excluded = excluded(settings, diagnostics);
+    let enter = |folder: &str| {
+        let is_output = matches!(folder, "out" | "target") || folder.ends_with("node_modules");
+        !is_output && !excluded.is_match(folder)
+    };
+    let listed = files.list("", &enter);
+    let mut paths =
+        listed.map_err(|cause| ReadError { path: "the game's folder".into(), cause })?;
+    paths.retain(|path| !excluded.is_match(path));
+    Ok(paths)
+}
+
+/// Whether a file holds entries. The manifest does too, but is read before the rest.
+pub fn is_content(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').is_some_and(|(stem, ending)| {
+        ending.eq_ignore_ascii_case("toml")
+            && path != MANIFEST
+            && !path.starts_with("templates/")
+            && !OTHER_TOOLS.split_whitespace().any(|tool| tool == stem)
+    })
+}
+
+/// `[game] exclude`, read as in `.gitignore`: a glob with no `/` inside matches at any depth.
+fn excluded(settings: &Node, diagnostics: &mut Vec<Diagnostic>) -> GlobSet {
+    let mut globs = GlobSetBuilder::new();
+    for item in settings.get("exclude").map_or(&[][..], Node::items) {
+        let Some(typed) = item.text().map(|typed| typed.trim_end_matches('/')) else { continue };
+        let pattern = match typed.contains('/') {
+            true => typed.trim_start_matches("./").trim_start_matches('/').to_owned(),
+            false => format!("**/{typed}"),
+        };
+        match GlobBuilder::new(&pattern).literal_separator(true).build() {
+            Ok(glob) => drop(globs.add(glob)),
+            Err(error) => diagnostics.push(
+                Diagnostic::new(
+                    Code::Schema,
+                    item.span,
+                    format!("this is not a glob: {}", error.kind()),
+                )
+                .help(
+                    "write a path, with `*` for any name and `**` for any folders: \"drafts/**\"",
+                ),
+            ),
+        }
+    }
+    globs.build().unwrap_or_default()
+}

@@ -1,0 +1,7 @@
+//! End-to-end tests: each sets up a game in a temporary folder and runs the real command.
+//! They share one binary, because each binary takes long to link.
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod project;
+
+mod pack;
