@@ -1,5 +1,6 @@
 //! The command line: the only layer that touches the disk, the clock or the terminal.
 
+mod art;
 mod build;
 mod compile;
 mod disk;
@@ -7,6 +8,7 @@ mod failure;
 mod format;
 mod output;
 mod pack;
+mod template;
 mod terminal;
 mod validate;
 mod verdict;
@@ -38,6 +40,12 @@ enum Command {
     /// Write the pack and its JSON twin
     #[command(after_help = "Example:\n  cardc pack content/expedition --out engine/assets")]
     Pack(compile::Target),
+    /// Copy a shipped template into a game, to change it
+    #[command(after_help = "Example:\n  cardc template plain content/expedition --as mine")]
+    Template(template::Args),
+    /// List the art that is still missing, with its sizes
+    #[command(after_help = "Example:\n  cardc art content/expedition")]
+    Art(art::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -46,6 +54,8 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => validate::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Pack(target) => pack::run(&target),
+        Command::Template(args) => template::run(&args),
+        Command::Art(args) => art::run(&args),
     };
     result.map_or_else(
         |failure| {

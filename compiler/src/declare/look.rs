@@ -4,7 +4,15 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::face::setting::{Back, Fit, HexColor, Size};
+/// The sizes that have a name, upright, in millimetres.
+const SIZES: [(&str, f32, f32); 6] = [
+    ("poker", 63.5, 88.9),
+    ("euro-poker", 63.0, 88.0),
+    ("bridge", 57.15, 88.9),
+    ("tarot", 70.0, 120.0),
+    ("mini-us", 41.0, 63.0),
+    ("mini-euro", 44.0, 68.0),
+];
 
 /// How faces look.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -43,4 +51,71 @@ pub struct Look {
     /// Any values, for the game's own template to read as `look.options`.
     #[serde(default)]
     pub options: IndexMap<String, serde_json::Value>,
+}
+
+/// How backs look.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Back {
+    /// The template whose `back.svg` draws it. By default, the deck's, the kind's or the game's.
+    pub template: Option<String>,
+    /// A picture that covers the whole back, bleed included.
+    pub art: Option<String>,
+    /// By default, the game's name.
+    pub title: Option<String>,
+    /// The line under the title. By default, the kind's label.
+    pub label: Option<String>,
+    /// An icon to stand in the middle.
+    pub icon: Option<String>,
+    pub accent: Option<HexColor>,
+    pub background: Option<HexColor>,
+}
+
+/// How art meets a window of another shape.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Fit {
+    #[default]
+    Cover,
+    Contain,
+}
+
+/// A colour, as `#rrggbb` or `#rgb`.
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[schemars(inline, extend("x-expected" = "a colour such as \"#ffb020\""))]
+pub struct HexColor(#[schemars(regex(pattern = r"^#([0-9a-fA-F]{3}){1,2}$"))] pub String);
+
+/// The trimmed size: a name, or a width and a height such as "70 x 70 mm" or "3.5 x 5 in".
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[schemars(inline, extend("examples" = SIZES.map(|(name, ..)| name)))]
+#[schemars(extend("x-expected" = "`poker`, `euro-poker`, `bridge`, `tarot`, `mini-us`, `mini-euro`, or a size such as \"70 x 70 mm\""))]
+pub struct Size(
+    #[schemars(regex(
+        pattern = r"^(poker|euro-poker|bridge|tarot|mini-us|mini-euro|[0-9]+(\.[0-9]+)? ?x ?[0-9]+(\.[0-9]+)? ?(mm|in)?)$"
+    ))]
+    pub String,
+);
+
+impl Size {
+    pub const DEFAULT: (f32, f32) = (SIZES[0].1, SIZES[0].2);
+
+    /// The shortest and the longest that a side may be, in millimetres.
+    pub const SIDES: std::ops::RangeInclusive<f32> = 25.0..=300.0;
+
+    /// Width and height, unless a side is out of range.
+    pub fn millimetres(&self) -> Option<(f32, f32)> {
+        if let Some(&(_, width, height)) = SIZES.iter().find(|(name, ..)| *name == self.0) {
+            return Some((width, height));
+        }
+        let (sides, unit) = match self.0.strip_suffix("in") {
+            Some(sides) => (sides, 25.4),
+            None => (self.0.trim_end_matches("mm"), 1.0),
+        };
+        let side = |text: &str| {
+            let side = text.trim().parse::<f32>().ok()? * unit;
+            Self::SIDES.contains(&side).then_some(side)
+        };
+        let (width, height) = sides.split_once('x')?;
+        Some((side(width)?, side(height)?))
+    }
 }

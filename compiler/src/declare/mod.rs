@@ -21,7 +21,7 @@ use indexmap::IndexMap;
 pub use budget::{Budget, Formula};
 pub use kind::{Better, FieldDecl, Kind, Limits, Roles, Shape};
 pub use levels::{Levels, coded};
-pub use look::Look;
+pub use look::{Back, Fit, HexColor, Look, Size};
 pub use phrase::PhraseDecl;
 pub use rule::RuleDecl;
 pub use settings::Settings;

@@ -11,7 +11,7 @@ use super::split::Scale;
 use super::stamp::key;
 use super::svg;
 use super::text::{Fitted, Ink, Paragraph, Typesetter};
-use crate::face::setting::Fit;
+use crate::declare::Fit;
 use crate::model::Game;
 use crate::source::Icon;
 

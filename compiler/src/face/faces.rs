@@ -19,15 +19,24 @@ use super::stamp::{self, Stamp};
 use super::template::{Engine, Side};
 use super::text::{Align, Fonts, Paragraph, Rich, Typesetter};
 use super::view::{self, Viewer};
-use crate::declare::Kind;
+use crate::declare::{Back, Kind};
 use crate::diagnostic::{Code, Diagnostic, Sources, wording};
-use crate::face::setting::Back;
+
 use crate::model::{Entry, Game};
 use crate::rules::Run;
 use crate::source::Files;
 
 /// How many faces are checked before looking whether a template has run away.
 const FIRST_BATCH: usize = 32;
+
+/// A picture that a face has a window for, and no file.
+pub struct WantedArt {
+    /// The path that the entry names, or one that it would be found at.
+    pub path: String,
+    /// The window, in card coordinates.
+    pub width: f32,
+    pub height: f32,
+}
 
 pub struct Faces {
     pub(super) game: Arc<Game>,
@@ -66,7 +75,7 @@ impl Faces {
 
     /// A hash, in hex, of all that the entry's front is made from. It needs no layout.
     pub fn stamp(&self, entry: &Entry) -> String {
-        self.front_job(entry).1
+        self.front_job(entry, self.art.find(entry)).1
     }
 
     /// The trimmed size, in card coordinates.
@@ -74,13 +83,19 @@ impl Faces {
         Looks::front(&self.game, entry).size()
     }
 
-    /// The path of the entry's art: the one that it gives, or the one found by its id.
-    pub fn art<'a>(&'a self, entry: &'a Entry) -> Option<&'a str> {
-        self.art.find(entry)
+    /// The art that the entry lacks, unless its face has no room for any.
+    pub fn wanted_art(&self, entry: &Entry) -> Option<WantedArt> {
+        let path = match self.art.find(entry) {
+            Some(path) if self.assets.picture(path).is_ok() => return None,
+            Some(path) => path.to_owned(),
+            None => format!("art/{}/{}.png", entry.kind, entry.id),
+        };
+        let Rect { width, height, .. } = self.front_job(entry, Some(&path)).0.window_of(&path)?;
+        Some(WantedArt { path, width, height })
     }
 
     pub fn front(&self, entry: &Entry, theme: Theme) -> (Face, Vec<Diagnostic>) {
-        self.front_job(entry).0.run(Goal::Draw(theme))
+        self.front_job(entry, self.art.find(entry)).0.run(Goal::Draw(theme))
     }
 
     /// The entry's back, as it is in `deck`.
@@ -104,7 +119,7 @@ impl Faces {
         {
             let (now, later) = rest.split_at(batch.min(rest.len()));
             found.par_extend(
-                now.par_iter().flat_map_iter(|entry| self.front_job(entry).0.run(Goal::Check).1),
+                now.par_iter().flat_map_iter(|entry| self.front_job(entry, self.art.find(entry)).0.run(Goal::Check).1),
             );
             (rest, batch) = (later, batch * 2);
         }
@@ -145,14 +160,14 @@ impl Faces {
         (layers.unwrap_or_default(), height)
     }
 
-    fn front_job<'a>(&'a self, entry: &'a Entry) -> (Job<'a>, String) {
+    fn front_job<'a>(&'a self, entry: &'a Entry, art: Option<&str>) -> (Job<'a>, String) {
         let (game, looks) = (&*self.game, Looks::front(&self.game, entry));
         let template = self.engine.template(looks.template());
         let (no_fields, no_kind) = (BTreeSet::new(), Kind::default());
         let viewer =
             Viewer { game, looks: &looks, hidden: template.map_or(&no_fields, |t| &t.hidden) };
         let mut pairs =
-            viewer.entry(game.kinds.get(&entry.kind).unwrap_or(&no_kind), entry, self.art(entry));
+            viewer.entry(game.kinds.get(&entry.kind).unwrap_or(&no_kind), entry, art);
         let look = looks.view(looks.accent(entry), looks.first(|look| look.background.as_ref()));
         let (size, framing) = (looks.size(), looks.framing());
 

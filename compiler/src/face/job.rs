@@ -62,6 +62,25 @@ impl Job<'_> {
         (Face { width: self.size.0, height: self.size.1, layers }, found)
     }
 
+    /// Where the template puts the picture at `path`.
+    pub fn window_of(&self, path: &str) -> Option<Rect> {
+        let (output, items) = self.render(self.template?.file(self.side), Goal::Check).ok()?;
+        let scale = Scale::of(&Drawing::parse(output.trim_start()).ok()?, self.size).ok()?;
+        items.iter().find_map(|item| match item {
+            Item::Art { path: shown, window, .. } if **shown == *path => Some(scale.rect(*window)),
+            _ => None,
+        })
+    }
+
+    /// The template's SVG, and the items that its markers stand for.
+    fn render(&self, file: &str, goal: Goal) -> Result<(String, Vec<Item>), minijinja::Error> {
+        let canvas = self.canvas(Some(self.faces.typesetter()));
+        let output = self.faces.engine.render(file, self.context(&canvas, goal));
+        let (typesetter, items) = canvas.finish();
+        self.faces.give_back(typesetter);
+        Ok((output?, items))
+    }
+
     fn lay_out(
         &self,
         file: &str,
@@ -69,11 +88,7 @@ impl Job<'_> {
         found: &mut Vec<Diagnostic>,
     ) -> Result<Vec<Layer>, Box<Diagnostic>> {
         let (faces, subject) = (self.faces, self.subject());
-        let canvas = self.canvas(Some(faces.typesetter()));
-        let output = faces.engine.render(file, self.context(&canvas, goal));
-        let (typesetter, items) = canvas.finish();
-        faces.give_back(typesetter);
-        let output = output.map_err(|error| faces.engine.report(file, &error, &subject))?;
+        let (output, items) = self.render(file, goal).map_err(|error| faces.engine.report(file, &error, &subject))?;
 
         let text = output.trim_start();
         let trace = |at: usize| {

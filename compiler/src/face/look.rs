@@ -7,9 +7,9 @@ use super::assets::Assets;
 use super::layer::UNITS_PER_MM;
 use super::picture::Framing;
 use super::text::{Fonts, TEXT_FONT, TITLE_FONT};
-use crate::declare::{FieldDecl, Kind, Look, Shape};
+use crate::declare::{Back, FieldDecl, HexColor, Kind, Look, Shape, Size};
 use crate::diagnostic::{Code, Diagnostic, Span, wording};
-use crate::face::setting::{Back, HexColor, Size};
+
 use crate::model::{self, Entry, Game};
 use crate::source::Written;
 

@@ -16,7 +16,6 @@ mod job;
 mod layer;
 mod look;
 mod picture;
-pub mod setting;
 mod split;
 mod stamp;
 mod svg;
@@ -24,7 +23,9 @@ mod template;
 mod text;
 mod view;
 
-pub use faces::Faces;
+pub use faces::{Faces, WantedArt};
+pub use look::DEFAULT_TEMPLATE;
+pub use template::{SHIPPED, shipped_files};
 pub use layer::{
     Art, BLEED, Face, Font, Glyph, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector,
 };

@@ -11,7 +11,7 @@ use super::assets::{Assets, Fault, MEGABYTE, has_ending, join, parent};
 use super::layer::{Key, Rect};
 use super::stamp::key;
 use super::svg::Drawing;
-use crate::face::setting::Fit;
+use crate::declare::Fit;
 
 pub const ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "svg"];
 

@@ -13,7 +13,7 @@ use crate::face::figure::{Figure, Motif};
 use crate::face::item::Item;
 use crate::face::layer::Rect;
 use crate::face::picture::Framing;
-use crate::face::setting::Fit;
+use crate::declare::Fit;
 use crate::face::split;
 use crate::face::text::{Align, Fonts, Paragraph, Rich, Typesetter, VerticalAlign};
 use crate::model::Game;

@@ -7,6 +7,7 @@ use super::Canvas;
 use super::arguments::{Signature, refusal};
 use crate::face::color::Color;
 use crate::face::text::{Piece, Rich};
+use crate::rules;
 
 const STYLE: Signature = Signature {
     call: "style",
@@ -17,6 +18,7 @@ const STYLE: Signature = Signature {
 pub fn register(environment: &mut Environment) {
     environment.add_filter("style", style);
     environment.add_filter("icon", icon);
+    environment.add_filter("markup", markup);
     environment.add_filter("mix", |from: &Value, to: &Value, share: f32| {
         Ok::<_, Error>(color(from)?.mix(color(to)?, share).to_string())
     });
@@ -49,6 +51,12 @@ fn style(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
 fn icon(name: Option<&str>) -> Value {
     let piece = name.map(|name| Piece { icon: true, ..Piece::plain(name) });
     Value::from_object(Rich(piece.into_iter().collect()))
+}
+
+fn markup(state: &State, typed: &str) -> Result<Value, Error> {
+    state.consume_fuel(typed.len() as u64)?;
+    let text = rules::markup::parse(typed, &Canvas::of(state)?.game.symbols);
+    Ok(Value::from_object(Rich::from_runs(&text.runs)))
 }
 
 fn color(value: &Value) -> Result<Color, Error> {
