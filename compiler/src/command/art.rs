@@ -39,7 +39,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let faces = wording::count(entries.len(), "face");
     let total = match rows.len() {
         0 => format!("no art is missing from {faces}"),
-        missing => format!("{} missing from {faces}; sizes are in pixels, at 300 dpi", wording::count(missing, "picture")),
+        missing => format!(
+            "{} missing from {faces}; sizes are in pixels, at 300 dpi",
+            wording::count(missing, "picture")
+        ),
     };
     terminal::print(&terminal::harmless(&(table(&rows) + &total)))
 }
@@ -51,5 +54,7 @@ fn row(entry: &Entry, WantedArt { path, width, height }: WantedArt) -> [String; 
 fn table(rows: &[[String; 4]]) -> String {
     let widest = |column: usize| rows.iter().map(|row| row[column].chars().count().min(60)).max();
     let [a, b, c] = [0, 1, 2].map(|column| widest(column).unwrap_or(0));
-    rows.iter().map(|[key, path, size, name]| format!("{key:a$}  {path:b$}  {size:c$}  {name}\n")).collect()
+    rows.iter()
+        .map(|[key, path, size, name]| format!("{key:a$}  {path:b$}  {size:c$}  {name}\n"))
+        .collect()
 }

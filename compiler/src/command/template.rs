@@ -42,15 +42,21 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         DEFAULT_TEMPLATE => "the game uses it from now on, unless a look names another".to_owned(),
         _ => format!("to use it, add to game.toml:\n\n[game.look]\ntemplate = \"{name}\""),
     };
-    terminal::print(&format!("copied `{}` to {}; start at front.svg\n{next}", args.name, folder.display()))
+    terminal::print(&format!(
+        "copied `{}` to {}; start at front.svg\n{next}",
+        args.name,
+        folder.display()
+    ))
 }
 
 fn copy(template: &str, folder: &Path) -> io::Result<()> {
-    shipped_files(template)
-        .try_for_each(|(file, text)| fs::File::create_new(folder.join(file))?.write_all(text.as_bytes()))
+    shipped_files(template).try_for_each(|(file, text)| {
+        fs::File::create_new(folder.join(file))?.write_all(text.as_bytes())
+    })
 }
 
 fn folder_name(name: &str) -> Result<String, &'static str> {
-    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    let is_plain =
+        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
     is_plain.then(|| name.to_owned()).ok_or("a template's name is letters, digits, `_` and `-`")
 }

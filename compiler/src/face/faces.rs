@@ -118,9 +118,9 @@ impl Faces {
             && !found.iter().any(|finding: &Diagnostic| finding.code == Code::Limit)
         {
             let (now, later) = rest.split_at(batch.min(rest.len()));
-            found.par_extend(
-                now.par_iter().flat_map_iter(|entry| self.front_job(entry, self.art.find(entry)).0.run(Goal::Check).1),
-            );
+            found.par_extend(now.par_iter().flat_map_iter(|entry| {
+                self.front_job(entry, self.art.find(entry)).0.run(Goal::Check).1
+            }));
             (rest, batch) = (later, batch * 2);
         }
         let backs = self.distinct_backs(&entries);
@@ -166,8 +166,7 @@ impl Faces {
         let (no_fields, no_kind) = (BTreeSet::new(), Kind::default());
         let viewer =
             Viewer { game, looks: &looks, hidden: template.map_or(&no_fields, |t| &t.hidden) };
-        let mut pairs =
-            viewer.entry(game.kinds.get(&entry.kind).unwrap_or(&no_kind), entry, art);
+        let mut pairs = viewer.entry(game.kinds.get(&entry.kind).unwrap_or(&no_kind), entry, art);
         let look = looks.view(looks.accent(entry), looks.first(|look| look.background.as_ref()));
         let (size, framing) = (looks.size(), looks.framing());
 

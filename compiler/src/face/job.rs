@@ -88,7 +88,8 @@ impl Job<'_> {
         found: &mut Vec<Diagnostic>,
     ) -> Result<Vec<Layer>, Box<Diagnostic>> {
         let (faces, subject) = (self.faces, self.subject());
-        let (output, items) = self.render(file, goal).map_err(|error| faces.engine.report(file, &error, &subject))?;
+        let (output, items) =
+            self.render(file, goal).map_err(|error| faces.engine.report(file, &error, &subject))?;
 
         let text = output.trim_start();
         let trace = |at: usize| {

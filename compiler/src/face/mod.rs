@@ -24,9 +24,9 @@ mod text;
 mod view;
 
 pub use faces::{Faces, WantedArt};
-pub use look::DEFAULT_TEMPLATE;
-pub use template::{SHIPPED, shipped_files};
 pub use layer::{
     Art, BLEED, Face, Font, Glyph, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector,
 };
+pub use look::DEFAULT_TEMPLATE;
+pub use template::{SHIPPED, shipped_files};
 pub use text::Align;

@@ -7,13 +7,13 @@ use minijinja::value::{Object, ObjectRepr, Rest, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value, context};
 
 use super::arguments::{Arguments, FAR, Signature, refusal};
+use crate::declare::Fit;
 use crate::diagnostic::wording;
 use crate::face::color::Color;
 use crate::face::figure::{Figure, Motif};
 use crate::face::item::Item;
 use crate::face::layer::Rect;
 use crate::face::picture::Framing;
-use crate::declare::Fit;
 use crate::face::split;
 use crate::face::text::{Align, Fonts, Paragraph, Rich, Typesetter, VerticalAlign};
 use crate::model::Game;
