@@ -3,5 +3,8 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
 mod project;
+mod swatch;
 
 mod pack;
+mod print;
+mod render;

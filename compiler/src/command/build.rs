@@ -2,7 +2,7 @@
 
 use super::compile::{Run, Target};
 use super::verdict::Scope;
-use super::{Failure, pack};
+use super::{Failure, pack, print, render};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -12,10 +12,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let run = Run::of_path(args.target.game.as_deref(), Scope::default())?;
-    // `passed` prints findings, and a clean build says what it checked too.
+    // `draw` prints findings, and a clean build says what it checked too.
     if run.verdict.findings.is_empty() {
         run.print()?;
     }
-    let built = run.passed()?;
-    args.target.write(&built, |output| pack::stage(&built, output))
+    run.draw(&args.target, |built, output| {
+        let packed = pack::stage(built, output)?;
+        let drawn = render::stage(built, output, &render::Options::default())?;
+        Ok([packed, drawn, print::stage(built, output)?].concat())
+    })
 }

@@ -5,12 +5,14 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::diagnostic::Diagnostic;
+
 #[derive(Debug)]
 pub enum Failure {
     /// The content has errors, which are printed already. Exit code 1.
     Reported,
-    /// The content has an error that only this command could find. Exit code 1.
-    Content(String),
+    /// The content has errors that only drawing could find. `Run::draw` prints them. Exit code 1.
+    Undrawn(Vec<Diagnostic>),
     /// Wrong usage, or a file could not be read or written. Exit code 2.
     Trouble(String),
 }
@@ -27,15 +29,15 @@ impl Failure {
 
     pub fn exit_code(&self) -> ExitCode {
         match self {
-            Self::Reported | Self::Content(_) => ExitCode::from(1),
+            Self::Reported | Self::Undrawn(_) => ExitCode::from(1),
             Self::Trouble(_) => ExitCode::from(2),
         }
     }
 
     pub fn message(&self) -> Option<&str> {
         match self {
-            Self::Reported => None,
-            Self::Content(message) | Self::Trouble(message) => Some(message),
+            Self::Reported | Self::Undrawn(_) => None,
+            Self::Trouble(message) => Some(message),
         }
     }
 }

@@ -4,10 +4,14 @@ mod art;
 mod build;
 mod compile;
 mod disk;
+mod draw;
 mod failure;
 mod format;
 mod output;
 mod pack;
+mod print;
+mod render;
+mod selection;
 mod template;
 mod terminal;
 mod validate;
@@ -40,6 +44,14 @@ enum Command {
     /// Write the pack and its JSON twin
     #[command(after_help = "Example:\n  cardc pack content/expedition --out engine/assets")]
     Pack(compile::Target),
+    /// Draw the cards as images, contact sheets, atlases or Tabletop Simulator decks
+    #[command(after_help = "Example:\n  cardc render content/expedition --preset web --sheets")]
+    Render(render::Args),
+    /// Write PDFs to print and cut out
+    #[command(
+        after_help = "Example:\n  cardc print content/expedition --paper letter --backs long-edge"
+    )]
+    Print(print::Args),
     /// Copy a shipped template into a game, to change it
     #[command(after_help = "Example:\n  cardc template plain content/expedition --as mine")]
     Template(template::Args),
@@ -54,6 +66,8 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => validate::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Pack(target) => pack::run(&target),
+        Command::Render(args) => render::run(&args),
+        Command::Print(args) => print::run(&args),
         Command::Template(args) => template::run(&args),
         Command::Art(args) => art::run(&args),
     };

@@ -25,8 +25,8 @@ struct Plan {
     staged: Vec<String>,
     /// Files that are already right, and stay.
     kept: BTreeSet<String>,
-    /// Path prefixes under which earlier outputs that were not put again are stale.
-    swept: Vec<String>,
+    /// How the paths start and end of the earlier outputs that are stale unless put again.
+    swept: Vec<(String, String)>,
 }
 
 /// An id as a file's name. Windows reserves some names, and cardc reserves `all` and `changes`.
@@ -84,7 +84,12 @@ impl Output {
     /// Says that this run puts every file whose path starts with `prefix`, so that those that an
     /// earlier run wrote there, and this one does not, are stale.
     pub fn sweep(&self, prefix: &str) {
-        self.plan().swept.push(prefix.to_owned());
+        self.sweep_ending(prefix, "");
+    }
+
+    /// As [`sweep`](Self::sweep), but only of the files whose paths also end in `ending`.
+    pub fn sweep_ending(&self, prefix: &str, ending: &str) {
+        self.plan().swept.push((prefix.to_owned(), ending.to_owned()));
     }
 
     /// Moves the staged files into place, and removes the stale ones.
@@ -93,7 +98,8 @@ impl Output {
         kept.extend(staged.iter().cloned());
         let mut ledger = self.read_ledger();
         let is_stale = |file: &&String| {
-            !kept.contains(*file) && swept.iter().any(|prefix| file.starts_with(prefix))
+            !kept.contains(*file)
+                && swept.iter().any(|(start, end)| file.starts_with(start) && file.ends_with(end))
         };
         let stale: Vec<String> = ledger.iter().filter(is_stale).cloned().collect();
 

@@ -68,6 +68,13 @@ impl Game {
             })
             .collect()
     }
+
+    /// The members that can be drawn.
+    pub fn faced_members<'a>(&'a self, deck: &'a Entry) -> Vec<(&'a Entry, usize)> {
+        let mut members = self.members(deck);
+        members.retain(|(entry, _)| self.kinds.get(&entry.kind).is_some_and(|kind| kind.face));
+        members
+    }
 }
 
 /// For a kind that is a collection, the field that counts its members, and their kind.

@@ -1,1 +1,19 @@
-//! Draws faces on the pages of a PDF.
+//! Lays faces out on paper, and writes the pages as vector PDFs.
+
+mod calibration;
+mod changes;
+mod grid;
+mod job;
+mod margin;
+mod marks;
+mod page;
+mod pdf;
+mod press;
+mod reference;
+mod setup;
+mod sheet;
+
+pub use changes::{Changes, Reason, Sleeved};
+pub use job::{Card, Job};
+pub use press::{Press, Printed};
+pub use setup::{Backs, Cut, Offset, Orientation, Paper, Setup};

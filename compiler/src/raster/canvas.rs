@@ -20,6 +20,22 @@ impl Canvas {
         &mut self.rgb[start..start + length * 3]
     }
 
+    /// Copies `image` to (`x`, `y`), and repeats its edges for `padding` pixels round it.
+    /// All of that must lie inside.
+    pub(super) fn paste(&mut self, image: &Self, x: u32, y: u32, padding: u32) {
+        let [x, y, padding, width, height] =
+            [x, y, padding, image.width, image.height].map(|n| n as usize);
+        for row in 0..height + 2 * padding {
+            let source = row.saturating_sub(padding).min(height - 1) * width;
+            let from = &image.rgb.as_chunks::<3>().0[source..source + width];
+            let to =
+                self.run_mut(x - padding, y - padding + row, width + 2 * padding).as_chunks_mut().0;
+            to[..padding].fill(from[0]);
+            to[padding..padding + width].copy_from_slice(from);
+            to[padding + width..].fill(from[width - 1]);
+        }
+    }
+
     #[cfg(test)]
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
         self.rgb.as_chunks().0[(y * self.width + x) as usize]

@@ -9,8 +9,9 @@ use super::{Canvas, Fault};
 /// High enough that small text and art show no blocks in print.
 const JPEG_QUALITY: u8 = 92;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 pub enum Format {
+    #[default]
     Png,
     /// Lossless
     Webp,

@@ -1,14 +1,15 @@
 //! Why a face that was laid out could not be drawn.
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::model::Entry;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::model::{Entry, Game};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("the picture `{path}` cannot be read: {reason}")]
     Picture { path: String, reason: String },
-    #[error("its SVG is not well formed: {reason}")]
-    Svg { reason: String, excerpt: Option<String> },
+    /// Layout has already refused SVG that is not well formed, with its file and line.
+    #[error("its SVG cannot be used: {0}")]
+    Svg(String),
     #[error("the font for \"{text}\" has no outlines to draw")]
     Font { text: String },
     /// An encoder refused what it was given.
@@ -19,23 +20,46 @@ pub enum Fault {
 impl Fault {
     /// The fault as a finding about the entry whose face met it.
     pub fn about(&self, entry: &Entry) -> Diagnostic {
-        let (code, span, help) = match self {
-            Self::Picture { .. } => {
-                let help = "export the picture again, as PNG, JPEG or WebP";
-                (Code::MissingAsset, entry.span_of("art"), help.to_owned())
-            }
-            Self::Svg { excerpt, .. } => {
-                let near = excerpt.iter().map(|excerpt| format!(", near `{excerpt}`"));
-                let help = format!("correct the SVG{}", near.collect::<String>());
-                (Code::Template, entry.span, help)
-            }
-            Self::Font { .. } => {
-                let help = "use a font with plain outlines, or an icon, in place of a colour font";
-                (Code::MissingGlyph, entry.span, help.to_owned())
-            }
-            Self::Encoding(_) => (Code::Limit, entry.span, "make the card smaller".to_owned()),
-        };
-        let message = format!("{} cannot be drawn: {self}", entry.key());
-        Diagnostic::new(code, span, message).help(help).about(entry.key())
+        let is_arts = matches!(self, Self::Picture { path, .. } if entry.text("art") == Some(path));
+        let span = if is_arts { entry.span_of("art") } else { entry.span };
+        self.diagnostic(&entry.key(), span).about(entry.key())
     }
+
+    /// The fault as a finding about a whole sheet or document.
+    pub fn about_sheet(&self, game: &Game, title: &str) -> Diagnostic {
+        self.diagnostic(&format!("\"{title}\""), game.settings.span_of(&["id"]))
+    }
+
+    fn diagnostic(&self, subject: &str, span: Span) -> Diagnostic {
+        let (code, help) = match self {
+            Self::Picture { .. } => (Code::MissingAsset, "save it again as PNG, JPEG or WebP"),
+            Self::Svg(_) => {
+                (Code::Template, "open the SVG in a drawing program, and save it as plain SVG")
+            }
+            Self::Font { .. } => (Code::MissingGlyph, "use a font with plain outlines, or an icon"),
+            Self::Encoding(_) => {
+                (Code::MissingAsset, "save the game's fonts and the pictures inside its SVG again")
+            }
+        };
+        Diagnostic::new(code, span, format!("{subject} cannot be drawn: {self}")).help(help)
+    }
+}
+
+/// Refuses more than `most` cards, copies included, in one `holder`: "a PDF".
+pub fn check_count(
+    cards: &[(&Entry, usize)],
+    deck: Option<&Entry>,
+    most: usize,
+    holder: &str,
+) -> Result<(), Vec<Diagnostic>> {
+    let count = cards.iter().fold(0, |sum: usize, (_, copies)| sum.saturating_add(*copies));
+    let Some((largest, _)) = cards.iter().max_by_key(|(_, copies)| copies).filter(|_| count > most)
+    else {
+        return Ok(());
+    };
+    let (entry, field) = deck.map_or((*largest, "copies"), |deck| (deck, "cards"));
+    let message =
+        format!("there are {count} cards with their copies, and {holder} holds at most {most}");
+    let refusal = Diagnostic::new(Code::Limit, entry.span_of(field), message).about(entry.key());
+    Err(vec![refusal.help("lower the number of copies, or choose fewer cards with `--only`")])
 }

@@ -48,18 +48,23 @@ impl<'a> Painter<'a> {
     }
 
     pub fn paint(&self, face: &Face, view: View) -> Result<Canvas, Fault> {
+        let (width, height) = view.pixels((face.width, face.height));
+        let mut canvas = Canvas::new(width, height);
+        self.paint_on(&mut canvas, face, view).map(|()| canvas)
+    }
+
+    pub fn paint_on(&self, canvas: &mut Canvas, face: &Face, view: View) -> Result<(), Fault> {
         let frame = view.frame((face.width, face.height));
-        let mut canvas = Canvas::new(frame.width, frame.height);
         for layer in &face.layers {
             match layer {
-                Layer::Vector(vector) => self.vector(vector, &frame, &mut canvas)?,
-                Layer::Art(art) => self.art(art, &frame, &mut canvas)?,
+                Layer::Vector(vector) => self.vector(vector, &frame, canvas)?,
+                Layer::Art(art) => self.art(art, &frame, canvas)?,
                 Layer::Text(runs) => {
-                    runs.iter().try_for_each(|run| self.text(run, &frame, &mut canvas))?;
+                    runs.iter().try_for_each(|run| self.text(run, &frame, canvas))?;
                 }
             }
         }
-        Ok(canvas)
+        Ok(())
     }
 
     fn vector(&self, vector: &Vector, frame: &Frame, canvas: &mut Canvas) -> Result<(), Fault> {

@@ -31,8 +31,6 @@ pub struct Picture<'a> {
 
 /// sRGB, with straight alpha.
 pub struct Pixels {
-    pub width: u32,
-    pub height: u32,
     pub rgba: Vec<u8>,
     pub opaque: bool,
 }
@@ -71,7 +69,7 @@ impl<'a> Picture<'a> {
             self.resize(crop, width, height).map_err(|error| unreadable(self.path, &*error))?;
         let rgba = self.in_srgb(&rgba).unwrap_or(rgba);
         let opaque = !self.has_alpha || rgba.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 255);
-        Ok(Pixels { width, height, rgba, opaque })
+        Ok(Pixels { rgba, opaque })
     }
 
     fn resize(&self, crop: Rect, width: u32, height: u32) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -130,7 +128,7 @@ pub(super) fn rasterise(
         height: window.height() as f32 * down,
     };
     let pixels = Picture::open(files, &art.path)?.scaled(shown, window.width(), window.height())?;
-    let sprite = premultiplied(pixels).map(|mut pixmap| {
+    let sprite = premultiplied(pixels, window).map(|mut pixmap| {
         if let Some(corners) = corners(area.from(window.left, window.top), radius) {
             let eraser = Paint { blend_mode: BlendMode::DestinationOut, ..Paint::default() };
             pixmap.fill_path(&corners, &eraser, FillRule::EvenOdd, Transform::identity(), None);
@@ -140,7 +138,7 @@ pub(super) fn rasterise(
     Ok(sprite.unwrap_or_default())
 }
 
-fn premultiplied(mut pixels: Pixels) -> Option<Pixmap> {
+fn premultiplied(mut pixels: Pixels, size: Edges) -> Option<Pixmap> {
     if !pixels.opaque {
         for pixel in pixels.rgba.as_chunks_mut().0 {
             let [r, g, b, a] = *pixel;
@@ -148,7 +146,7 @@ fn premultiplied(mut pixels: Pixels) -> Option<Pixmap> {
             *pixel = [color.red(), color.green(), color.blue(), a];
         }
     }
-    Pixmap::from_vec(pixels.rgba, IntSize::from_wh(pixels.width, pixels.height)?)
+    Pixmap::from_vec(pixels.rgba, IntSize::from_wh(size.width(), size.height())?)
 }
 
 /// What rounding by `radius` cuts off `area`.

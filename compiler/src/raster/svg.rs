@@ -11,30 +11,12 @@ use crate::face::Vector;
 /// A vector layer is placed to this part of a pixel, so that an icon has few rasterisations.
 pub(super) const STEPS: i32 = 4;
 
-/// How many characters of faulty SVG an error quotes on each side of the fault.
-const QUOTED: usize = 30;
-
 pub fn parse(vector: &Vector) -> Result<Tree, Fault> {
     // The default resolver would read any path that a document names.
     let image_href_resolver =
         ImageHrefResolver { resolve_string: Box::new(|_, _| None), ..ImageHrefResolver::default() };
     let options = usvg::Options { image_href_resolver, ..usvg::Options::default() };
-    Tree::from_str(&vector.svg, &options).map_err(|error| fault(vector, &error))
-}
-
-fn fault(vector: &Vector, error: &usvg::Error) -> Fault {
-    let usvg::Error::ParsingFailed(error) = error else {
-        return Fault::Svg { reason: error.to_string(), excerpt: None };
-    };
-    // The position is in the template's output, which nobody sees, so the text is quoted instead.
-    let at = error.pos();
-    let reason = error.to_string().replace(&format!(" at {at}"), "");
-    let line = vector.svg.lines().nth((at.row as usize).saturating_sub(1));
-    let excerpt = line.filter(|_| (at.row, at.col) != (1, 1)).map(|line| {
-        let near = line.chars().skip((at.col as usize).saturating_sub(QUOTED)).take(2 * QUOTED);
-        near.collect::<String>().trim().to_owned()
-    });
-    Fault::Svg { reason, excerpt }
+    Tree::from_str(&vector.svg, &options).map_err(|error| Fault::Svg(error.to_string()))
 }
 
 /// The document stretched over `area`, in [`STEPS`], as far as it shows in the pixels of `window`.

@@ -141,11 +141,9 @@ fn damaged_art_is_a_fault_that_names_the_file() {
 }
 
 #[test]
-fn faulty_svg_is_quoted() {
+fn faulty_svg_is_a_fault() {
     let fault = paint(vec![vector("<rect x=1/>", WINDOW)], Vec::new()).unwrap_err();
-    assert!(
-        matches!(&fault, Fault::Svg { excerpt: Some(near), .. } if near.contains("<rect x=1/>"))
-    );
+    assert!(matches!(fault, Fault::Svg(_)));
 }
 
 #[test]

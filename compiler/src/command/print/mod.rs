@@ -1,0 +1,221 @@
+//! `cardc print`.
+
+mod printer;
+mod since;
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use self::printer::Printer;
+use super::compile::{Built, Run, Target};
+use super::output::Output;
+use super::selection::{self, Selection, deck_stem};
+use super::verdict::Scope;
+use super::{Failure, terminal};
+use crate::diagnostic::wording;
+use crate::print::{Backs, Cut, Job, Offset, Orientation, Paper, Press, Printed, Setup};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Debug, Default, clap::Args)]
+pub struct Options {
+    /// Print this deck, with its copies [default: every face, and each deck]
+    #[arg(long, value_name = "ID")]
+    deck: Option<String>,
+    /// Print only this entry (card.jab) or this kind (relic); can be repeated
+    #[arg(long, value_name = "ENTRY")]
+    only: Vec<String>,
+    /// Print what is new or changed since this pack, and list the cards to pull
+    #[arg(long, value_name = "OLD.cpak")]
+    since: Option<PathBuf>,
+    /// The size of the paper
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    paper: Paper,
+    /// How to print the backs
+    #[arg(long, value_enum, default_value_t)]
+    backs: Backs,
+    /// What to cut along
+    #[arg(long, value_enum, default_value_t)]
+    cut: Cut,
+    /// Print 1/8 in of bleed round each card
+    #[arg(long)]
+    bleed: bool,
+    /// Use the template's own colours, and not the light theme that saves ink
+    #[arg(long)]
+    full_color: bool,
+    /// End with a list of the cards, and of the statuses and keywords that they name
+    #[arg(long)]
+    reference: bool,
+    /// For a print shop: one card a page, in full colour, with its TrimBox and BleedBox
+    #[arg(long, conflicts_with_all = ["paper", "cut", "reference", "calibrate", "offset"])]
+    shop: bool,
+    /// Print a two-sided sheet that measures how far the printer's backs drift
+    #[arg(long, conflicts_with_all = ["since", "reference"])]
+    calibrate: bool,
+    /// Move the backs by this many millimetres, right and down [default: the saved offset]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    offset: Option<Offset>,
+    /// Save --offset for later prints of any game
+    #[arg(long, requires = "offset")]
+    save_offset: bool,
+}
+
+pub fn run(Args { target, options }: &Args) -> Result<(), Failure> {
+    options.backs()?;
+    let run = Run::of_path(target.game.as_deref(), Scope::default())?;
+    let mut orientation = Orientation::Portrait;
+    run.draw(target, |built, output| {
+        let lines;
+        (lines, orientation) = stage_jobs(built, output, options)?;
+        Ok(lines)
+    })?;
+    let saving = options.offset.filter(|_| options.save_offset).zip(options.backs()?.edge());
+    let Some((offset, edge)) = saving else { return Ok(()) };
+    let path = Printer::load()?.save(edge, orientation, offset)?;
+    let pages = format!("{} pages that flip on the {edge} edge", orientation.name());
+    terminal::print(&format!("saved the offset {offset} for {pages}: {}", path.display()))
+}
+
+/// What `build` prints: every face, and each deck.
+pub fn stage(built: &Built, output: &Output) -> Result<Vec<String>, Failure> {
+    stage_jobs(built, output, &Options::default()).map(|(lines, _)| lines)
+}
+
+/// Returns what to tell, and which way up the first sheet is.
+fn stage_jobs(
+    built: &Built,
+    output: &Output,
+    options: &Options,
+) -> Result<(Vec<String>, Orientation), Failure> {
+    let press = Press {
+        game: &built.game,
+        faces: &built.faces,
+        files: &*built.files,
+        setup: options.setup()?,
+    };
+    let jobs = options.jobs(built)?;
+    let orientation = jobs.first().map_or(Orientation::Portrait, |(_, job)| press.orientation(job));
+    if options.calibrate {
+        let printed = press.calibration(orientation, &options.saving_command(&press.setup))?;
+        return Ok((
+            vec![put(output, "calibration", "a calibration sheet", &printed)?],
+            orientation,
+        ));
+    }
+    let staged = jobs.par_iter().map(|(stem, job)| {
+        // With no cards there is no file, and one from an earlier run would mislead.
+        output.sweep(&file(stem));
+        let cards = wording::count(job.copies(), "card");
+        let line =
+            press.print(job)?.map(|printed| put(output, stem, &cards, &printed)).transpose()?;
+        Ok(match options.since {
+            Some(_) => line.into_iter().chain(since::report(job)).collect(),
+            None => vec![line.unwrap_or_else(|| {
+                format!("nothing to print for \"{}\": it has no cards", job.title)
+            })],
+        })
+    });
+    let lines: Vec<Vec<String>> = Failure::gather(staged.collect())?;
+    if options.is_whole() {
+        output.sweep("print/");
+    }
+    Ok((lines.concat(), orientation))
+}
+
+fn file(stem: &str) -> String {
+    format!("print/{stem}.pdf")
+}
+
+fn put(output: &Output, stem: &str, what: &str, printed: &Printed) -> Result<String, Failure> {
+    output.put(&file(stem), &printed.pdf)?;
+    let pages = wording::count(printed.pages, "page");
+    Ok(format!("printed {what} on {pages}: {}", output.path(&file(stem)).display()))
+}
+
+impl Options {
+    fn is_whole(&self) -> bool {
+        self.deck.is_none() && self.only.is_empty() && self.since.is_none()
+    }
+
+    /// Each PDF's name, and what goes into it.
+    fn jobs<'a>(&self, built: &'a Built) -> Result<Vec<(String, Job<'a>)>, Failure> {
+        let game = &*built.game;
+        let of_deck = |deck| (deck_stem(deck), Job::deck(game, deck));
+        let everything = || ("all".to_owned(), Job::everything(game));
+        if self.is_whole() {
+            return Ok([everything()]
+                .into_iter()
+                .chain(game.all("deck").iter().map(of_deck))
+                .collect());
+        }
+        let deck = self.deck.as_deref().map(|name| selection::deck(game, name)).transpose()?;
+        let (mut stem, mut job) = deck.map_or_else(everything, of_deck);
+        let selection = Selection::new(game, &self.only)?;
+        if !selection.is_everything() {
+            job.cards.retain(|card| selection.holds(&card.entry.key()));
+            job.title =
+                deck.map_or("Selection".to_owned(), |deck| format!("{}, selection", deck.name()));
+            stem = "selection".to_owned();
+        }
+        if let Some(path) = &self.since {
+            (stem, job) = ("changes".to_owned(), since::narrow(job, built, path, &selection)?);
+        }
+        Ok(vec![(stem, job)])
+    }
+
+    /// Calibrating is two-sided by its nature, and most printers flip on the long edge.
+    fn backs(&self) -> Result<Backs, Failure> {
+        let backs =
+            if self.calibrate && self.backs == Backs::None { Backs::LongEdge } else { self.backs };
+        if backs.edge().is_none() && (self.calibrate || self.offset.is_some()) {
+            let option = if self.calibrate { "--calibrate" } else { "--offset" };
+            let cure = "give `--backs long-edge` or `--backs short-edge`";
+            return Err(Failure::Trouble(format!("{option} is for two-sided printing: {cure}")));
+        }
+        Ok(backs)
+    }
+
+    fn setup(&self) -> Result<Setup, Failure> {
+        let Self { paper, cut, bleed, full_color, shop, reference, .. } = *self;
+        let backs = self.backs()?;
+        let [portrait_offset, landscape_offset] =
+            match (self.offset, backs.edge().filter(|_| !shop)) {
+                (None, Some(edge)) => {
+                    let printer = Printer::load()?;
+                    [Orientation::Portrait, Orientation::Landscape]
+                        .map(|way| printer.offset(edge, way))
+                }
+                (given, _) => [given.unwrap_or_default(); 2],
+            };
+        Ok(Setup {
+            paper,
+            backs,
+            cut,
+            bleed,
+            full_color,
+            shop,
+            reference,
+            portrait_offset,
+            landscape_offset,
+        })
+    }
+
+    /// The command that saves the reading from this calibration sheet.
+    fn saving_command(&self, setup: &Setup) -> String {
+        let mut words = vec!["cardc print --calibrate".to_owned()];
+        words.extend(setup.backs.edge().map(|edge| format!("--backs {edge}-edge")));
+        words.extend((self.paper == Paper::Letter).then(|| "--paper letter".to_owned()));
+        words.extend(self.bleed.then(|| "--bleed".to_owned()));
+        words.extend(self.deck.iter().map(|deck| format!("--deck {deck}")));
+        words.extend(self.only.iter().map(|name| format!("--only {name}")));
+        words.push("--offset X,Y --save-offset".to_owned());
+        words.join("\n")
+    }
+}

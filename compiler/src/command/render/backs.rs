@@ -1,0 +1,56 @@
+//! `render --backs`: one image for each different back.
+
+use rayon::prelude::*;
+
+use super::Render;
+use crate::command::Failure;
+use crate::command::output::file_stem;
+use crate::model::Entry;
+use crate::raster::Preset;
+
+/// A file's name, and an entry that has that back, in that deck.
+type Back<'a> = (String, &'a Entry, Option<&'a Entry>);
+
+pub fn stage(render: &Render, preset: Preset) -> Result<String, Failure> {
+    let folder = format!("backs/{}", preset.name());
+    let backs = distinct(render);
+    let staged = backs.par_iter().map(|(name, entry, deck)| {
+        let canvas = render.studio.back(entry, *deck, preset.view())?;
+        render.put(&format!("{folder}/{name}"), &canvas, preset.view())
+    });
+    Failure::gather(staged.collect())?;
+    render.sweep(&folder);
+    Ok(render.drew(backs.len(), "back", &folder))
+}
+
+/// Each kind's back, then those of the entries and decks that have their own.
+fn distinct<'a>(render: &Render<'a>) -> Vec<Back<'a>> {
+    let (studio, game) = (&render.studio, render.studio.game);
+    let mut backs = Vec::new();
+    for entries in render.entries.chunk_by(|a, b| a.kind == b.kind) {
+        let kind = &entries[0].kind;
+        let usual = game.all(kind).iter().find(|entry| entry.look.is_none());
+        let usual_key = usual.map(|entry| studio.back_key(entry, None));
+        backs.extend(usual.map(|entry| (file_stem(kind), entry, None)));
+        let own = entries.iter().filter(|entry| {
+            entry.look.is_some() && Some(studio.back_key(entry, None)) != usual_key
+        });
+        backs.extend(own.map(|&entry| (format!("{kind}-{}", entry.id), entry, None)));
+    }
+    for deck in game.all("deck").iter().filter(|deck| render.is_whole && deck.look.is_some()) {
+        let mut seen = Vec::new();
+        for (entry, _) in game.faced_members(deck) {
+            let key = studio.back_key(entry, Some(deck));
+            if key != studio.back_key(entry, None) && !seen.contains(&key) {
+                let whose = if seen.is_empty() {
+                    String::new()
+                } else {
+                    format!("-{}-{}", entry.kind, entry.id)
+                };
+                backs.push((format!("deck-{}{whose}", deck.id), entry, Some(deck)));
+                seen.push(key);
+            }
+        }
+    }
+    backs
+}

@@ -1,0 +1,66 @@
+//! `render --sheets`: contact sheets for people, and atlases for engines.
+
+use rayon::prelude::*;
+
+use super::Render;
+use crate::command::Failure;
+use crate::diagnostic::wording;
+use crate::raster::atlas::{Atlas, Index};
+use crate::raster::{Preset, contact};
+
+/// How many sheets are in memory at once. Each is drawn on all cores, but encoded on one.
+const AT_ONCE: usize = 2;
+
+pub fn contacts(render: &Render) -> Result<String, Failure> {
+    let stem = stem(render, "contact");
+    let mut sheets = Vec::new();
+    for entries in render.entries.chunk_by(|a, b| a.kind == b.kind) {
+        let kind = &entries[0].kind;
+        let label =
+            wording::plural(render.studio.game.kinds.get(kind).map_or(kind, |kind| &kind.label));
+        let total = entries.len().div_ceil(contact::PER_SHEET);
+        sheets.extend(entries.chunks(contact::PER_SHEET).zip(1..).map(|(entries, number)| {
+            let title =
+                if total == 1 { label.clone() } else { format!("{label}, {number} of {total}") };
+            (format!("sheets/{stem}-{kind}-{number}"), title, entries)
+        }));
+    }
+    each(&sheets, |_, (name, title, entries)| {
+        render.put(name, &contact::draw(&render.studio, entries, title)?, Preset::Web.view())
+    })?;
+    render.output.sweep(&format!("sheets/{stem}-"));
+    Ok(render.drew(sheets.len(), "contact sheet", "sheets"))
+}
+
+pub fn atlases(render: &Render, preset: Preset) -> Result<String, Failure> {
+    let (stem, view) = (format!("{}-{}", stem(render, "atlas"), preset.name()), preset.view());
+    let name = |at: usize| format!("{stem}-{}", at + 1);
+    let atlases = Atlas::plan(&render.studio, &render.entries, view);
+    each(&atlases, |at, atlas| {
+        render.put(&format!("sheets/{}", name(at)), &atlas.draw(&render.studio, view)?, view)
+    })?;
+    let index = Index::new(&atlases, |at| render.file(&name(at)));
+    let index = serde_json::to_string_pretty(&index).map_err(Failure::trouble)? + "\n";
+    let file = format!("sheets/{stem}.json");
+    render.output.put(&file, index.as_bytes())?;
+    render.output.sweep(&format!("sheets/{stem}-"));
+    Ok(render.drew(atlases.len(), "atlas", &file))
+}
+
+/// Sheets of some entries do not replace those of all.
+fn stem(render: &Render, name: &str) -> String {
+    if render.is_whole { name.to_owned() } else { format!("selection-{name}") }
+}
+
+/// Stages each sheet, given its index, a few at a time.
+pub fn each<S: Sync, T: Send>(
+    sheets: &[S],
+    stage: impl Fn(usize, &S) -> Result<T, Failure> + Sync,
+) -> Result<Vec<T>, Failure> {
+    let staged = sheets.chunks(AT_ONCE).enumerate().flat_map(|(chunk, sheets)| {
+        let staged =
+            sheets.par_iter().enumerate().map(|(at, sheet)| stage(chunk * AT_ONCE + at, sheet));
+        staged.collect::<Vec<_>>()
+    });
+    Failure::gather(staged.collect())
+}

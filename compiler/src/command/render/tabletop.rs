@@ -1,0 +1,94 @@
+//! `render --tts`: a saved object for the whole game and one for each deck, with their images.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use sha2::{Digest, Sha256};
+
+use super::{Render, sheets};
+use crate::command::Failure;
+use crate::command::selection::deck_stem;
+use crate::model::Entry;
+use crate::raster::tabletop::{self, Sheet, Urls};
+use crate::raster::{Canvas, Format};
+
+const FOLDER: &str = "tts";
+
+struct Table<'a> {
+    render: &'a Render<'a>,
+    /// What comes before an image's name in its address.
+    base: String,
+    /// The images staged so far. Sheets and decks share backs.
+    images: Mutex<BTreeSet<String>>,
+}
+
+pub fn stage(render: &Render) -> Result<String, Failure> {
+    let game = render.studio.game;
+    let table = Table { render, base: base_url(render)?, images: Mutex::default() };
+    let everything: Vec<_> = render.entries.iter().map(|&entry| (entry, entry.copies())).collect();
+    let stem = if render.is_whole { "all" } else { "selection" };
+    let mut objects = usize::from(table.object(stem, &game.settings.name(), None, &everything)?);
+    if render.is_whole {
+        for deck in game.all("deck") {
+            let cards = game.faced_members(deck);
+            objects +=
+                usize::from(table.object(&deck_stem(deck), &deck.name(), Some(deck), &cards)?);
+        }
+        render.output.sweep(&format!("{FOLDER}/"));
+    }
+    Ok(render.drew(objects, "Tabletop Simulator deck", FOLDER))
+}
+
+fn base_url(render: &Render) -> Result<String, Failure> {
+    if let Some(url) = &render.options.tts_url {
+        return Ok(format!("{}/", url.trim_end_matches('/')));
+    }
+    let folder = render.output.path(FOLDER);
+    let folder =
+        std::path::absolute(&folder).map_err(|cause| Failure::io("find", &folder, &cause))?;
+    let folder = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    Ok(format!("file:///{}/", folder.trim_start_matches('/')))
+}
+
+impl Table<'_> {
+    /// Stages one saved object, and says whether it had any cards to be made of.
+    fn object(
+        &self,
+        stem: &str,
+        name: &str,
+        deck: Option<&Entry>,
+        cards: &[(&Entry, usize)],
+    ) -> Result<bool, Failure> {
+        let studio = &self.render.studio;
+        let planned = Sheet::plan(studio, deck, cards)?;
+        if planned.is_empty() {
+            return Ok(false);
+        }
+        let urls = sheets::each(&planned, |at, sheet| {
+            let faces = self.image(&format!("{stem}-{}", at + 1), &sheet.faces(studio)?)?;
+            Ok(Urls { faces, back: self.image("back", &sheet.back(studio)?)? })
+        })?;
+        let object =
+            tabletop::saved_object(name, &planned.into_iter().zip(urls).collect::<Vec<_>>());
+        self.render
+            .output
+            .put(&format!("{FOLDER}/{stem}.json"), format!("{object:#}\n").as_bytes())?;
+        Ok(true)
+    }
+
+    /// Stages an image, and returns its address. Tabletop Simulator never fetches an address
+    /// twice, so the name has a hash of the content.
+    fn image(&self, name: &str, canvas: &Canvas) -> Result<String, Failure> {
+        // Not every version of it reads WebP.
+        let format =
+            if self.render.options.format == Format::Jpeg { Format::Jpeg } else { Format::Png };
+        let bytes = format.encode(canvas, 300.0).map_err(Failure::trouble)?;
+        let hash: String =
+            Sha256::digest(&bytes)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let file = format!("{name}-{hash}.{}", format.extension());
+        if self.images.lock().unwrap_or_else(PoisonError::into_inner).insert(file.clone()) {
+            self.render.output.put(&format!("{FOLDER}/{file}"), &bytes)?;
+        }
+        Ok(format!("{}{file}", self.base))
+    }
+}

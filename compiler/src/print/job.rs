@@ -1,0 +1,38 @@
+//! What goes into one PDF.
+
+use super::{Reason, Sleeved};
+use crate::model::{Entry, Game};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Card<'a> {
+    pub entry: &'a Entry,
+    pub copies: usize,
+}
+
+pub struct Job<'a> {
+    /// What the margin calls it.
+    pub title: String,
+    /// The deck whose back the cards get.
+    pub deck: Option<&'a Entry>,
+    pub cards: Vec<Card<'a>>,
+    /// Cards of an earlier printing that these make stale.
+    pub pull: Vec<(Sleeved, Reason)>,
+}
+
+impl<'a> Job<'a> {
+    /// Every entry that has a face, in its own number of copies.
+    pub fn everything(game: &'a Game) -> Self {
+        let cards = game.faced().map(|(_, entry)| Card { entry, copies: entry.copies() }).collect();
+        Self { title: "All cards".to_owned(), deck: None, cards, pull: Vec::new() }
+    }
+
+    pub fn deck(game: &'a Game, deck: &'a Entry) -> Self {
+        let members = game.faced_members(deck).into_iter();
+        let cards = members.map(|(entry, copies)| Card { entry, copies }).collect();
+        Self { title: deck.name(), deck: Some(deck), cards, pull: Vec::new() }
+    }
+
+    pub fn copies(&self) -> usize {
+        self.cards.iter().fold(0, |sum, card| sum.saturating_add(card.copies))
+    }
+}
