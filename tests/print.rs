@@ -116,6 +116,25 @@ fn damaged_art_names_the_entry_and_the_file_and_nothing_is_written() {
 }
 
 #[test]
+fn svg_that_cannot_be_drawn_names_the_entry_and_the_file() {
+    let project = swatch::game(1);
+    project.edit(
+        "templates/swatch/front.svg",
+        "</svg>",
+        "<g transform='scale(1e20)'><circle r='1'/></g></svg>",
+    );
+    for command in ["print", "render"] {
+        let said = refusal(&project, command, 1);
+        assert!(
+            said.contains(
+                "card.c000 cannot be drawn: `templates/swatch/front.svg` has a transform"
+            ),
+            "{said}"
+        );
+    }
+}
+
+#[test]
 fn a_fault_in_the_light_theme_alone_stops_the_print() {
     let project = swatch::game(1);
     project.edit(

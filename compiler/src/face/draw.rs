@@ -46,11 +46,12 @@ impl Painter<'_> {
     }
 
     pub fn vector(&mut self, svg: String, area: Rect) {
-        self.layers.push(Layer::Vector(Vector {
-            key: key(svg.as_bytes()),
-            svg: Arc::from(svg),
-            area,
-        }));
+        self.vector_from(None, svg, area);
+    }
+
+    pub fn vector_from(&mut self, path: Option<&str>, svg: String, area: Rect) {
+        let (key, path) = (key(svg.as_bytes()), path.map(str::to_owned));
+        self.layers.push(Layer::Vector(Vector { key, svg: Arc::from(svg), path, area }));
     }
 
     /// A red box round `area`, crossed out if it stands for something absent.
@@ -122,7 +123,11 @@ impl Painter<'_> {
             ),
             _ => format!(r#"<g color="{color}">{drawing}</g>"#),
         };
-        self.vector(svg::document(Rect { x, y, width, height }, &body), area);
+        self.vector_from(
+            Some(&picture.path),
+            svg::document(Rect { x, y, width, height }, &body),
+            area,
+        );
     }
 }
 

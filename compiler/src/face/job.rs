@@ -137,8 +137,11 @@ impl Job<'_> {
         self.faces.paint(scale, |painter| {
             pieces.iter().try_for_each(|piece| {
                 match piece {
-                    Piece::Shapes(shapes) => painter
-                        .vector(split::document(drawing, shapes, (scale, area), &embed)?, area),
+                    Piece::Shapes(shapes) => painter.vector_from(
+                        Some(file),
+                        split::document(drawing, shapes, (scale, area), &embed)?,
+                        area,
+                    ),
                     Piece::Item(at) => {
                         items.get(*at).into_iter().for_each(|item| painter.item(item))
                     }

@@ -53,6 +53,8 @@ pub struct Vector {
     /// Of `svg` alone, so that one icon has one key wherever it stands.
     pub key: Key,
     pub svg: Arc<str>,
+    /// The template or picture that it comes from, unless cardc made it.
+    pub path: Option<String>,
     pub area: Rect,
 }
 

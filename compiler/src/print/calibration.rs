@@ -26,14 +26,15 @@ const TITLE: Style = Style { size: 64.0, bold: true, ..Style::PLAIN };
 const BODY: Style = Style { size: 38.0, ..Style::PLAIN };
 const FIGURE: Style = Style { size: 27.0, ..Style::PLAIN };
 
-pub fn pages<'a>(press: &Press, orientation: Orientation, save: &str) -> Vec<Page<'a>> {
+pub fn pages<'a>(press: &Press, orientation: Orientation) -> Vec<Page<'a>> {
     let size = press.setup.paper.size(orientation);
     let centre = (size.0 / 2.0, size.1 / 2.0);
     let (mut front, mut back) = (Page::blank(size), Page::blank(size));
     cross(&mut front, centre);
-    instructions(&mut front, press, centre, save);
+    instructions(&mut front, press, centre);
     size_check(&mut front, press, centre);
     ladders(&mut back, press, centre, press.setup.offset(orientation));
+    saving(&mut back, press, centre);
     vec![front, back]
 }
 
@@ -43,15 +44,14 @@ fn cross(page: &mut Page, (x, y): Point) {
 }
 
 /// The text keeps to the corners of the page, where it hides no rung whichever way it is flipped.
-fn instructions(page: &mut Page, press: &Press, (x, y): Point, save: &str) {
+fn instructions(page: &mut Page, press: &Press, (x, y): Point) {
     let edge = press.setup.backs.edge().unwrap_or("long");
     let paragraphs = [
         (TITLE, "Line up your backs".to_owned()),
         (BODY, format!("1. Print this file two-sided, at actual size, flipping on the {edge} edge.")),
         (BODY, "2. Hold the sheet up to a light, with the ladders towards you and their numbers upright.".to_owned()),
         (BODY, "3. On each ladder, find the rung that lies on this side's line. Its number is X or Y.".to_owned()),
-        (BODY, "4. Save the two numbers. Later prints then move their backs to match.".to_owned()),
-        (Style { bold: true, size: 32.0, ..BODY }, save.to_owned()),
+        (BODY, "4. Save the two numbers as it says under the ladders. Later prints then move their backs to match.".to_owned()),
     ];
     column(page, press, (x - REACH, y - REACH), &paragraphs);
 }
@@ -114,4 +114,17 @@ fn ladders(page: &mut Page, press: &Press, (x, y): Point, saved: Offset) {
     );
     label(&format!("The offset now in use is {saved}, in bold."), (x, y + 26.0 * MM), BODY);
     page.strokes.push(HEAVY.draw(rungs));
+}
+
+fn saving(page: &mut Page, press: &Press, (x, y): Point) {
+    let line = |text, below: f32, style: Style| {
+        let area = Rect { x: x - REACH, y: y + below * MM, width: 2.0 * REACH, height: 6.0 * MM };
+        lettering::line(press.faces, text, area, style.centred())
+    };
+    page.write(line(
+        "To save your reading, add this to the command that made this sheet:",
+        33.0,
+        BODY,
+    ));
+    page.write(line("--offset X,Y --save-offset", 39.0, Style { bold: true, ..BODY }));
 }

@@ -36,3 +36,8 @@ impl<'a> Job<'a> {
         self.cards.iter().fold(0, |sum, card| sum.saturating_add(card.copies))
     }
 }
+
+/// As much of a stamp as the shipped templates' footers show.
+pub fn short_stamp(stamp: &str) -> &str {
+    stamp.get(..6).unwrap_or(stamp)
+}

@@ -7,7 +7,7 @@ use super::setup::{Cut, MM};
 use crate::face::Rect;
 
 /// The length of a mark in the margin, where there is room for it.
-const MARK: f32 = 5.0 * MM;
+const MARK: f32 = 3.5 * MM;
 
 /// The arm of a corner cross: short enough for a corner punch to take away.
 const ARM: f32 = 1.5 * MM;
@@ -70,7 +70,7 @@ fn crosses(cuts: &[f32], bleed: f32) -> Vec<Reach> {
 
 /// The marks in the margin before the first cut and after the last.
 fn outside(cuts: &[f32], bleed: f32) -> Vec<Reach> {
-    let gap = bleed.max(CLEARANCE);
+    let gap = bleed.max(ARM);
     let before = cuts.first().map(|first| (first - gap - MARK, first - gap));
     let after = cuts.last().map(|last| (last + gap, last + gap + MARK));
     before.into_iter().chain(after).collect()

@@ -14,6 +14,6 @@ mod setup;
 mod sheet;
 
 pub use changes::{Changes, Reason, Sleeved};
-pub use job::{Card, Job};
+pub use job::{Card, Job, short_stamp};
 pub use press::{Press, Printed};
 pub use setup::{Backs, Cut, Offset, Orientation, Paper, Setup};

@@ -55,13 +55,9 @@ impl<'a> Press<'a> {
         Ok(Some(Printed { pdf, pages }))
     }
 
-    /// The two pages that show how far a printer drifts. `save` is the command that they tell of.
-    pub fn calibration(
-        &self,
-        orientation: Orientation,
-        save: &str,
-    ) -> Result<Printed, Vec<Diagnostic>> {
-        let pages = calibration::pages(self, orientation, save);
+    /// The two pages that show how far a printer drifts.
+    pub fn calibration(&self, orientation: Orientation) -> Result<Printed, Vec<Diagnostic>> {
+        let pages = calibration::pages(self, orientation);
         Ok(Printed { pages: pages.len(), pdf: self.write("Calibration", [pages].into_iter())? })
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::page::{Page, Pen, Placed, Spot};
 use super::setup::{MM, Orientation};
-use super::{Job, Press, margin};
+use super::{Job, Press, margin, short_stamp};
 use crate::diagnostic::wording;
 use crate::face::{Face, Layer, Rect};
 use crate::model::{Entry, Game, Value};
@@ -107,7 +107,11 @@ impl Column<'_> {
             let cards =
                 job.cards.iter().filter(|card| card.entry.kind == kind.name && card.copies > 0);
             let rows = cards.clone().map(|card| {
-                self.row(card.copies, &card.entry.name(), &self.press.faces.stamp(card.entry))
+                self.row(
+                    card.copies,
+                    &card.entry.name(),
+                    short_stamp(&self.press.faces.stamp(card.entry)),
+                )
             });
             let copies: usize = cards.map(|card| card.copies).sum();
             self.section(&format!("{} ({copies})", wording::plural(&kind.label)), rows.collect())

@@ -8,8 +8,8 @@ pub enum Fault {
     #[error("the picture `{path}` cannot be read: {reason}")]
     Picture { path: String, reason: String },
     /// Layout has already refused SVG that is not well formed, with its file and line.
-    #[error("its SVG cannot be used: {0}")]
-    Svg(String),
+    #[error("`{path}` {reason}")]
+    Svg { path: String, reason: String },
     #[error("the font for \"{text}\" has no outlines to draw")]
     Font { text: String },
     /// An encoder refused what it was given.
@@ -20,7 +20,7 @@ pub enum Fault {
 impl Fault {
     /// The fault as a finding about the entry whose face met it.
     pub fn about(&self, entry: &Entry) -> Diagnostic {
-        let is_arts = matches!(self, Self::Picture { path, .. } if entry.text("art") == Some(path));
+        let is_arts = matches!(self, Self::Picture { path, .. } | Self::Svg { path, .. } if entry.text("art") == Some(path));
         let span = if is_arts { entry.span_of("art") } else { entry.span };
         self.diagnostic(&entry.key(), span).about(entry.key())
     }
@@ -33,9 +33,7 @@ impl Fault {
     fn diagnostic(&self, subject: &str, span: Span) -> Diagnostic {
         let (code, help) = match self {
             Self::Picture { .. } => (Code::MissingAsset, "save it again as PNG, JPEG or WebP"),
-            Self::Svg(_) => {
-                (Code::Template, "open the SVG in a drawing program, and save it as plain SVG")
-            }
+            Self::Svg { .. } => (Code::Template, "simplify the SVG, or export that part as a PNG"),
             Self::Font { .. } => (Code::MissingGlyph, "use a font with plain outlines, or an icon"),
             Self::Encoding(_) => {
                 (Code::MissingAsset, "save the game's fonts and the pictures inside its SVG again")

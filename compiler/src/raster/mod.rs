@@ -16,6 +16,7 @@ mod sprite;
 mod studio;
 pub mod svg;
 pub mod tabletop;
+mod vet;
 mod view;
 
 pub use canvas::Canvas;

@@ -37,26 +37,9 @@ pub struct Pixels {
 
 impl<'a> Picture<'a> {
     pub fn open(files: &dyn Files, path: &'a str) -> Result<Self, Fault> {
-        Self::decode(files, path).map_err(|error| unreadable(path, &*error))
-    }
-
-    fn decode(files: &dyn Files, path: &'a str) -> Result<Self, Box<dyn Error>> {
-        let bytes = files.read(path, MOST_BYTES)?;
-        let mut decoder =
-            ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
-        let (width, height) = decoder.dimensions();
-        let mut limits = Limits::default();
-        limits.max_alloc = Some(MOST_BYTES);
-        limits.reserve(u64::from(width) * u64::from(height) * 4)?;
-
-        // Viewers show a picture whose metadata is damaged, so it is no reason to refuse one.
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let profile = decoder.icc_profile().ok().flatten();
-        let profile = profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok());
-        let has_alpha = decoder.color_type().has_alpha();
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        Ok(Self { path, rgba: image.into_rgba8(), has_alpha, profile })
+        let bytes = files.read(path, MOST_BYTES).map_err(|error| unreadable(path, &error))?;
+        let (image, profile) = decode(&bytes).map_err(|error| unreadable(path, &*error))?;
+        Ok(Self { path, has_alpha: image.color().has_alpha(), rgba: image.into_rgba8(), profile })
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -95,6 +78,38 @@ impl<'a> Picture<'a> {
         transform.ok()?.transform(rgba, &mut converted).ok()?;
         Some(converted)
     }
+}
+
+/// The picture, upright, and its colour profile.
+pub(super) fn decode(bytes: &[u8]) -> Result<(DynamicImage, Option<ColorProfile>), Box<dyn Error>> {
+    if is_cut_short_jpeg(bytes) {
+        return Err("the file ends before the picture does".into());
+    }
+    let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MOST_BYTES);
+    limits.reserve(u64::from(width) * u64::from(height) * 4)?;
+
+    // Viewers show a picture whose metadata is damaged, so it is no reason to refuse one.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let profile = decoder.icc_profile().ok().flatten();
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok((image, profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok())))
+}
+
+/// The decoder fills the rest of such a picture with grey, and says nothing.
+fn is_cut_short_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let Some(mut rest) = bytes.strip_prefix(&[0xff, 0xd8]) else { return false };
+    // The segments before the scan may hold a whole thumbnail, with an end marker of its own.
+    while let &[0xff, marker @ ..=0xfe, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
 }
 
 fn unreadable(path: &str, error: &dyn Error) -> Fault {

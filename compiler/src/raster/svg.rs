@@ -5,6 +5,7 @@ use resvg::usvg::{self, ImageHrefResolver, Tree};
 
 use super::Fault;
 use super::sprite::Sprite;
+use super::vet::vet;
 use super::view::Edges;
 use crate::face::Vector;
 
@@ -16,7 +17,16 @@ pub fn parse(vector: &Vector) -> Result<Tree, Fault> {
     let image_href_resolver =
         ImageHrefResolver { resolve_string: Box::new(|_, _| None), ..ImageHrefResolver::default() };
     let options = usvg::Options { image_href_resolver, ..usvg::Options::default() };
-    Tree::from_str(&vector.svg, &options).map_err(|error| Fault::Svg(error.to_string()))
+    let fault = |reason| Fault::Svg {
+        path: vector.path.as_deref().unwrap_or("its figure").to_owned(),
+        reason,
+    };
+    let tree = Tree::from_str(&vector.svg, &options);
+    let tree = tree.map_err(|error| fault(format!("cannot be used: {error}")))?;
+    let (area, size) = (vector.area, tree.size());
+    let to_pixels = Transform::from_scale(area.width / size.width(), area.height / size.height());
+    vet(tree.root(), to_pixels).map_err(fault)?;
+    Ok(tree)
 }
 
 /// The document stretched over `area`, in [`STEPS`], as far as it shows in the pixels of `window`.

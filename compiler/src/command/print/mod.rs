@@ -103,7 +103,7 @@ fn stage_jobs(
     let jobs = options.jobs(built)?;
     let orientation = jobs.first().map_or(Orientation::Portrait, |(_, job)| press.orientation(job));
     if options.calibrate {
-        let printed = press.calibration(orientation, &options.saving_command(&press.setup))?;
+        let printed = press.calibration(orientation)?;
         return Ok((
             vec![put(output, "calibration", "a calibration sheet", &printed)?],
             orientation,
@@ -205,17 +205,5 @@ impl Options {
             portrait_offset,
             landscape_offset,
         })
-    }
-
-    /// The command that saves the reading from this calibration sheet.
-    fn saving_command(&self, setup: &Setup) -> String {
-        let mut words = vec!["cardc print --calibrate".to_owned()];
-        words.extend(setup.backs.edge().map(|edge| format!("--backs {edge}-edge")));
-        words.extend((self.paper == Paper::Letter).then(|| "--paper letter".to_owned()));
-        words.extend(self.bleed.then(|| "--bleed".to_owned()));
-        words.extend(self.deck.iter().map(|deck| format!("--deck {deck}")));
-        words.extend(self.only.iter().map(|name| format!("--only {name}")));
-        words.push("--offset X,Y --save-offset".to_owned());
-        words.join("\n")
     }
 }

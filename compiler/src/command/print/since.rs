@@ -12,7 +12,7 @@ use crate::command::compile::Built;
 use crate::command::selection::Selection;
 use crate::diagnostic::wording;
 use crate::model::Entry;
-use crate::print::{Changes, Job, Sleeved};
+use crate::print::{Changes, Job, Sleeved, short_stamp};
 
 /// `job`, less what is already printed from the pack at `path`.
 pub fn narrow<'a>(
@@ -107,7 +107,7 @@ pub fn report(job: &Job) -> Vec<String> {
             old.copies,
             old.name,
             old.key,
-            old.stamp,
+            short_stamp(&old.stamp),
             reason.words()
         )
     }));

@@ -1,6 +1,7 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use base64::Engine;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::{ImageBuffer, ImageEncoder, ImageFormat, Luma, Rgb, RgbImage, Rgba, RgbaImage};
@@ -133,17 +134,46 @@ fn art_in_a_wider_colour_space_is_converted() {
 
 #[test]
 fn damaged_art_is_a_fault_that_names_the_file() {
-    let whole = file(halves(), ImageFormat::Png);
-    for bytes in [whole[..whole.len() / 2].to_vec(), b"not a picture".to_vec(), Vec::new()] {
+    let cut_short = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP].map(|format| {
+        let whole = file(halves(), format);
+        whole[..whole.len() - 20].to_vec()
+    });
+    for bytes in cut_short.into_iter().chain([b"not a picture".to_vec(), Vec::new()]) {
         let fault = paint(vec![Layer::Art(art("art", WINDOW))], bytes).unwrap_err();
         assert!(fault.to_string().starts_with("the picture `art` cannot be read: "), "{fault}");
     }
 }
 
 #[test]
-fn faulty_svg_is_a_fault() {
-    let fault = paint(vec![vector("<rect x=1/>", WINDOW)], Vec::new()).unwrap_err();
-    assert!(matches!(fault, Fault::Svg(_)));
+fn svg_that_would_abort_hang_or_vanish_is_a_fault_that_names_the_file() {
+    let filtered = |primitive| {
+        format!(
+            "<filter id='f'>{primitive}</filter><rect width='90' height='90' filter='url(#f)'/>"
+        )
+    };
+    let tile = "<pattern id='p' width='1e4' height='1e4' patternUnits='userSpaceOnUse'><circle r='1'/></pattern>";
+    let png =
+        base64::engine::general_purpose::STANDARD.encode(&file(halves(), ImageFormat::Png)[..60]);
+    for (body, words) in [
+        ("<rect x=1/>".to_owned(), "cannot be used"),
+        ("<g transform='scale(1e20)'><circle r='1'/></g>".to_owned(), "transform"),
+        (filtered("<feMorphology radius='50'/>"), "feMorphology"),
+        (filtered("<feTurbulence numOctaves='200'/>"), "feTurbulence"),
+        (format!("{tile}<circle r='5' fill='url(#p)'/>"), "pattern"),
+        (
+            format!(
+                "{tile}<mask id='m'><circle r='5' fill='url(#p)'/></mask><circle r='5' mask='url(#m)'/>"
+            ),
+            "pattern",
+        ),
+        (
+            format!("<image width='9' height='9' href='data:image/png;base64,{png}'/>"),
+            "damaged picture",
+        ),
+    ] {
+        let fault = paint(vec![vector(&body, WINDOW)], Vec::new()).unwrap_err().to_string();
+        assert!(fault.starts_with("`a.svg` ") && fault.contains(words), "{fault}");
+    }
 }
 
 #[test]
