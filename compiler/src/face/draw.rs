@@ -74,8 +74,17 @@ impl Painter<'_> {
     }
 
     fn text(&mut self, paragraph: &Paragraph, fitted: &Fitted) {
+        // Text that overflows is marked, and shrinks past its floor so that none of it is lost.
+        let whole = Paragraph {
+            size: fitted.size,
+            min_size: fitted.size / 4.0,
+            max_lines: None,
+            ..paragraph.clone()
+        };
+        let overflows = !fitted.fits;
+        let fitted = if overflows { self.typesetter.fit(&whole) } else { *fitted };
         let Ink { runs, icons, outlines, gaps } =
-            self.typesetter.ink(paragraph, fitted, self.scale);
+            self.typesetter.ink(paragraph, &fitted, self.scale);
         match self.layers.last_mut() {
             Some(Layer::Text(earlier)) => earlier.extend(runs),
             _ if runs.is_empty() => {}
@@ -88,7 +97,7 @@ impl Painter<'_> {
         }
         icons.into_iter().for_each(|(name, area, color)| self.icon(&name, area, color));
         gaps.into_iter().for_each(|gap| self.mark(gap, true));
-        if !fitted.fits {
+        if overflows {
             let area = self.scale.rect(paragraph.area);
             self.mark(Rect { height: area.height.max(24.0), ..area }.grown(6.0), false);
         }

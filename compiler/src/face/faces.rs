@@ -44,7 +44,7 @@ pub struct Faces {
     pub(super) fonts: Arc<Fonts>,
     pub(super) engine: Engine,
     pub(super) game_view: Value,
-    art: ArtIndex,
+    pub(super) art: ArtIndex,
     /// Those not in use. Each keeps the text that it has shaped.
     typesetters: Mutex<Vec<Typesetter>>,
 }
@@ -118,16 +118,15 @@ impl Faces {
             && !found.iter().any(|finding: &Diagnostic| finding.code == Code::Limit)
         {
             let (now, later) = rest.split_at(batch.min(rest.len()));
-            found.par_extend(now.par_iter().flat_map_iter(|entry| {
-                self.front_job(entry, self.art.find(entry)).0.run(Goal::Check).1
-            }));
+            found.par_extend(
+                now.par_iter()
+                    .flat_map_iter(|entry| self.front_job(entry, self.art.find(entry)).0.check()),
+            );
             (rest, batch) = (later, batch * 2);
         }
         let backs = self.distinct_backs(&entries);
         found.par_extend(
-            backs
-                .par_iter()
-                .flat_map_iter(|&(entry, deck)| self.back_job(entry, deck).run(Goal::Check).1),
+            backs.par_iter().flat_map_iter(|&(entry, deck)| self.back_job(entry, deck).check()),
         );
         fold(found)
     }
@@ -204,8 +203,11 @@ impl Faces {
         let label = back.label.or_else(|| kind.map(|kind| kind.label.clone()));
         let seed = format!("{title} {}", label.as_deref().unwrap_or_default());
         let kind = kind.map(|kind| kind.name.as_str());
+        // Those that cannot be drawn have been reported where the look names them.
+        let art = back.art.filter(|path| self.assets.picture(path).is_ok());
+        let icon = back.icon.filter(|icon| self.game.icons.contains_key(icon));
         let values = vec![
-            ("back", context! { title, label, kind, art => back.art, icon => back.icon }),
+            ("back", context! { title, label, kind, art, icon }),
             ("look", looks.view(back.accent.as_ref(), back.background.as_ref())),
         ];
         let template = self.engine.template(back.template.as_deref().unwrap_or(DEFAULT_TEMPLATE));

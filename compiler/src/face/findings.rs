@@ -1,14 +1,14 @@
 //! Says what would print wrongly on a face that has been laid out.
 
-use super::assets::Assets;
 use super::item::Item;
+use super::job::Job;
 use super::layer::{Rect, UNITS_PER_MM};
 use super::look::unknown_icon;
 use super::picture::Framing;
 use super::split::Scale;
-use super::text::{Fitted, Fonts, Paragraph};
+use super::text::{Fitted, Paragraph};
 use crate::diagnostic::{Code, Diagnostic, Span, wording};
-use crate::model::{Entry, Game, Value};
+use crate::model::Value;
 use crate::source::Icon;
 
 /// How far inside the trim text stays, in card coordinates: 3 mm, as print shops ask.
@@ -21,16 +21,12 @@ const LEAST_DPI: f32 = 200.0;
 const QUOTED: usize = 32;
 
 pub struct Inspector<'a> {
-    pub game: &'a Game,
-    pub assets: &'a Assets,
-    pub fonts: &'a Fonts,
-    pub entry: &'a Entry,
+    pub job: &'a Job<'a>,
     /// "card.jab", or "the back of card.jab".
     pub subject: &'a str,
-    /// Where the template starts, for what is the template's doing.
-    pub template: Span,
-    pub size: (f32, f32),
     pub scale: Scale,
+    /// Finds the call that placed the item, for what is the template's doing.
+    pub call: &'a dyn Fn() -> Span,
 }
 
 impl Inspector<'_> {
@@ -63,7 +59,13 @@ impl Inspector<'_> {
     fn overflow(&self, paragraph: &Paragraph, fitted: &Fitted) -> Diagnostic {
         let whole = paragraph.rich.to_string();
         let field = self.longest_field(|text| whole.contains(text.trim()));
-        let what = field.map_or_else(|| quote(paragraph), |(name, _)| format!("`{name}`"));
+        let what = match field {
+            Some(("name", _)) if whole.len() < 2 * self.job.entry.name().len() => {
+                "the name".to_owned()
+            }
+            Some(_) => "the text".to_owned(),
+            None => quote(paragraph),
+        };
         let message = format!("{what} does not fit on {}", self.subject);
         let line = fitted.size * paragraph.leading;
         let room = ((paragraph.area.height / line + 0.01) as usize)
@@ -85,7 +87,7 @@ impl Inspector<'_> {
                 "shorten it, or give it more room: a larger `size` in the look, or `show = false` on other fields"
             }
         };
-        let span = field.map_or(self.entry.span, |(_, span)| span);
+        let span = field.map_or(self.job.entry.span, |(_, span)| span);
         Diagnostic::new(Code::TextOverflow, span, message).label(label).help(help)
     }
 
@@ -93,7 +95,13 @@ impl Inspector<'_> {
         let field = self
             .longest_field(|text| text.contains(letter) || text.to_uppercase().contains(letter));
         let font = &*paragraph.typeface.font;
-        let others = self.fonts.families.iter().filter(|family| !family.eq_ignore_ascii_case(font));
+        let others = self
+            .job
+            .faces
+            .fonts
+            .families
+            .iter()
+            .filter(|family| !family.eq_ignore_ascii_case(font));
         let code = u32::from(letter);
         let message = format!(
             "the font {font} has no `{letter}` (U+{code:04X}), which {} prints",
@@ -101,7 +109,7 @@ impl Inspector<'_> {
         );
         Diagnostic::new(
             Code::MissingGlyph,
-            field.map_or(self.entry.span, |(_, span)| span),
+            field.map_or(self.job.entry.span, |(_, span)| span),
             message,
         )
         .label(format!("nor has {}", wording::list(others, "or")))
@@ -109,13 +117,16 @@ impl Inspector<'_> {
     }
 
     fn art(&self, path: &str, window: Rect, framing: Framing) -> Option<Diagnostic> {
-        let span =
-            || self.longest_field(|text| text == path).map_or(self.entry.span, |(_, span)| span);
-        let picture = match self.assets.picture(path) {
+        let entry = self.job.entry;
+        let is_entrys = self.job.faces.art.find(entry) == Some(path);
+        let span = || if is_entrys { entry.span_of("art") } else { (self.call)() };
+        let picture = match self.job.faces.assets.picture(path) {
             Ok(picture) => picture,
             Err(fault) => {
                 return Some(
-                    self.assets
+                    self.job
+                        .faces
+                        .assets
                         .report(&fault, "art", path, span())
                         .label(format!("on {}", self.subject)),
                 );
@@ -136,26 +147,29 @@ impl Inspector<'_> {
     }
 
     fn icon(&self, name: &str) -> Option<Diagnostic> {
-        let fault = match self.game.icons.get(name) {
+        let fault = match self.job.faces.game.icons.get(name) {
             Some(Icon::Shipped(_)) => return None,
-            Some(Icon::File(path)) => {
-                self.assets.report(&self.assets.picture(path).err()?, "icon", path, self.entry.span)
-            }
-            None => unknown_icon(self.game, name, self.entry.span),
+            Some(Icon::File(path)) => self.job.faces.assets.report(
+                &self.job.faces.assets.picture(path).err()?,
+                "icon",
+                path,
+                (self.call)(),
+            ),
+            None => unknown_icon(&self.job.faces.game, name, (self.call)()),
         };
         Some(fault.label(format!("on {}", self.subject)))
     }
 
     fn unsafe_place(&self, area: Rect, what: impl Fn() -> String) -> Option<Diagnostic> {
         let Rect { x, y, width, height } = self.scale.rect(area);
-        let margin = x.min(y).min(self.size.0 - x - width).min(self.size.1 - y - height);
+        let margin = x.min(y).min(self.job.size.0 - x - width).min(self.job.size.1 - y - height);
         (margin < SAFE - 0.5).then(|| {
             let place = match margin / UNITS_PER_MM {
                 inside if inside >= 0.0 => format!("is {inside:.1} mm from"),
                 _ => "reaches past".to_owned(),
             };
             let message = format!("{} {place} the edge of {}", what(), self.subject);
-            Diagnostic::new(Code::SafeZone, self.template, message).help(format!(
+            Diagnostic::new(Code::SafeZone, (self.call)(), message).help(format!(
                 "a cut may drift by 3 mm: keep text and icons `card.safe` ({SAFE}) inside the edge"
             ))
         })
@@ -164,10 +178,10 @@ impl Inspector<'_> {
     /// The name and place of the longest text of the entry or its parts that `matches`.
     fn longest_field(&self, matches: impl Fn(&str) -> bool) -> Option<(&str, Span)> {
         let mut best = None;
-        for (name, field) in self.entry.with_parts().into_iter().flat_map(|part| &part.fields) {
+        for (name, field) in self.job.entry.with_parts().into_iter().flat_map(|part| &part.fields) {
             field.value.visit(&mut |value| {
                 let text = match value {
-                    Value::Text(text) if name != "art" => text.plain(),
+                    Value::Text(text) => text.plain(),
                     Value::Rules(rules) => rules.text.plain(),
                     _ => value.text().unwrap_or_default().to_owned(),
                 };

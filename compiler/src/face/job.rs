@@ -1,8 +1,9 @@
 //! Lays out one side of one card: runs its template, inspects what came out, and draws it.
 
+use std::cell::LazyCell;
 use std::sync::{Arc, Mutex};
 
-use minijinja::{Value, context};
+use minijinja::{OutputSpan, Value, context};
 
 use super::assets::{Fault, join, parent};
 use super::color::Color;
@@ -15,7 +16,7 @@ use super::look::Looks;
 use super::split::{self, Piece, Scale};
 use super::svg::{self, Drawing, Flaw};
 use super::template::{Canvas, Side, Template};
-use super::text::{Paragraph, Piece as Words, Rich, TEXT_FONT, Typesetter};
+use super::text::{Paragraph, Piece as Words, Rich, TEXT_FONT};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::Entry;
 
@@ -36,11 +37,20 @@ pub struct Job<'a> {
 /// Whether layers are wanted, or only findings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
-    Check,
+    Check(Theme),
     Draw(Theme),
 }
 
 impl Job<'_> {
+    /// What would print wrongly, in either theme.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let (_, found) = self.run(Goal::Check(Theme::Full));
+        if found.is_empty() && self.template.is_some_and(|template| template.may_differ_by_theme) {
+            return self.run(Goal::Check(Theme::Light)).1;
+        }
+        found
+    }
+
     pub fn run(&self, goal: Goal) -> (Face, Vec<Diagnostic>) {
         let mut found = Vec::new();
         let layers = match self
@@ -64,7 +74,8 @@ impl Job<'_> {
 
     /// Where the template puts the picture at `path`.
     pub fn window_of(&self, path: &str) -> Option<Rect> {
-        let (output, items) = self.render(self.template?.file(self.side), Goal::Check).ok()?;
+        let (output, items) =
+            self.render(self.template?.file(self.side), Goal::Check(Theme::Full)).ok()?;
         let scale = Scale::of(&Drawing::parse(output.trim_start()).ok()?, self.size).ok()?;
         items.iter().find_map(|item| match item {
             Item::Art { path: shown, window, .. } if **shown == *path => Some(scale.rect(*window)),
@@ -74,11 +85,19 @@ impl Job<'_> {
 
     /// The template's SVG, and the items that its markers stand for.
     fn render(&self, file: &str, goal: Goal) -> Result<(String, Vec<Item>), minijinja::Error> {
-        let canvas = self.canvas(Some(self.faces.typesetter()));
+        let canvas = self.canvas();
         let output = self.faces.engine.render(file, self.context(&canvas, goal));
         let (typesetter, items) = canvas.finish();
         self.faces.give_back(typesetter);
         Ok((output?, items))
+    }
+
+    /// What wrote each part of the SVG. It takes a second rendering, so only a fault asks.
+    fn origins(&self, file: &str, goal: Goal) -> Vec<OutputSpan> {
+        let canvas = self.canvas();
+        let origins = self.faces.engine.origins(file, self.context(&canvas, goal));
+        self.faces.give_back(canvas.finish().0);
+        origins
     }
 
     fn lay_out(
@@ -92,10 +111,8 @@ impl Job<'_> {
             self.render(file, goal).map_err(|error| faces.engine.report(file, &error, &subject))?;
 
         let text = output.trim_start();
-        let trace = |at: usize| {
-            let values = self.context(&self.canvas(None), goal);
-            faces.engine.trace(file, values, at + output.len() - text.len())
-        };
+        let origins = LazyCell::new(|| self.origins(file, goal));
+        let trace = |at: usize| faces.engine.trace(file, &origins, at + output.len() - text.len());
         let refuse = |flaw: Flaw| {
             let message = format!("the template cannot draw {subject}: {}", flaw.message);
             Diagnostic::new(Code::Template, trace(flaw.at), message).help(flaw.cure)
@@ -105,23 +122,21 @@ impl Job<'_> {
         let pieces = split::pieces(&drawing).map_err(refuse)?;
         self.check_links(file, &drawing, &trace)?;
 
-        let (game, assets) = (&*faces.game, &faces.assets);
-        let template = faces.engine.start(file);
-        let (fonts, entry, size) = (&*faces.fonts, self.entry, self.size);
-        let inspector =
-            Inspector { game, assets, fonts, entry, subject: &subject, template, size, scale };
         for piece in &pieces {
-            if let Piece::Item(at) = piece
-                && let Some(item) = items.get(*at)
+            if let Piece::Item(number, at) = *piece
+                && let Some(item) = items.get(number)
             {
-                inspector.item(item, found);
+                let call = &|| trace(at);
+                Inspector { job: self, subject: &subject, scale, call }.item(item, found);
             }
         }
-        if goal == Goal::Check {
+        if matches!(goal, Goal::Check(_)) {
             return Ok(Vec::new());
         }
         let drawn = self.draw(file, &drawing, &pieces, &items, scale);
-        Ok(drawn.map_err(|fault| assets.report(&fault, "template", file, template))?)
+        Ok(drawn.map_err(|fault| {
+            faces.assets.report(&fault, "template", file, faces.engine.start(file))
+        })?)
     }
 
     fn draw(
@@ -142,7 +157,7 @@ impl Job<'_> {
                         split::document(drawing, shapes, (scale, area), &embed)?,
                         area,
                     ),
-                    Piece::Item(at) => {
+                    Piece::Item(at, _) => {
                         items.get(*at).into_iter().for_each(|item| painter.item(item))
                     }
                 }
@@ -181,7 +196,7 @@ impl Job<'_> {
 
     /// A face that says why there is none, for a game that lets the error pass.
     fn failed(&self, why: &str, goal: Goal) -> Vec<Layer> {
-        if goal == Goal::Check {
+        if matches!(goal, Goal::Check(_)) {
             return Vec::new();
         }
         let safe = Rect { x: 0.0, y: 0.0, width: self.size.0, height: self.size.1 }.grown(-SAFE);
@@ -213,21 +228,21 @@ impl Job<'_> {
         }
     }
 
-    fn canvas(&self, typesetter: Option<Typesetter>) -> Arc<Canvas> {
+    fn canvas(&self) -> Arc<Canvas> {
         Arc::new(Canvas {
             game: Arc::clone(&self.faces.game),
             fonts: Arc::clone(&self.faces.fonts),
             font: self.looks.font().into(),
             framing: self.looks.framing(),
             seed: self.seed.clone(),
-            work: Mutex::new(typesetter.map(|typesetter| (typesetter, Vec::new()))),
+            work: Mutex::new(Some((self.faces.typesetter(), Vec::new()))),
         })
     }
 
     fn context(&self, canvas: &Arc<Canvas>, goal: Goal) -> Value {
         let theme = match goal {
-            Goal::Draw(Theme::Light) => "light",
-            Goal::Draw(Theme::Full) | Goal::Check => "full",
+            Goal::Draw(Theme::Light) | Goal::Check(Theme::Light) => "light",
+            Goal::Draw(Theme::Full) | Goal::Check(Theme::Full) => "full",
         };
         let [width, height] =
             [self.size.0, self.size.1].map(|side| (f64::from(side) * 100.0).round() / 100.0);

@@ -39,7 +39,8 @@ pub fn marker(item: usize) -> String {
 /// What a template drew, bottom first.
 pub enum Piece<'a, 'input> {
     Shapes(Vec<Node<'a, 'input>>),
-    Item(usize),
+    /// An item by its number, and the byte at which its marker stands.
+    Item(usize, usize),
 }
 
 /// Takes a template's own units, those of its `viewBox`, to card coordinates.
@@ -97,7 +98,7 @@ pub fn pieces<'a, 'input>(drawing: &'a Drawing<'input>) -> Result<Vec<Piece<'a, 
     let mut pieces = Vec::new();
     for node in drawing.root().children() {
         if let Some(item) = item_of(node) {
-            pieces.push(Piece::Item(item));
+            pieces.push(Piece::Item(item, node.range().start));
         } else if let Some(call) = node.descendants().find(|inner| item_of(*inner).is_some()) {
             return Err(Flaw {
                 at: call.range().start,
@@ -107,7 +108,7 @@ pub fn pieces<'a, 'input>(drawing: &'a Drawing<'input>) -> Result<Vec<Piece<'a, 
         } else if node.is_element() && !DEFINITIONS.contains(&node.tag_name().name()) {
             match pieces.last_mut() {
                 Some(Piece::Shapes(shapes)) => shapes.push(node),
-                Some(Piece::Item(_)) | None => pieces.push(Piece::Shapes(vec![node])),
+                Some(Piece::Item(..)) | None => pieces.push(Piece::Shapes(vec![node])),
             }
         }
     }

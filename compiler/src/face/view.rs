@@ -1,7 +1,7 @@
 //! An entry as a template sees it. All that a face can print passes through here, so that the
 //! stamp can hash it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::{Value, context};
 
@@ -30,7 +30,11 @@ type Pairs = Vec<(&'static str, Value)>;
 /// What templates see as `game`. It has no version, so that a new version changes no card.
 pub fn game(game: &Game) -> Value {
     let name = game.settings.name();
-    let code = game.settings.code.clone().unwrap_or_else(|| set_code(&name));
+    let code = game
+        .settings
+        .code
+        .clone()
+        .unwrap_or_else(|| set_code(if name.is_ascii() { &name } else { &game.settings.id }));
     context! { id => game.settings.id.as_str(), name, code }
 }
 
@@ -59,7 +63,13 @@ impl Viewer<'_> {
         let mut pairs = self.common(kind, entry, &roles.map(|(_, field)| field));
         for (role, name) in roles {
             let shown = shown(kind, entry).find(|(field, ..)| *field == name);
-            pairs.push((role, shown.map(|(_, decl, value)| self.field(name, decl, value)).into()));
+            let field = shown.map(|(_, decl, value)| {
+                let mut field = self.field(name, decl, value);
+                // For rarity alone, so that a new type or faction changes no other card's stamp.
+                field.extend((role == "rarity").then(|| rank(decl, value)).into_iter().flatten());
+                Value::from_pairs(field)
+            });
+            pairs.push((role, field.into()));
         }
         pairs.extend([
             ("key", entry.key().into()),
@@ -91,7 +101,7 @@ impl Viewer<'_> {
                 }
                 _ => &mut details,
             };
-            list.push(self.field(name, decl, value));
+            list.push(Value::from_pairs(self.field(name, decl, value)));
         }
         let printed = |wanted: &str| {
             let field = shown(kind, entry).find(|(name, ..)| *name == wanted);
@@ -120,9 +130,9 @@ impl Viewer<'_> {
     fn parts(&self, kind: &Kind, entry: &Entry) -> Value {
         let groups = kind.parts.iter().map(|(name, kind)| {
             let siblings = entry.parts_of(name);
-            let parts = siblings.iter().map(|part| {
+            let parts = siblings.iter().zip(chances(siblings)).map(|(part, chance)| {
                 let mut pairs = self.common(kind, part, &[]);
-                pairs.push(("chance", chance(part, siblings).into()));
+                pairs.push(("chance", chance.into()));
                 Value::from_pairs(pairs)
             });
             (name, parts.collect::<Value>())
@@ -130,23 +140,20 @@ impl Viewer<'_> {
         Value::from_pairs(groups)
     }
 
-    fn field(&self, name: &str, decl: &FieldDecl, value: &model::Value) -> Value {
-        let choices = if let Shape::Choice(choices) = &decl.shape { &choices[..] } else { &[] };
-        let rank = choices.iter().position(|choice| Some(choice.as_str()) == value.text());
-        let namesake = value.text().filter(|_| rank.is_some()).unwrap_or(name).to_lowercase();
-        let icon = self.looks.icon(name, value).or(decl.icon.as_deref());
-        context! {
-            name,
-            label => decl.label.as_str(),
-            value => self.raw(value),
-            text => self.text(Some(decl), value).into_value(),
-            icon => icon.or_else(|| self.known_icon(&namesake)),
-            color => self.looks.color(name, value),
-            rank,
-            ranks => choices.len(),
-            built_in => decl.built_in,
-            is_rules => matches!(value, model::Value::Rules(_)),
-        }
+    fn field(&self, name: &str, decl: &FieldDecl, value: &model::Value) -> Pairs {
+        let choice = value.text().filter(|_| matches!(decl.shape, Shape::Choice(_)));
+        let chosen = self.looks.icon(name, value).and_then(|icon| self.known_icon(icon));
+        let namesake = || self.known_icon(&choice.unwrap_or(name).to_lowercase());
+        vec![
+            ("name", name.into()),
+            ("label", decl.label.as_str().into()),
+            ("value", self.raw(value)),
+            ("text", self.text(Some(decl), value).into_value()),
+            ("icon", chosen.or(decl.icon.as_deref()).or_else(namesake).into()),
+            ("color", self.looks.color(name, value).into()),
+            ("built_in", decl.built_in.into()),
+            ("is_rules", matches!(value, model::Value::Rules(_)).into()),
+        ]
     }
 
     fn known_icon(&self, name: &str) -> Option<&str> {
@@ -173,7 +180,7 @@ impl Viewer<'_> {
                 id => term.id.as_str(),
                 kind => term.kind.as_str(),
                 name => self.name(term).into_value(),
-                icon => term.text("icon").or_else(|| self.known_icon(&term.id)),
+                icon => self.known_icon(term.text("icon").unwrap_or(&term.id)),
                 reminder => reminder.map(|reminder| self.raw(reminder)),
             }
         });
@@ -261,6 +268,12 @@ impl Viewer<'_> {
     }
 }
 
+fn rank(decl: &FieldDecl, value: &model::Value) -> [(&'static str, Value); 2] {
+    let choices = if let Shape::Choice(choices) = &decl.shape { &choices[..] } else { &[] };
+    let rank = choices.iter().position(|choice| Some(choice.as_str()) == value.text());
+    [("rank", rank.into()), ("ranks", choices.len().into())]
+}
+
 /// The fields that a face prints, in the order declared.
 fn shown<'a>(
     kind: &'a Kind,
@@ -280,22 +293,29 @@ fn shown<'a>(
     })
 }
 
-/// How likely a weighted part is among those of its priority, in percent. There is no one figure
-/// when they hang on different conditions.
-fn chance(part: &Entry, siblings: &[Entry]) -> Option<f64> {
-    let conditions = |part: &Entry| {
-        let when = part.rules().into_iter().find(|(name, _)| *name == "when");
-        let phases = part.get("phases").into_iter().flat_map(model::Value::items);
-        let phases: Vec<_> =
-            phases.filter_map(|phase| phase.value.text().map(str::to_owned)).collect();
-        (when.map(|(_, when)| when.text.typed.clone()), phases)
+/// How likely each weighted part is among those of its priority, in percent. There is no one
+/// figure when they hang on different conditions.
+fn chances(parts: &[Entry]) -> Vec<Option<f64>> {
+    let priority = |part: &Entry| part.number("priority").map(f64::to_bits);
+    let mut groups = BTreeMap::new();
+    for part in parts {
+        let own = conditions(part);
+        let (shared, total) = groups.entry(priority(part)).or_insert((own.clone(), Some(0.0)));
+        let weight = part.number("weight").filter(|_| *shared == own);
+        *total = total.zip(weight).map(|(total, weight)| total + weight);
+    }
+    let chance = |part: &Entry| {
+        let total = groups.get(&priority(part))?.1.filter(|total| *total > 0.0)?;
+        Some(100.0 * part.number("weight")? / total)
     };
-    let (weight, own) = (part.number("weight")?, conditions(part));
-    let rivals =
-        siblings.iter().filter(|other| other.number("priority") == part.number("priority"));
-    let weights = rivals.map(|rival| rival.number("weight").filter(|_| conditions(rival) == own));
-    let total: f64 = weights.sum::<Option<f64>>()?;
-    (total > 0.0).then(|| 100.0 * weight / total)
+    parts.iter().map(chance).collect()
+}
+
+fn conditions(part: &Entry) -> Vec<&str> {
+    let when = part.rules().into_iter().filter(|(name, _)| *name == "when");
+    let phases = part.get("phases").into_iter().flat_map(model::Value::items);
+    let phases = phases.filter_map(|phase| phase.value.text());
+    when.map(|(_, when)| when.text.typed.as_str()).chain(phases).collect()
 }
 
 fn plain(text: impl Into<std::sync::Arc<str>>) -> Rich {

@@ -2,8 +2,8 @@
 
 use super::sketch::{Path, Point, Sketch, edged, fill, line, polar, shares};
 
-pub const ALL: [fn(&mut Sketch); 10] =
-    [rosette, rosette, wings, wings, planet, blocks, spiral, seal, seal, dial];
+pub const ALL: [fn(&mut Sketch); 11] =
+    [rosette, rosette, wings, planet, blocks, spiral, seal, dial, crystals, eye, slashes];
 
 const MIDDLE: Point = (0.0, 0.0);
 
@@ -227,4 +227,74 @@ fn dial(sketch: &mut Sketch) {
         sketch.draw(&arcs, line(shade, width));
     }
     core(sketch, 25.0);
+}
+
+/// Prisms that grow from one root.
+fn crystals(sketch: &mut Sketch) {
+    let (fan, lean) = (sketch.between(0.09, 0.2), sketch.between(-0.03, 0.03));
+    for place in [-1.0_f32, 1.0, 0.55, -0.5, 0.0] {
+        let (turn, wide) = (lean + fan * place, sketch.between(15.0, 26.0));
+        let length = (190.0 - 70.0 * place.abs()) * sketch.between(0.78, 1.0);
+        let at = |across: f32, along: f32| {
+            let (up, right) = (polar(along, turn), polar(across, turn + 0.25));
+            (up.0 + right.0, up.1 + right.1 + 92.0)
+        };
+        let (root, tip, neck) = (at(0.0, 0.0), at(0.0, length), length - wide * 1.6);
+        let (left, ridge, right) = (at(-wide, neck), at(wide * 0.2, neck - 9.0), at(wide, neck));
+        sketch.shape([root, at(-wide * 0.6, 14.0), left, ridge], edged(0.5, 1.4));
+        sketch.shape([root, at(wide * 0.6, 14.0), right, ridge], edged(0.08, 1.4));
+        sketch.shape([left, tip, ridge], edged(0.95, 1.4));
+        sketch.shape([right, tip, ridge], edged(0.3, 1.4));
+    }
+}
+
+fn eye(sketch: &mut Sketch) {
+    let (wide, tall) = (sketch.between(84.0, 140.0), sketch.between(42.0, 60.0));
+    let (sides, start) = sketch.pick(&[(3, 0.0), (3, 0.5), (4, 0.0), (60, 0.0)]);
+    sketch.shape(polygon(sides, 106.0, start), edged(0.16, 1.6));
+    let mut lashes = Path::default();
+    for turn in shares(sketch.pick(&[8, 12, 20])) {
+        lashes.round([polar(40.0, turn - 0.02), polar(98.0, turn), polar(40.0, turn + 0.02)]);
+    }
+    sketch.draw(&lashes, fill(0.65));
+    let mut lids = Path::default();
+    lids.through([(-wide, 0.0)])
+        .bend((0.0, -2.0 * tall), (wide, 0.0))
+        .bend((0.0, 2.0 * tall), (-wide, 0.0));
+    sketch.draw(&lids, edged(0.0, 4.0));
+    sketch.disc(MIDDLE, tall - 8.0, edged(0.45, 1.6));
+    sketch.disc(MIDDLE, tall - 17.0, fill(1.0));
+    let (sides, narrow) = sketch.pick(&[(40, 0.7), (40, 0.25), (4, 0.5)]);
+    let pupil = polygon(sides, tall - 20.0, 0.0);
+    sketch.shape(
+        pupil.map(|(x, y)| (x * narrow, if narrow > 0.6 { y * narrow } else { y })),
+        fill(0.0),
+    );
+}
+
+/// Strokes that cut across a disc, side by side or crossed.
+fn slashes(sketch: &mut Sketch) {
+    let (sides, radius) = (sketch.pick(&[4, 6, 60]), sketch.between(62.0, 88.0));
+    sketch.shape(polygon(sides, radius, 0.0), edged(0.2, 1.6));
+    sketch.shape(polygon(sides, radius - 12.0, 0.0), edged(0.04, 1.0));
+    let (turn, bow) =
+        (sketch.between(0.1, 0.19) * sketch.pick(&[-1.0, 1.0]), sketch.between(8.0, 50.0));
+    let cuts: &[(f32, f32)] = sketch.pick(&[
+        &[(0.0, 1.0), (0.0, -1.0)][..],
+        &[(-34.0, 1.0), (0.0, 1.0), (34.0, 1.0)],
+        &[(-18.0, 1.0), (18.0, 1.0)],
+        &[(-20.0, 1.0), (20.0, 1.0), (0.0, -1.0)],
+    ]);
+    for &(offset, side) in cuts {
+        let at = |across: f32, along: f32| {
+            let (up, right) = (polar(along, turn), polar(across + offset, turn + 0.25));
+            (side * (up.0 + right.0), up.1 + right.1)
+        };
+        let (length, ends) = (138.0 - offset.abs() * 0.8, -bow / 2.0);
+        for (half, paint) in [(30.0, fill(0.0)), (17.0, fill(1.0))] {
+            let mut cut = Path::default();
+            cut.through([at(ends, length)]).bend(at(bow / 2.0 + half, 0.0), at(ends, -length));
+            sketch.draw(cut.bend(at(bow / 2.0 - half, 0.0), at(ends, length)), paint);
+        }
+    }
 }

@@ -12,7 +12,7 @@ pub fn mask(sketch: &mut Sketch) {
     let (corner, chin) = ((jaw, sketch.between(66.0, 84.0)), (0.0, sketch.between(88.0, 104.0)));
     let (bridge, nose, hollow) =
         ((0.0, eye_line - 6.0), (0.0, eye_line + 38.0), (jaw * 0.4 + 12.0, eye_line + 30.0));
-    horns(sketch, temple);
+    sketch.pick(&[horns, horns, spikes, hood, feelers])(sketch, temple);
     let facets = [
         ([crown, temple, bridge], 0.5),
         ([temple, bone, bridge], 0.22),
@@ -32,7 +32,9 @@ pub fn mask(sketch: &mut Sketch) {
         line(1.0, 2.4),
     );
     eyes(sketch, eye_line, brow.min(cheek));
-    teeth(sketch, nose.1 + 10.0, jaw.max(22.0) * 0.8);
+    if sketch.chance(0.65) {
+        teeth(sketch, nose.1 + 10.0, jaw.max(22.0) * 0.8);
+    }
 }
 
 fn horns(sketch: &mut Sketch, (x, y): Point) {
@@ -52,6 +54,44 @@ fn horns(sketch: &mut Sketch, (x, y): Point) {
             );
             sketch.draw(&horn, edged(shade - 0.3 * share, 1.4));
         }
+    }
+}
+
+fn spikes(sketch: &mut Sketch, _: Point) {
+    let (count, fan) = (sketch.pick(&[3, 4, 6]), sketch.between(0.16, 0.42));
+    let half = 0.7 * fan / f32::from(count);
+    for share in shares(count).collect::<Vec<_>>().into_iter().rev() {
+        let (turn, length) = (fan * share, sketch.between(100.0, 112.0) + 30.0 * share);
+        let spike = [polar(46.0, turn - half), polar(length, turn), polar(46.0, turn + half)];
+        sketch.draw(Path::default().pair(&spike), edged(0.85 - 0.7 * share, 1.4));
+    }
+}
+
+fn hood(sketch: &mut Sketch, (x, _): Point) {
+    let (wide, shoulder) = (x + sketch.between(38.0, 58.0), sketch.between(110.0, 160.0));
+    let half = [
+        (0.0, -106.0),
+        (wide * 0.74, -88.0),
+        (wide, 24.0),
+        (wide * 0.8, 70.0),
+        (shoulder, 120.0),
+        (0.0, 120.0),
+    ];
+    sketch.shape(half, edged(0.45, 1.6));
+    sketch.shape(half.map(|(x, y)| (-x, y)), edged(0.2, 1.6));
+    let opening =
+        [(0.0, -96.0), (wide * 0.6, -76.0), (wide * 0.84, 22.0), (wide * 0.5, 90.0), (0.0, 114.0)];
+    sketch.draw(Path::default().pair(&opening), fill(0.0));
+}
+
+fn feelers(sketch: &mut Sketch, (x, y): Point) {
+    let (count, reach) = (sketch.pick(&[3, 4]), sketch.between(60.0, 100.0));
+    for share in shares(count) {
+        let root = (x - 12.0, y + 14.0 + 90.0 * share);
+        let knee = (x + reach * sketch.between(0.5, 0.8), root.1 - 62.0 + 40.0 * share);
+        let tip = (x + reach + 22.0 - 30.0 * share, knee.1 + 72.0);
+        let limb = [root, knee, tip, (knee.0 - 3.0, knee.1 + 14.0), (root.0, root.1 + 16.0)];
+        sketch.draw(Path::default().pair(&limb), edged(0.8 - 0.7 * share, 1.4));
     }
 }
 
@@ -130,19 +170,8 @@ pub fn gem(sketch: &mut Sketch) {
         let (x, y) = polar(radius, start + turn);
         (x * wide * (1.0 + y * pear), y)
     };
-    let (setting, prongs) = (sketch.between(70.0, 92.0), sketch.pick(&[1, 2, 3]));
-    let mut spikes = Path::default();
-    for turn in shares(sides * prongs).map(|turn| turn + start + step / 2.0) {
-        spikes.round([
-            polar(setting, turn - 0.016),
-            polar(108.0, turn),
-            polar(setting, turn + 0.016),
-        ]);
-    }
-    sketch.draw(&spikes, fill(0.7));
-    sketch.disc((0.0, 0.0), setting, edged(0.04, 1.6));
-    sketch.disc((0.0, 0.0), setting - 6.0, line(0.4, 0.9));
-    let (outer, inner) = (88.0, 88.0 * table * (step * std::f32::consts::PI).cos());
+    let outer = sketch.pick(&[sunburst, band, casket, sparks])(sketch);
+    let inner = outer * table * (step * std::f32::consts::PI).cos();
     for turn in shares(sides) {
         let lit = |turn: f32| 0.5 - 0.4 * polar(1.0, start + turn + 0.12).1;
         let (middle, before) = (at(inner, turn + step / 2.0), at(inner, turn - step / 2.0));
@@ -153,6 +182,57 @@ pub fn gem(sketch: &mut Sketch) {
         sketch.shape([at(outer, turn), middle, before], edged(lit(turn) * 0.4, 1.3));
     }
     sketch.shape(shares(sides).map(|turn| at(inner, turn + step / 2.0)), edged(0.8, 1.3));
+}
+
+/// Each setting returns the radius of the stone that it holds.
+fn sunburst(sketch: &mut Sketch) -> f32 {
+    let (radius, count) = (sketch.between(62.0, 84.0), sketch.pick(&[4, 8, 12, 20]));
+    let mut rays = Path::default();
+    for turn in shares(count) {
+        rays.round([polar(radius, turn - 0.022), polar(108.0, turn), polar(radius, turn + 0.022)]);
+    }
+    sketch.draw(&rays, fill(0.7));
+    sketch.disc((0.0, 0.0), radius, edged(0.04, 1.6));
+    radius - 8.0
+}
+
+/// A chain that the stone hangs from.
+fn band(sketch: &mut Sketch) -> f32 {
+    let (spread, size) = (sketch.between(70.0, 150.0), sketch.between(4.0, 7.5));
+    let mut links = Path::default();
+    for share in shares((spread / size * 0.62) as u16 + 4) {
+        let (x, y) = (spread * 1.1 * share, -62.0 - 66.0 * share * (0.5 + 0.5 * share));
+        links.circle((x, y), size).circle((-x, y), size);
+    }
+    sketch.draw(&links, edged(0.2, 1.8));
+    sketch.disc((0.0, 0.0), 66.0, edged(0.25, 1.6));
+    sketch.shape([(-16.0, 62.0), (16.0, 62.0), (0.0, 106.0)], edged(0.7, 1.4));
+    62.0
+}
+
+/// A plate with a stud at each corner.
+fn casket(sketch: &mut Sketch) -> f32 {
+    let (wide, cut) = (sketch.between(84.0, 140.0), sketch.between(14.0, 56.0));
+    for (inset, shade) in [(0.0, 0.3), (9.0, 0.04)] {
+        let (x, y) = (wide - inset, 92.0 - inset);
+        let half = [(x - cut, -y), (x, cut - y), (x, y - cut), (x - cut, y)];
+        sketch.shape(half.into_iter().chain(half.map(|(x, y)| (-x, -y))), edged(shade, 1.4));
+    }
+    for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+        sketch.disc((x * (wide - 4.0 - cut / 2.0), y * (88.0 - cut / 2.0)), 8.0, edged(0.85, 1.4));
+    }
+    66.0
+}
+
+fn sparks(sketch: &mut Sketch) -> f32 {
+    for turn in [0.17, 0.31, 0.69, 0.84] {
+        let ((x, y), size) = (polar(sketch.between(112.0, 150.0), turn), sketch.between(9.0, 24.0));
+        let point = |at: u8| {
+            polar(if at.is_multiple_of(2) { size } else { size * 0.22 }, f32::from(at) / 8.0)
+        };
+        sketch.shape((0..8).map(point).map(|(dx, dy)| (x + dx, y + dy)), fill(1.0));
+    }
+    102.0
 }
 
 /// Ranges of hills under a sun, and something built on the nearest.

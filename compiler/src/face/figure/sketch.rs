@@ -4,12 +4,12 @@
 use std::f32::consts::TAU;
 use std::fmt::Write;
 
-use super::Figure;
+use super::{Figure, Motif};
 use crate::face::layer::Rect;
 use crate::face::stamp::key;
 use crate::face::svg;
 
-/// Half of the window's shorter side.
+/// The least that the window reaches from the middle. Most subjects need more room across.
 const HALF: f32 = 116.0;
 
 /// How far from the middle a backdrop is drawn, however long the window is.
@@ -106,7 +106,8 @@ pub struct Sketch<'a> {
 
 impl<'a> Sketch<'a> {
     pub fn new(figure: &'a Figure, width: f32, height: f32) -> Self {
-        let zoom = HALF / width.min(height);
+        let across = if figure.motif == Motif::Rosette { HALF } else { HALF * 1.3 };
+        let zoom = (across / width).max(HALF / height);
         let (across, down) = (width * zoom, height * zoom);
         Self {
             figure,

@@ -5,7 +5,7 @@ use std::error::Error as _;
 use std::sync::Arc;
 
 use minijinja::{
-    AutoEscape, Environment, Error, ErrorKind, OutputSpanKind, UndefinedBehavior, Value,
+    AutoEscape, Environment, Error, ErrorKind, OutputSpan, OutputSpanKind, UndefinedBehavior, Value,
 };
 
 use super::library::{File, Library, Template};
@@ -87,11 +87,14 @@ impl Engine {
         self.span(file).slice(0..0)
     }
 
-    /// What wrote the byte at `offset` of the output, found by rendering again.
-    pub fn trace(&self, file: &str, values: Value, offset: usize) -> Span {
+    pub fn origins(&self, file: &str, values: Value) -> Vec<OutputSpan> {
         let traced = self.environment.get_template(file).and_then(|t| t.render_with_spans(values));
-        let spans = traced.map(|(_, spans)| spans).unwrap_or_default();
-        let Some(span) = spans.iter().rfind(|span| span.output_range().start <= offset) else {
+        traced.map(|(_, spans)| spans).unwrap_or_default()
+    }
+
+    /// What wrote the byte at `offset` of the output.
+    pub fn trace(&self, file: &str, origins: &[OutputSpan], offset: usize) -> Span {
+        let Some(span) = origins.iter().rfind(|span| span.output_range().start <= offset) else {
             return self.start(file);
         };
         let source = self.span(span.name()).slice(span.source_range());

@@ -26,6 +26,8 @@ pub struct Template {
     pub key: Key,
     /// The fields with `show = false` whose names it holds.
     pub hidden: BTreeSet<String>,
+    /// In more than its colours, which is all that a shipped template changes.
+    pub may_differ_by_theme: bool,
 }
 
 /// A template file's text, and where diagnostics find it.
@@ -70,7 +72,7 @@ impl Library<'_> {
         if matches!(self.file(&back), Err(Fault::Missing)) {
             back = format!("{SHIPPED_FOLDER}/{DEFAULT_TEMPLATE}/back.svg");
         }
-        self.gather(&back);
+        let of_back = self.gather(&back);
         let paths = self.gather(&front);
         let texts: Vec<_> =
             paths.iter().filter_map(|path| Some((path.as_str(), self.text(path)?))).collect();
@@ -79,7 +81,11 @@ impl Library<'_> {
         } else {
             hidden_fields(self.game, &texts)
         };
-        Ok(Template { key: self.key(&texts), hidden, front, back })
+        let may_differ_by_theme = paths.iter().chain(&of_back).any(|path| {
+            !path.starts_with(SHIPPED_FOLDER)
+                && self.text(path).is_some_and(|text| text.contains("theme"))
+        });
+        Ok(Template { key: self.key(&texts), hidden, may_differ_by_theme, front, back })
     }
 
     fn refusal(&self, name: &str, front: &str, fault: &Fault, span: Span) -> Diagnostic {

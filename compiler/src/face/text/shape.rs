@@ -107,7 +107,7 @@ fn flatten(rich: &Rich, caps: bool) -> (String, Vec<usize>) {
         let typed = if text.is_empty() { piece.text.trim_start() } else { &piece.text };
         let letters = typed.chars().filter_map(|letter| match letter {
             '\t' => Some(' '),
-            '\n' => Some(letter),
+            '\n' | '\u{2028}' | '\u{2029}' => Some('\n'),
             _ => (!letter.is_control()).then_some(letter),
         });
         if piece.icon {
