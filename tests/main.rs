@@ -5,6 +5,7 @@
 mod project;
 mod swatch;
 
+mod faces;
 mod pack;
 mod print;
 mod render;

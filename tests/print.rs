@@ -142,7 +142,7 @@ fn a_fault_in_the_light_theme_alone_stops_the_print() {
         "</svg>",
         "{% if theme == 'light' %}{{ palor() }}{% endif %}</svg>",
     );
-    project.succeed("print --full-color --out out/full");
+    assert_eq!(project.codes(""), ["template"]);
     assert!(refusal(&project, "print", 1).contains("error[template]"));
 }
 

@@ -61,6 +61,7 @@ impl Faces {
         let mut fonts = Fonts::load(game, &assets, &mut found);
         let looks = look::declared(game);
         looks.iter().for_each(|look| look.check(game, &assets, &mut fonts, &mut found));
+        found.extend(look::unknown_term_icons(game));
         let faces = Self {
             engine: Engine::new(game, &assets, &looks, sources, &mut found),
             art: ArtIndex::new(game, &assets),

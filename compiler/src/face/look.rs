@@ -166,7 +166,12 @@ impl Declared<'_> {
         found: &mut Vec<Diagnostic>,
     ) {
         let look = &self.look;
-        if look.size.as_ref().is_some_and(|size| size.millimetres().is_none()) {
+        // The schema has reported a size that is not two numbers.
+        let measured = look
+            .size
+            .as_ref()
+            .filter(|size| size.0.starts_with(char::is_numeric) && size.0.contains('x'));
+        if measured.is_some_and(|size| size.millimetres().is_none()) {
             let (least, most) = Size::SIDES.into_inner();
             let message = format!("a card's sides are from {least} to {most} mm");
             let help = "a size is in millimetres unless it ends in `in`: \"2.5 x 3.5 in\"";
@@ -239,6 +244,14 @@ fn choices(decl: &FieldDecl) -> Option<&[String]> {
         Shape::List(item) => choices(item),
         _ => None,
     }
+}
+
+/// Reports the statuses and keywords whose `icon` there is none of.
+pub fn unknown_term_icons(game: &Game) -> impl Iterator<Item = Diagnostic> {
+    game.all("status").iter().chain(game.all("keyword")).filter_map(|term| {
+        let icon = term.text("icon").filter(|icon| !game.icons.contains_key(*icon))?;
+        Some(unknown_icon(game, icon, term.span_of("icon")).about(term.key()))
+    })
 }
 
 pub fn unknown_icon(game: &Game, name: &str, span: Span) -> Diagnostic {

@@ -20,6 +20,8 @@ mod split;
 mod stamp;
 mod svg;
 mod template;
+#[cfg(test)]
+mod tests;
 mod text;
 mod view;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::error::Error as _;
+use std::ops::Range;
 use std::sync::Arc;
 
 use minijinja::{
@@ -110,9 +111,9 @@ impl Engine {
         let causes = std::iter::successors(Some(error), |&error| error.source()?.downcast_ref());
         let error = causes.filter(|error| error.name().is_some()).last().unwrap_or(error);
         let name = error.name().unwrap_or(file);
-        let range = error.range().unwrap_or_default();
-        let typed =
-            self.source(name).and_then(|file| file.text.get(range.clone())).unwrap_or_default();
+        let text = self.source(name).map_or("", |file| &file.text);
+        let range = error.range().unwrap_or_else(|| line_range(text, error.line().unwrap_or(1)));
+        let typed = text.get(range.clone()).unwrap_or_default();
         let (code, what, help) = match (error.kind(), error.detail()) {
             (ErrorKind::OutOfFuel, _) => (
                 Code::Limit,
@@ -142,6 +143,11 @@ impl Engine {
     fn span(&self, name: &str) -> Span {
         self.source(name).map(|file| file.span).unwrap_or_default()
     }
+}
+
+fn line_range(text: &str, line: usize) -> Range<usize> {
+    let start = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    start..start + text[start..].lines().next().map_or(0, str::len)
 }
 
 fn environment(files: Arc<BTreeMap<String, Result<File, Fault>>>) -> Environment<'static> {
