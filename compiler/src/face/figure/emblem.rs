@@ -179,7 +179,7 @@ fn spiral(sketch: &mut Sketch) {
     }
 }
 
-/// A rune on a badge.
+/// A made-up letter on a badge.
 fn seal(sketch: &mut Sketch) {
     let (sides, start) = sketch.pick(&[(4, 0.0), (6, 0.0), (6, 0.25), (8, 0.0625), (60, 0.0)]);
     let (radius, size) = if sides == 4 { (110.0, 0.72) } else { (102.0, 0.95) };
@@ -192,7 +192,7 @@ fn seal(sketch: &mut Sketch) {
         let arm = match sketch.pick(&[0, 1, 2, 3]) {
             0 => vec![(0.0, y - rise * 0.6), (wide, y + rise * 0.6)],
             1 => vec![(0.0, y), (wide, y), (wide, y + rise)],
-            2 => vec![(0.0, y - 19.0), (22.0, y), (0.0, y + 19.0)],
+            2 => vec![(0.0, y - 13.0), (wide, y - 13.0), (wide, y + 13.0), (0.0, y + 13.0)],
             _ => {
                 dots.circle(((wide + 9.0) * size, y * size), 5.5)
                     .circle((-(wide + 9.0) * size, y * size), 5.5);
