@@ -27,6 +27,18 @@ fn prints_everything_and_each_deck_with_their_copies() {
 }
 
 #[test]
+fn a_pool_of_24_cards_is_three_sheets_of_either_paper() {
+    let project = Project::copy_of("content/no-turns");
+    for paper in ["a4", "letter"] {
+        for (backs, pages) in [("none", 3), ("long-edge", 6)] {
+            project.succeed(&format!("print --deck playtest_pool --paper {paper} --backs {backs}"));
+            let pdf = project.bytes("out/no-turns/print/playtest_pool.pdf");
+            assert_eq!(lopdf::Document::load_mem(&pdf).unwrap().get_pages().len(), pages);
+        }
+    }
+}
+
+#[test]
 fn prints_a_selection_of_the_game_or_of_a_deck() {
     let project = with_decks();
     project.succeed("print --only card.c001 --only relic");

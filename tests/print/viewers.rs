@@ -73,11 +73,26 @@ fn the_reference_sheet_lists_the_deck_and_only_the_terms_that_it_names() {
     project.succeed("print --deck duel --reference");
     let text = text(&project, "swatch/print/duel.pdf");
     for words in
-        ["Swatch 1.2.3 · The Duel", "Cards (3) 3 × C000", "Soaked up to 4 stacks Wet through."]
+        ["Swatch 1.2.3 · The Duel", "Card (3) 3 × C000", "Soaked up to 4 stacks Wet through."]
     {
         assert!(text.contains(words), "{words}: {text}");
     }
     assert!(!text.contains("Parched"));
+}
+
+#[test]
+#[ignore = "needs poppler-utils"]
+fn a_long_reference_flows_onto_more_pages_and_a_long_name_is_cut_short() {
+    let project = swatch::game(120).with(
+        "decks.toml",
+        format!("[deck.long]\nname = '{}'\ncards = {{ c000 = 1 }}", "Word ".repeat(80)),
+    );
+    project.succeed("print --reference");
+    let all = text(&project, "swatch/print/all.pdf");
+    assert!(
+        all.contains("Reference 2 of 2") && (0..120).all(|n| all.contains(&format!("1 × C{n:03}")))
+    );
+    assert!(text(&project, "swatch/print/long.pdf").contains("… Page 1 of 2"));
 }
 
 /// The first page of `all.pdf` at 300 dpi, cut into its nine cards. On Letter they lie on whole pixels.

@@ -114,7 +114,7 @@ impl Column<'_> {
                 )
             });
             let copies: usize = cards.map(|card| card.copies).sum();
-            self.section(&format!("{} ({copies})", wording::plural(&kind.label)), rows.collect())
+            self.section(&format!("{} ({copies})", kind.label), rows.collect())
         });
         sections.collect()
     }

@@ -170,26 +170,25 @@ fn corners(area: Edges, radius: f32) -> Option<Path> {
     let area = Rect { x, y, width: area.width() as f32, height: area.height() as f32 };
     let mut path = PathBuilder::new();
     path.push_rect(tiny_skia::Rect::from_xywh(x, y, area.width, area.height)?);
-    let arcs = rounded(area, radius);
-    path.move_to(arcs[0][0].0, arcs[0][0].1);
-    for [start, first, second, end] in arcs {
-        path.line_to(start.0, start.1);
-        path.cubic_to(first.0, first.1, second.0, second.1, end.0, end.1);
-    }
-    path.close();
+    path.push_path(&rounded(area, radius)?);
     path.finish().filter(|_| radius > 0.0)
 }
 
-/// The corners of a rounded rectangle, clockwise, each as the four points of a cubic curve.
-pub fn rounded(area: Rect, radius: f32) -> [[(f32, f32); 4]; 4] {
+/// The outline of a window for art.
+pub fn rounded(area: Rect, radius: f32) -> Option<Path> {
     let r = radius.min(area.width / 2.0).min(area.height / 2.0).max(0.0);
     // How far a quarter circle's control points lie from the corner.
     let k = r * 0.447_715;
     let (left, top, right, bottom) = (area.x, area.y, area.x + area.width, area.y + area.height);
-    [
-        [(left, top + r), (left, top + k), (left + k, top), (left + r, top)],
-        [(right - r, top), (right - k, top), (right, top + k), (right, top + r)],
-        [(right, bottom - r), (right, bottom - k), (right - k, bottom), (right - r, bottom)],
-        [(left + r, bottom), (left + k, bottom), (left, bottom - k), (left, bottom - r)],
-    ]
+    let mut path = PathBuilder::new();
+    path.move_to(left, top + r);
+    path.cubic_to(left, top + k, left + k, top, left + r, top);
+    path.line_to(right - r, top);
+    path.cubic_to(right - k, top, right, top + k, right, top + r);
+    path.line_to(right, bottom - r);
+    path.cubic_to(right, bottom - k, right - k, bottom, right - r, bottom);
+    path.line_to(left + r, bottom);
+    path.cubic_to(left + k, bottom, left, bottom - k, left, bottom - r);
+    path.close();
+    path.finish()
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Render;
 use crate::command::Failure;
-use crate::diagnostic::wording;
+
 use crate::raster::atlas::{Atlas, Index};
 use crate::raster::{Preset, contact};
 
@@ -16,8 +16,7 @@ pub fn contacts(render: &Render) -> Result<String, Failure> {
     let mut sheets = Vec::new();
     for entries in render.entries.chunk_by(|a, b| a.kind == b.kind) {
         let kind = &entries[0].kind;
-        let label =
-            wording::plural(render.studio.game.kinds.get(kind).map_or(kind, |kind| &kind.label));
+        let label = render.studio.game.kinds.get(kind).map_or(kind, |kind| &kind.label);
         let total = entries.len().div_ceil(contact::PER_SHEET);
         sheets.extend(entries.chunks(contact::PER_SHEET).zip(1..).map(|(entries, number)| {
             let title =

@@ -12,6 +12,7 @@ use krilla::page::PageSettings;
 use krilla::paint::{FillRule, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
+use resvg::tiny_skia::PathSegment;
 
 use self::stock::Stock;
 use super::page::{Page, Placed, Strokes, at_origin, grown};
@@ -85,13 +86,15 @@ fn outline(area: Rect, radius: f32) -> Option<Path> {
     let mut path = PathBuilder::new();
     let corners = rect(area)?;
     if radius > 0.0 {
-        let arcs = rounded(area, radius);
-        path.move_to(arcs[0][0].0, arcs[0][0].1);
-        for [start, first, second, end] in arcs {
-            path.line_to(start.0, start.1);
-            path.cubic_to(first.0, first.1, second.0, second.1, end.0, end.1);
+        for segment in rounded(area, radius)?.segments() {
+            match segment {
+                PathSegment::MoveTo(to) => path.move_to(to.x, to.y),
+                PathSegment::LineTo(to) => path.line_to(to.x, to.y),
+                PathSegment::QuadTo(a, to) => path.quad_to(a.x, a.y, to.x, to.y),
+                PathSegment::CubicTo(a, b, to) => path.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y),
+                PathSegment::Close => path.close(),
+            }
         }
-        path.close();
     } else {
         path.push_rect(corners);
     }
