@@ -1,15 +1,16 @@
-//! What follows from the effect trees.
+//! What follows from the effect trees: prices, bounds on stacks, and descriptions to compare.
 
-use crate::model::Entry;
+mod appraisal;
+pub mod bound;
+pub mod description;
+mod expression;
+mod odds;
+pub mod plays;
+mod price;
+pub mod ranking;
+mod view;
 
-pub struct Prices;
-
-impl Prices {
-    pub fn value(&self, _: &Entry) -> Option<f64> {
-        None
-    }
-
-    pub fn unpriced(&self) -> impl Iterator<Item = &str> {
-        std::iter::empty()
-    }
-}
+pub use appraisal::{Appraisal, Band, Prices};
+pub use expression::{Context, Expression, Stop};
+pub use price::PricedTerm;
+pub use view::names_of;

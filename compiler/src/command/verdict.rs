@@ -81,7 +81,7 @@ impl Verdict {
 
 /// Whether a waiver covers the finding. One that only falls short changes the help instead.
 fn apply_waivers(game: &Game, diagnostic: &mut Diagnostic, used: &mut BTreeSet<Span>) -> bool {
-    let holders = if diagnostic.blame == Blame::Group { usize::MAX } else { 1 };
+    let holders = if diagnostic.blame == Blame::First { 1 } else { usize::MAX };
     let mut is_waived = false;
     let mut shortfall = None;
     for entry in diagnostic.entries.iter().take(holders).filter_map(|key| game.find(key)) {
@@ -104,7 +104,7 @@ fn apply_waivers(game: &Game, diagnostic: &mut Diagnostic, used: &mut BTreeSet<S
 
 /// The other entries of a finding that a waiver would have to name, and does not.
 fn unnamed(diagnostic: &Diagnostic, holder: &Entry, waiver: &Waiver) -> Vec<String> {
-    if diagnostic.blame == Blame::First && waiver.with.is_empty() {
+    if diagnostic.blame != Blame::Group && waiver.with.is_empty() {
         return Vec::new();
     }
     let holder = holder.key();

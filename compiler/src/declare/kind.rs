@@ -121,6 +121,12 @@ impl Kind {
     }
 }
 
+impl Shape {
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Number(_) | Self::Range(_))
+    }
+}
+
 impl FieldDecl {
     pub fn is_required(&self) -> bool {
         !self.optional && self.default.is_none()

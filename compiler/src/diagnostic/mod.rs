@@ -35,6 +35,8 @@ pub struct Label {
 pub enum Blame {
     /// The first of its entries, with a reason alone.
     First,
+    /// Any of its entries, with a reason alone.
+    Any,
     /// Any of its entries, by naming all the others.
     Group,
 }

@@ -1,6 +1,6 @@
 //! A whole game, compiled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -17,6 +17,8 @@ pub struct Game {
     pub kinds: IndexMap<String, Kind>,
     /// Sorted by kind, then by id. Of shipped entries, only those that the game uses.
     pub entries: Vec<Entry>,
+    /// The shipped entries that the game does not use, as `kind.id`.
+    pub unused: BTreeSet<String>,
     pub phrases: BTreeMap<String, Arc<Phrase>>,
     /// Every phrase, status and keyword could be read. If not, free text may be no fault of its own.
     pub has_whole_vocabulary: bool,
@@ -42,6 +44,11 @@ impl Game {
     pub fn entry(&self, kind: &str, id: &str) -> Option<&Entry> {
         let all = self.all(kind);
         all.binary_search_by(|entry| entry.id.as_str().cmp(id)).ok().map(|at| &all[at])
+    }
+
+    /// Where one of the game's entries is in `entries`.
+    pub fn position(&self, entry: &Entry) -> usize {
+        self.entries.partition_point(|other| (&other.kind, &other.id) < (&entry.kind, &entry.id))
     }
 
     /// An entry by its `kind.id`.

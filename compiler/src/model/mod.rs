@@ -44,7 +44,7 @@ pub fn compile(
         .map(|(kind, id, draft)| build::entry(kind, id, draft, &reader, &symbols))
         .unzip();
     diagnostics.extend(found.into_iter().flatten());
-    usage::drop_unused(&mut entries, &declared.kinds);
+    let unused = usage::drop_unused(&mut entries, &declared.kinds);
 
     let is_damaged =
         ["phrase", "status", "keyword", "knob"].iter().any(|table| source.has_damaged(table));
@@ -52,6 +52,7 @@ pub fn compile(
         settings: declared.settings,
         kinds: declared.kinds,
         entries,
+        unused,
         has_whole_vocabulary: reader.is_whole && !is_damaged,
         phrases: reader.phrases,
         rules: resolved

@@ -6,9 +6,10 @@ use super::{Entry, Value};
 use crate::declare::Kinds;
 use crate::rules::{Form, Mark};
 
-pub fn drop_unused(entries: &mut Vec<Entry>, kinds: &Kinds) {
+/// Returns what it drops, as `kind.id`.
+pub fn drop_unused(entries: &mut Vec<Entry>, kinds: &Kinds) -> BTreeSet<String> {
     if !entries.iter().any(|entry| entry.shipped) {
-        return;
+        return BTreeSet::new();
     }
     let mut used = BTreeSet::new();
     note_starting_stacks(kinds, &mut used);
@@ -26,6 +27,7 @@ pub fn drop_unused(entries: &mut Vec<Entry>, kinds: &Kinds) {
     }
     let unused: BTreeSet<String> = waiting.iter().map(|entry| entry.key()).collect();
     entries.retain(|entry| !entry.shipped || !unused.contains(&entry.key()));
+    unused
 }
 
 fn note_starting_stacks<'a>(kinds: &'a Kinds, used: &mut BTreeSet<(&'a str, &'a str)>) {

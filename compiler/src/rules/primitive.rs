@@ -188,7 +188,7 @@ primitives! {
         Delay "delay" (effect: Effect, turns: Number) []
             "Does the effect at the start of the owner's turn, this many turns from now."
         LimitAmount "limit_amount" (effect: Effect, max: Number) []
-            "The effect's amount is at most `max`: in a trigger, over all its firings; for `multiply`, the result."
+            "The effect's amount is at most `max`; for `multiply`, the result is. A plain number in a trigger is limited over all its firings."
         LimitTotal "limit_total" (effect: Effect, max: Number) []
             "The effect takes a status no higher than `max`, counting what was there."
         LimitUses "limit_uses" (effect: Effect, times: Number) []

@@ -1,0 +1,41 @@
+#![doc = include_str!("manual/vanilla.md")]
+
+use super::Subject;
+use crate::analysis::description::Described;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::rules::{Form, Primitive, Term};
+
+pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
+    subject.described.iter().filter_map(finding).collect()
+}
+
+fn finding(described: &Described<'_>) -> Option<Diagnostic> {
+    let entry = described.entry;
+    let effects: Vec<&Term> = entry.all_rules().flat_map(|rules| &rules.effects).collect();
+    let [only] = effects[..] else { return None };
+    let op = only.op()?;
+    // A target that is a choice or a crowd is something beyond the number.
+    let is_plain = |term: &Term| match &term.form {
+        Form::Op(inner) => {
+            inner.filled().next().is_none()
+                && inner
+                    .means()
+                    .is_none_or(|means| matches!(means, Primitive::Foe | Primitive::Owner))
+        }
+        Form::Number(_) | Form::Entry { .. } | Form::Choice(_) => true,
+        Form::Keyword { .. } | Form::Free(_) | Form::List(_) => false,
+    };
+    let is_named_amount = op.phrase.slots.iter().zip(&op.slots).any(|(slot, term)| {
+        slot.class.is("number") && term.as_ref().is_some_and(|term| term.op().is_some())
+    });
+    let numbers = op.filled().filter(|(_, term)| term.number().is_some()).count();
+    (numbers == 1 && !is_named_amount && op.filled().all(|(_, term)| is_plain(term))).then(|| {
+        Diagnostic::new(
+            Code::Vanilla,
+            only.span,
+            format!("{} does nothing beyond one plain number", entry.name()),
+        )
+        .help("add a keyword, a condition or a second effect")
+        .about(entry.key())
+    })
+}
