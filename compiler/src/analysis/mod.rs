@@ -8,9 +8,10 @@ mod odds;
 pub mod plays;
 mod price;
 pub mod ranking;
+pub mod twins;
 mod view;
 
-pub use appraisal::{Appraisal, Band, Prices};
+pub use appraisal::{Band, Prices};
 pub use expression::{Context, Expression, Stop};
 pub use price::PricedTerm;
 pub use view::names_of;

@@ -136,7 +136,7 @@ impl Pricer {
         self.price(scope, effect, Setting { ceiling: None, nudge: Some((number, step)) })
     }
 
-    /// What stacks of a status are worth, on a target of this value if one is given.
+    /// What stacks of a status, or a keyword with that number, are worth, on a target of this value if one is given.
     pub fn worth(
         &self,
         scope: &Scope,
@@ -144,14 +144,15 @@ impl Pricer {
         stacks: f64,
         target: Option<f64>,
     ) -> Result<f64, Stop> {
-        let context = Context::new(&scope.inner(true)?).with("stacks", number(stacks));
+        let context = Context::new(&scope.inner(true)?)
+            .with(if status.kind == "keyword" { "amount" } else { "stacks" }, number(stacks));
         let factor = match (target, status.get("debuff")) {
             (None, _) => 1.0,
             (Some(target), Some(Value::Bool(true))) => target,
             (Some(target), Some(Value::Bool(false))) => -target,
             (Some(target), _) => target.abs(),
         };
-        Ok(self.formula("status", &status.id)?.number(&context)? * factor)
+        Ok(self.formula(&status.kind, &status.id)?.number(&context)? * factor)
     }
 
     fn total(

@@ -19,9 +19,9 @@ pub fn summary(code: &Code) -> String {
     page(code).split("\n\n").next().unwrap_or_default().replace('\n', " ")
 }
 
-pub fn level_words(code: &Code, level: Level) -> &'static str {
-    match level {
-        _ if code.is_fixed() => "always an error",
+pub fn default_level(code: &Code) -> &'static str {
+    match code.default_level() {
+        _ if code.is_fixed() => "error, fixed",
         Level::Error => "error",
         Level::Warn => "warn",
         Level::Allow => "allow",

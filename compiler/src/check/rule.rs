@@ -108,7 +108,9 @@ impl<'a> Run<'a, '_> {
                         self.unjudged.push((entry, format!("a rule needs a price: {reason}")))
                     }
                     Err(Stop::Fault(fault)) => {
-                        return Err(Stop::Fault(Box::new(fault.also(entry.span, "for this entry"))));
+                        return Err(Stop::Fault(Box::new(
+                            fault.also(entry.span, "for this entry"),
+                        )));
                     }
                 }
             }

@@ -91,6 +91,11 @@ impl Run {
         short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
+    /// `file:line`.
+    pub fn place(&self, span: Span) -> String {
+        format!("{}:{}", self.path(span), self.sources.start(span).line)
+    }
+
     /// Prints the findings, if there are any, and goes on only if none is an error.
     pub fn passed(self) -> Result<Built, Failure> {
         if !self.verdict.findings.is_empty() {

@@ -5,13 +5,18 @@ mod build;
 mod compile;
 mod disk;
 mod draw;
+mod explain;
 mod failure;
 mod format;
+mod git;
+mod install_hook;
 mod output;
 mod pack;
 mod print;
 mod render;
+mod schema;
 mod selection;
+mod staged;
 mod template;
 mod terminal;
 mod validate;
@@ -52,6 +57,17 @@ enum Command {
         after_help = "Example:\n  cardc print content/expedition --paper letter --backs long-edge"
     )]
     Print(print::Args),
+    /// Say what a check looks for, or what cardc makes of an entry
+    #[command(
+        after_help = "Examples:\n  cardc explain status-cap\n  cardc explain card.slash content/expedition"
+    )]
+    Explain(explain::Args),
+    /// Write the game's JSON Schema, and point editors at it
+    #[command(after_help = "Example:\n  cardc schema content/expedition")]
+    Schema(schema::Args),
+    /// Install a git hook that validates each commit
+    #[command(after_help = "Example:\n  cardc install-hook content/expedition --deny-warnings")]
+    InstallHook(install_hook::Args),
     /// Copy a shipped template into a game, to change it
     #[command(after_help = "Example:\n  cardc template plain content/expedition --as mine")]
     Template(template::Args),
@@ -68,6 +84,9 @@ pub fn main() -> ExitCode {
         Command::Pack(target) => pack::run(&target),
         Command::Render(args) => render::run(&args),
         Command::Print(args) => print::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Schema(args) => schema::run(&args),
+        Command::InstallHook(args) => install_hook::run(&args),
         Command::Template(args) => template::run(&args),
         Command::Art(args) => art::run(&args),
     };

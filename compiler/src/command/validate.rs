@@ -1,11 +1,16 @@
 //! `cardc validate`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::compile::Run;
+use super::disk::{self, Disk};
 use super::format::{Format, Style};
+use super::git::Snapshot;
 use super::verdict::Scope;
-use super::{Failure, terminal};
+use super::{Failure, staged, terminal};
+use crate::source::Files;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -20,6 +25,9 @@ pub struct Args {
     /// Report what entries waive, too
     #[arg(long)]
     no_waivers: bool,
+    /// Check what git's index holds, not the work tree; outside a game, every game below this folder
+    #[arg(long)]
+    staged: bool,
     /// Do not fit text or look at art
     #[arg(long)]
     skip_layout: bool,
@@ -30,16 +38,33 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let scope = Scope { no_waivers: args.no_waivers, skip_layout: args.skip_layout };
-    let runs = match args.games.as_slice() {
-        [] => vec![Run::of_path(None, scope)?],
-        games => {
-            games.iter().map(|game| Run::of_path(Some(game), scope)).collect::<Result<_, _>>()?
-        }
+    let check = |folder: PathBuf| {
+        let files: Arc<dyn Files> = if args.staged {
+            Arc::new(Snapshot::staged(&folder)?)
+        } else {
+            Arc::new(Disk::new(&folder))
+        };
+        Run::new(files, folder, scope)
     };
+    let runs: Vec<Run> = folders(args)?.into_iter().map(check).collect::<Result<_, _>>()?;
     terminal::print(
         &args.format.render(&runs, Style { color: terminal::has_color(), unfolded: args.all }),
     )?;
     let fails =
         runs.iter().flat_map(Run::findings).any(|finding| finding.is_error || args.deny_warnings);
     if fails { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Each game once, however many of its files were named.
+fn folders(args: &Args) -> Result<Vec<PathBuf>, Failure> {
+    let mut folders = match args.games.as_slice() {
+        games if args.staged => staged::game_folders(games)?,
+        [] => vec![disk::game_folder(None)?],
+        games => {
+            games.iter().map(|game| disk::game_folder(Some(game))).collect::<Result<_, _>>()?
+        }
+    };
+    let mut seen = BTreeSet::new();
+    folders.retain(|folder| seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.clone())));
+    Ok(folders)
 }

@@ -6,7 +6,7 @@ mod sources;
 pub mod wording;
 
 pub use code::{Code, Level};
-pub use sources::{Position, Sources, Span};
+pub use sources::{Sources, Span};
 
 /// One finding. It has no severity: the command layer applies levels and waivers last.
 #[derive(Debug, Clone, PartialEq, Eq)]

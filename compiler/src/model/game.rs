@@ -85,7 +85,7 @@ impl Game {
 }
 
 /// For a kind that is a collection, the field that counts its members, and their kind.
-pub fn member_field(kind: &str) -> Option<(&'static str, &'static str)> {
+fn member_field(kind: &str) -> Option<(&'static str, &'static str)> {
     match kind {
         "deck" => Some(("cards", "card")),
         "encounter" | "matchup" => Some(("enemies", "enemy")),

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 pub use entry::{Entry, Field, Value};
-pub use game::{Game, member_field};
+pub use game::Game;
 
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::resolve::Resolved;

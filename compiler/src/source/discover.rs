@@ -38,15 +38,10 @@ pub fn is_content(path: &str) -> bool {
     })
 }
 
-/// `[game] exclude`, read as in `.gitignore`: a glob with no `/` inside matches at any depth.
 fn excluded(settings: &Node, diagnostics: &mut Vec<Diagnostic>) -> GlobSet {
     let mut globs = GlobSetBuilder::new();
     for item in settings.get("exclude").map_or(&[][..], Node::items) {
-        let Some(typed) = item.text().map(|typed| typed.trim_end_matches('/')) else { continue };
-        let pattern = match typed.contains('/') {
-            true => typed.trim_start_matches("./").trim_start_matches('/').to_owned(),
-            false => format!("**/{typed}"),
-        };
+        let Some(pattern) = item.text().map(anchored) else { continue };
         match GlobBuilder::new(&pattern).literal_separator(true).build() {
             Ok(glob) => drop(globs.add(glob)),
             Err(error) => diagnostics.push(
@@ -62,4 +57,25 @@ fn excluded(settings: &Node, diagnostics: &mut Vec<Diagnostic>) -> GlobSet {
         }
     }
     globs.build().unwrap_or_default()
+}
+
+/// `[game] exclude` reads as `.gitignore` does: a glob with no `/` inside matches at any depth.
+fn anchored(typed: &str) -> String {
+    match typed.trim_end_matches('/') {
+        path if path.contains('/') => {
+            path.trim_start_matches("./").trim_start_matches('/').to_owned()
+        }
+        name => format!("**/{name}"),
+    }
+}
+
+/// Globs for the TOML files that are not content, for another tool to pass over them too.
+pub fn not_content(exclude: &[String]) -> Vec<String> {
+    let tools =
+        format!("**/{{{}}}.toml", OTHER_TOOLS.split_whitespace().collect::<Vec<_>>().join(","));
+    let always =
+        [".*.toml", "{out,target,templates}/**", "**/node_modules/**", &tools].map(String::from);
+    let own =
+        exclude.iter().map(|typed| anchored(typed)).flat_map(|glob| [format!("{glob}/**"), glob]);
+    always.into_iter().chain(own).collect()
 }

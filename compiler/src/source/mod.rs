@@ -12,6 +12,7 @@ use std::io;
 
 use rayon::prelude::*;
 
+pub use discover::not_content;
 pub use files::{Files, Memory, below, visible};
 pub use icon::{Icon, icons};
 pub use literal::Literal;

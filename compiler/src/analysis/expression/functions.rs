@@ -110,12 +110,12 @@ fn worth(
     let target = target.as_ref().map(plain).transpose()?;
     let mut sum = 0.0;
     for id in items(statuses)? {
-        let worth = context.scope.pricer.worth(
-            &context.scope,
-            find(&context, "status", &id)?,
-            plain(stacks)?,
-            target,
-        );
+        let game = &context.scope.pricer.game;
+        let is_keyword = id.as_str().is_some_and(|id| {
+            game.entry("status", id).is_none() && game.entry("keyword", id).is_some()
+        });
+        let entry = find(&context, if is_keyword { "keyword" } else { "status" }, &id)?;
+        let worth = context.scope.pricer.worth(&context.scope, entry, plain(stacks)?, target);
         sum += worth.map_err(|stop| context.scope.halt(stop))?;
     }
     Ok(number(sum))
