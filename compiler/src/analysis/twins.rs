@@ -82,7 +82,7 @@ fn features(entry: &Entry) -> BTreeSet<String> {
                 if let Word::Other(word) = word { Some(word.clone()) } else { None }
             })),
             Form::Keyword { id, .. } | Form::Entry { id, .. } | Form::Choice(id) => {
-                drop(features.insert(id.clone()))
+                features.extend([id.clone()])
             }
             Form::Number(_) | Form::List(_) => {}
         }

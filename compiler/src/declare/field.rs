@@ -19,7 +19,8 @@ pub struct FieldSpec {
     /// For a table: the kind whose ids its keys are.
     keys: Option<String>,
     /// For a table with fixed keys: their declarations.
-    fields: Option<IndexMap<String, FieldSpec>>,
+    #[serde(rename = "fields")]
+    _fields: Option<IndexMap<String, FieldSpec>>,
     /// For rules: the class of phrase that they are written in. By default `effect`.
     is: Option<String>,
     min: Option<f64>,

@@ -14,7 +14,8 @@ pub const FORMAT: u32 = 1;
 pub struct Settings {
     /// The version of cardc's content format that the game is written in.
     #[schemars(range(min = 1))]
-    pub format: Option<u32>,
+    #[serde(rename = "format")]
+    _format: Option<u32>,
     /// Names the output folder and the pack.
     #[schemars(regex(pattern = r"^[a-z0-9][a-z0-9_-]{0,63}$"))]
     #[schemars(extend("x-expected" = "an id of lower-case letters, digits, `_` and `-`"))]
@@ -27,7 +28,7 @@ pub struct Settings {
     pub code: Option<String>,
     /// Shipped vocabularies to bring in.
     #[serde(default, rename = "use")]
-    pub vocabularies: Vec<String>,
+    _vocabularies: Vec<String>,
     /// Globs for TOML files below the game's folder that are not content.
     #[serde(default)]
     pub exclude: Vec<String>,

@@ -15,10 +15,13 @@ pub struct Symbols {
 }
 
 /// Parsed text that remembers where each part of it was typed.
+#[derive(Default)]
 pub struct Marked {
     pub text: Text,
     /// For each piece of the plain text: where it starts there, and where it was typed.
     pieces: Vec<(usize, Range<usize>)>,
+    /// Of the plain text.
+    length: usize,
 }
 
 impl Marked {
@@ -34,7 +37,7 @@ impl Marked {
             return plain;
         };
         // A knob's value is not as long as its name, so a piece's end maps to its end.
-        let ends_piece = self.pieces.get(last + 1).is_none_or(|&(next, _)| next == plain.end);
+        let ends_piece = self.pieces.get(last + 1).map_or(self.length, |&(next, _)| next) == plain.end;
         let typed_end = if ends_piece { to.end } else { (to.start + plain.end - end).min(to.end) };
         (from.start + plain.start - start).min(from.end)..typed_end
     }
@@ -48,11 +51,7 @@ pub fn locate(typed: &str, symbols: &Symbols) -> Marked {
     let end = typed.trim_end().len();
     let mut at = end - typed[..end].trim_start().len();
     let mut toggles = emphasis(typed).into_iter().peekable();
-    let mut writer = Writer {
-        marked: Marked { text: Text::default(), pieces: Vec::new() },
-        style: Run::default(),
-        length: 0,
-    };
+    let mut writer = Writer::default();
     while at < end {
         let rest = &typed[at..end];
         let length = if let Some((_, width)) = toggles.next_if(|&(start, _)| start == at) {
@@ -75,10 +74,10 @@ pub fn locate(typed: &str, symbols: &Symbols) -> Marked {
     writer.marked
 }
 
+#[derive(Default)]
 struct Writer {
     marked: Marked,
     style: Run,
-    length: usize,
 }
 
 impl Writer {
@@ -116,8 +115,8 @@ impl Writer {
             }
             _ => text.runs.push(Run { text: plain.to_owned(), bold, italic, mark }),
         }
-        self.marked.pieces.push((self.length, range));
-        self.length += plain.len();
+        self.marked.pieces.push((self.marked.length, range));
+        self.marked.length += plain.len();
     }
 }
 

@@ -284,10 +284,6 @@ primitives! {
 }
 
 impl Primitive {
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|primitive| primitive.name() == name)
-    }
-
     pub fn param(self, name: &str) -> Option<Param> {
         self.params().iter().copied().find(|param| param.name == name)
     }

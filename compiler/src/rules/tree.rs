@@ -82,14 +82,6 @@ impl Rules {
         }
         terms
     }
-
-    /// The keywords that are sentences by themselves, outside any condition.
-    pub fn keywords(&self) -> impl Iterator<Item = (&str, Option<f64>)> {
-        self.effects.iter().filter_map(|effect| match &effect.form {
-            Form::Keyword { id, amount } => Some((id.as_str(), *amount)),
-            _ => None,
-        })
-    }
 }
 
 impl Term {
