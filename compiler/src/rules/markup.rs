@@ -37,7 +37,8 @@ impl Marked {
             return plain;
         };
         // A knob's value is not as long as its name, so a piece's end maps to its end.
-        let ends_piece = self.pieces.get(last + 1).map_or(self.length, |&(next, _)| next) == plain.end;
+        let ends_piece =
+            self.pieces.get(last + 1).map_or(self.length, |&(next, _)| next) == plain.end;
         let typed_end = if ends_piece { to.end } else { (to.start + plain.end - end).min(to.end) };
         (from.start + plain.start - start).min(from.end)..typed_end
     }
