@@ -7,5 +7,8 @@ mod swatch;
 
 mod faces;
 mod pack;
+mod phrases;
 mod print;
 mod render;
+mod spreadsheet;
+mod start;

@@ -4,6 +4,7 @@
 mod analysis;
 mod check;
 mod command;
+mod coverage;
 mod declare;
 mod diagnostic;
 mod face;
@@ -14,6 +15,7 @@ mod raster;
 mod resolve;
 mod rules;
 mod source;
+mod spreadsheet;
 
 #[doc(hidden)]
 pub use command::main;

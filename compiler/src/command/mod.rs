@@ -3,17 +3,23 @@
 mod art;
 mod build;
 mod compile;
+mod completions;
 mod disk;
 mod draw;
 mod explain;
+mod export;
 mod failure;
 mod format;
 mod git;
+mod import;
+mod init;
 mod install_hook;
 mod output;
 mod pack;
+mod phrases;
 mod print;
 mod render;
+mod save;
 mod schema;
 mod selection;
 mod staged;
@@ -40,6 +46,18 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Make a small game to start from
+    #[command(after_help = "Example:\n  cardc init my-game")]
+    Init(init::Args),
+    /// Make a game from a spreadsheet, or update one from it
+    #[command(after_help = "Example:\n  cardc import cards.xlsx --into my-game")]
+    Import(import::Args),
+    /// Write a game's cards to a spreadsheet
+    #[command(after_help = "Example:\n  cardc export my-game --to cards.xlsx")]
+    Export(export::Args),
+    /// List the commonest free text, each with a phrase or status that would read it
+    #[command(after_help = "Example:\n  cardc phrases my-game --top 10")]
+    Phrases(phrases::Args),
     /// Check games, and write nothing
     #[command(after_help = "Example:\n  cardc validate content/expedition --deny-warnings")]
     Validate(validate::Args),
@@ -74,11 +92,20 @@ enum Command {
     /// List the art that is still missing, with its sizes
     #[command(after_help = "Example:\n  cardc art content/expedition")]
     Art(art::Args),
+    /// Print a script that lets a shell complete cardc's commands
+    #[command(
+        after_help = "Example:\n  cardc completions fish > ~/.config/fish/completions/cardc.fish"
+    )]
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Init(args) => init::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Phrases(args) => phrases::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Pack(target) => pack::run(&target),
@@ -89,6 +116,7 @@ pub fn main() -> ExitCode {
         Command::InstallHook(args) => install_hook::run(&args),
         Command::Template(args) => template::run(&args),
         Command::Art(args) => art::run(&args),
+        Command::Completions(args) => completions::run(&args),
     };
     result.map_or_else(
         |failure| {

@@ -26,5 +26,7 @@ pub use markup::Symbols;
 pub use phrase::{Class, Conjunction, EFFECT, NUMBER, Phrase, Slot};
 pub use primitive::{Primitive, Role, Takes};
 pub use reader::Reader;
+pub use sentence::sentences;
 pub use text::{Mark, Run, Text};
+pub use token::{Token, tokens};
 pub use tree::{Form, FreeText, Op, Rules, Term, Typo, Word};

@@ -5,6 +5,7 @@ mod files;
 mod icon;
 mod literal;
 mod node;
+mod overlay;
 mod parse;
 pub mod shipped;
 
@@ -17,6 +18,7 @@ pub use files::{Files, Memory, below, visible};
 pub use icon::{Icon, icons};
 pub use literal::Literal;
 pub use node::{Data, Node, Table, Written};
+pub use overlay::Overlay;
 
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, limits, wording};
 

@@ -1,0 +1,74 @@
+//! Picks the smallest card that a new game's texts fit on.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::declare::Size;
+use crate::diagnostic::{Code, Sources};
+use crate::face::Faces;
+use crate::model::{Entry, Game, Value};
+use crate::source::Files;
+
+/// Smallest first. The last two go four and two to a page.
+pub const SIZES: [&str; 5] = ["poker", "tarot", "88 x 126 mm", "126 x 176 mm", "180 x 250 mm"];
+/// How many of the fullest cards are laid out at each size.
+const SAMPLE: usize = 48;
+/// What a line break, or one more field, costs in characters.
+const LINE: usize = 40;
+
+#[derive(Debug)]
+pub struct Layout {
+    pub size: &'static str,
+    /// The entries of the sample that no size has room for, as `kind.id`.
+    pub overflowing: BTreeSet<String>,
+}
+
+impl Layout {
+    pub fn is_usual(&self) -> bool {
+        self.size == SIZES[0]
+    }
+}
+
+pub fn layout(mut game: Game, files: &Arc<dyn Files>, sources: &mut Sources) -> Layout {
+    keep_fullest(&mut game);
+    let mut game = Arc::new(game);
+    let mut tried = Vec::new();
+    for size in SIZES {
+        if let Some(game) = Arc::get_mut(&mut game) {
+            game.settings.value.look.size = Some(Size(size.into()));
+        }
+        let found = Faces::new(&game, files, sources).0.check();
+        let overflows = found.into_iter().filter(|finding| finding.code == Code::TextOverflow);
+        let overflowing: BTreeSet<String> = overflows.flat_map(|finding| finding.entries).collect();
+        let fits = overflowing.is_empty();
+        tried.push(Layout { size, overflowing });
+        if fits {
+            break;
+        }
+    }
+    let best = tried.into_iter().min_by_key(|layout| layout.overflowing.len());
+    best.unwrap_or(Layout { size: SIZES[0], overflowing: BTreeSet::new() })
+}
+
+fn keep_fullest(game: &mut Game) {
+    let mut faced: Vec<&Entry> = game.faced().map(|(_, entry)| entry).collect();
+    faced.sort_by_cached_key(|entry| Reverse(fullness(game, entry)));
+    let dropped: BTreeSet<String> = faced.iter().skip(SAMPLE).map(|entry| entry.key()).collect();
+    game.entries.retain(|entry| !dropped.contains(&entry.key()));
+}
+
+fn fullness(game: &Game, entry: &Entry) -> usize {
+    let is_shown = |name: &str| {
+        let field = game.kinds.get(&entry.kind).and_then(|kind| kind.fields.get(name));
+        field.is_some_and(|field| field.show)
+    };
+    let size = |value: &Value| {
+        let text = match value {
+            Value::Rules(rules) => &rules.text.typed,
+            _ => value.text().unwrap_or_default(),
+        };
+        text.len() + LINE * text.lines().count().max(1)
+    };
+    entry.fields.iter().filter(|(name, _)| is_shown(name)).map(|(_, f)| size(&f.value)).sum()
+}

@@ -1,0 +1,309 @@
+//! Works out, in memory, the files that importing a table gives a game.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::cell::{is_id, quoted};
+use super::change::{self, Change};
+use super::columns::{self, Matcher, Picks, Places};
+use super::identify::Identifier;
+use super::read::Table;
+use super::written::{Entries, ID, WrittenGame};
+use super::{Fault, Layout, Notes, Title, edit, fit, infer, manifest};
+use crate::coverage::Coverage;
+use crate::declare::{Kind, Shape};
+use crate::diagnostic::{Code, Diagnostic, Sources, limits, wording};
+use crate::model::{self, Game};
+use crate::source::{Files, MANIFEST, Overlay};
+
+pub struct Request<'a> {
+    /// The game's folder, as it is now.
+    pub files: Arc<dyn Files>,
+    /// What to call the game, if the folder holds none yet.
+    pub new_game: Option<Title>,
+    pub kind: Option<&'a str>,
+    pub picks: &'a Picks,
+    /// Whether a path leads to a picture that the game can have.
+    pub has_picture: &'a dyn Fn(&str) -> bool,
+}
+
+pub struct Import {
+    pub kind: String,
+    /// Each column's heading, and what became of it, if the kind was declared from them.
+    pub columns: Vec<(String, String)>,
+    /// One for each row.
+    pub changes: Vec<Change>,
+    /// The ids of the kind's entries that have no row.
+    pub absent: Vec<String>,
+    /// The files to make, by path.
+    pub created: BTreeMap<String, Vec<u8>>,
+    /// The files to replace, by path.
+    pub replaced: BTreeMap<String, Vec<u8>>,
+    /// For a new game.
+    pub layout: Option<Layout>,
+    pub coverage: Coverage,
+}
+
+pub fn import(mut table: Table, request: &Request, notes: &mut Notes) -> Result<Import, Fault> {
+    columns::skip(&mut table, request.picks)?;
+    let name = request.kind.or_else(|| columns::stated_kind(&table)).unwrap_or("card").to_owned();
+    let mut draft = Draft::new(request, name)?;
+    let (places, columns) = draft.place_columns(&mut table, notes)?;
+
+    let game = draft.open()?;
+    let (kind, entries) = (draft.kind(&game)?, game.entries(&draft.kind)?);
+    let ids = Identifier { table: &table, places: &places, kind, entries: &entries }.ids()?;
+    let changes = change::changes(&table, &places, ids, (kind, &entries), notes)?;
+    draft.write(&game, &entries, &changes)?;
+
+    let (compiled, mut sources) = draft.compile(&table, &changes)?;
+    let coverage = Coverage::of(&compiled);
+    let layout =
+        request.new_game.as_ref().map(|_| fit::layout(compiled, &draft.files(), &mut sources));
+    if let Some(layout) = &layout {
+        draft.set_manifest(layout.size);
+    }
+    let present: BTreeSet<&str> = changes.iter().map(|change| change.id.as_str()).collect();
+    let absent = entries.keys().filter(|id| !present.contains(*id)).map(|&id| id.into()).collect();
+    let (mut created, mut replaced) = (BTreeMap::new(), BTreeMap::new());
+    for (path, text) in draft.texts {
+        let is_read = draft.before.text(&path).is_some() && !(layout.is_some() && path == MANIFEST);
+        match request.files.read(&path, limits::FILE_BYTES).ok().filter(|_| is_read) {
+            Some(original) => replaced.insert(path, edit::saved_like(&original, &text)),
+            None => created.insert(path, text.into_bytes()),
+        };
+    }
+    Ok(Import { kind: draft.kind, columns, changes, absent, created, replaced, layout, coverage })
+}
+
+/// The game, with the texts that the import has given it so far.
+struct Draft<'a> {
+    request: &'a Request<'a>,
+    kind: String,
+    before: WrittenGame,
+    texts: BTreeMap<String, String>,
+    declaration: String,
+    has_art: bool,
+}
+
+impl<'a> Draft<'a> {
+    fn new(request: &'a Request<'a>, kind: String) -> Result<Self, Fault> {
+        let bare = |title| (MANIFEST.to_owned(), manifest::game(title, fit::SIZES[0], "", false));
+        let texts = BTreeMap::from_iter(request.new_game.as_ref().map(bare));
+        let before = WrittenGame::open(&Overlay::new(&request.files, texts.clone()))?;
+        Ok(Self { request, kind, before, texts, declaration: String::new(), has_art: false })
+    }
+
+    fn files(&self) -> Arc<dyn Files> {
+        Arc::new(Overlay::new(&self.request.files, self.texts.clone()))
+    }
+
+    fn open(&self) -> Result<WrittenGame, Fault> {
+        WrittenGame::open(&*self.files())
+    }
+
+    fn kind<'g>(&self, game: &'g WrittenGame) -> Result<&'g Kind, Fault> {
+        game.kinds.get(&self.kind).filter(|_| is_id(&self.kind)).ok_or_else(|| self.no_kind())
+    }
+
+    fn no_kind(&self) -> Fault {
+        let kinds = self.before.kinds.keys().map(String::as_str);
+        let help =
+            wording::suggest(&self.kind, kinds, "use small letters for a new kind, or choose");
+        Fault::Request(format!("a kind cannot be called `{}`; {help}", self.kind))
+    }
+
+    /// The file for a kind that has no entries yet.
+    fn home(&self) -> String {
+        format!("{}.toml", wording::plural(&self.kind))
+    }
+
+    fn set_manifest(&mut self, size: &str) {
+        if let Some(title) = &self.request.new_game {
+            let text = manifest::game(title, size, &self.declaration, self.has_art);
+            self.texts.insert(MANIFEST.into(), text);
+        }
+    }
+
+    /// A new game's declaration goes in its manifest, and another's above the kind's entries.
+    fn declare(&mut self, declaration: String) {
+        self.declaration = declaration;
+        if self.request.new_game.is_some() {
+            return self.set_manifest(fit::SIZES[0]);
+        }
+        let text = appended(self.before.text(&self.home()).unwrap_or_default(), &self.declaration);
+        self.texts.insert(self.home(), text);
+    }
+
+    /// Finds a place for every column. A kind that the game has not used yet is declared for them.
+    fn place_columns(
+        &mut self,
+        table: &mut Table,
+        notes: &mut Notes,
+    ) -> Result<(Places, Vec<(String, String)>), Fault> {
+        let is_fresh =
+            !self.before.declares(&self.kind) && self.before.entries(&self.kind)?.is_empty();
+        let mut reopened = None;
+        if !self.before.kinds.contains_key(&self.kind) {
+            self.declare(format!("\n[kind.{}]\n", self.kind));
+            reopened = Some(self.open().map_err(|_| self.no_kind())?);
+        }
+        let kind = self.kind(reopened.as_ref().unwrap_or(&self.before))?.clone();
+        let has_picture = self.request.has_picture;
+        let matcher = Matcher { table, kind: &kind, is_fresh, has_picture };
+        let mut places = matcher.places(self.request.picks, notes)?;
+        drop_blank_cards(table, &places, notes);
+        table.check_cells(notes)?;
+
+        let fields = infer::fields(table, &mut places, &kind, notes);
+        if !is_fresh {
+            Fault::unless_empty(fields.into_iter().map(|f| undeclared(f, table, &kind)).collect())?;
+            return Ok((places, Vec::new()));
+        }
+        self.has_art = places.column("art", table).is_some();
+        self.declare(manifest::declaration(&self.kind, table, &places, &fields));
+        let declared = self.open()?;
+        let columns = outcomes(table, &places, self.kind(&declared)?);
+        Ok((places, columns))
+    }
+
+    /// A new entry goes to the end of the file that holds the row before it.
+    fn write(
+        &mut self,
+        game: &WrittenGame,
+        entries: &Entries,
+        changes: &[Change],
+    ) -> Result<(), Fault> {
+        let home = self.home();
+        let file_of = |change: &Change| entries.get(change.id.as_str()).map(|entry| entry.file);
+        let last = entries.last().map(|(_, entry)| entry.file);
+        let mut file = changes.iter().find_map(file_of).or(last).unwrap_or(&home);
+        let mut by_file: BTreeMap<&str, Vec<&Change>> = BTreeMap::new();
+        for change in changes {
+            file = file_of(change).unwrap_or(file);
+            if change.is_new || !change.edits.is_empty() {
+                by_file.entry(file).or_default().push(change);
+            }
+        }
+        for (file, changes) in by_file {
+            let (new, old): (Vec<&Change>, _) = changes.into_iter().partition(|c| c.is_new);
+            let text = edit::apply(game.text(file).unwrap_or_default(), &self.kind, &old)
+                .ok_or_else(|| Fault::Request(format!("{file} cannot be edited in place")))?;
+            let new: String = new.iter().map(|change| edit::entry(&self.kind, change)).collect();
+            self.texts.insert(file.to_owned(), appended(&text, &new));
+        }
+        Ok(())
+    }
+
+    /// Compiles the result. A row that would not compile stops the import.
+    fn compile(&self, table: &Table, changes: &[Change]) -> Result<(Game, Sources), Fault> {
+        let (mut sources, mut found) = (Sources::default(), Vec::new());
+        let game = model::compile(&*self.files(), &mut sources, &mut found)
+            .map_err(|error| Fault::Request(error.to_string()))?;
+        let touched =
+            changes.iter().zip(&table.rows).filter(|(c, _)| c.is_new || !c.edits.is_empty());
+        let rows: BTreeMap<String, usize> =
+            touched.map(|(change, &row)| (format!("{}.{}", self.kind, change.id), row)).collect();
+        let fault = |finding: &Diagnostic| {
+            let row_of =
+                |key: &String| rows.get(key).or_else(|| rows.get(key.strip_suffix("_plus")?));
+            let row = finding.entries.iter().find_map(row_of).copied();
+            let place = match row {
+                Some(row) => format!("row {row}"),
+                None if matches!(finding.code, Code::Syntax | Code::Limit) => {
+                    sources.place(finding.at.span)
+                }
+                None => return None,
+            };
+            let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+            Some((row, format!("{place}: {}{help}", finding.message)))
+        };
+        let faults: BTreeSet<_> =
+            found.iter().filter(|f| f.code.is_fixed()).filter_map(fault).collect();
+        Fault::unless_empty(faults.into_iter().map(|(_, fault)| fault).collect())?;
+        Ok((game.ok_or(Fault::Game)?, sources))
+    }
+}
+
+fn appended(text: &str, more: &str) -> String {
+    match text {
+        "" => more.trim_start().to_owned(),
+        _ if more.is_empty() || text.ends_with('\n') => format!("{text}{more}"),
+        _ => format!("{text}\n{more}"),
+    }
+}
+
+/// Takes out the rows that only a filled-down formula or a subtotal keeps from being empty.
+fn drop_blank_cards(table: &mut Table, places: &Places, notes: &mut Notes) {
+    let Some(names) = places.column("name", table) else { return };
+    let ids = places.column(ID, table);
+    let is_card = |row: usize| {
+        let is_filler = |column: &&super::read::Column| {
+            let cell = &column.cells[row];
+            cell.is_empty()
+                || cell.is_number()
+                || cell.is_error
+                || cell.text.eq_ignore_ascii_case("false")
+        };
+        let has = |column: &super::read::Column| !column.cells[row].is_empty();
+        has(names) || ids.is_some_and(has) || !table.columns.iter().all(|c| is_filler(&c))
+    };
+    let keep: Vec<bool> = (0..table.rows.len()).map(is_card).collect();
+    let is_nameless = |&row: &usize| keep[row] && names.cells[row].is_empty() && ids.is_none();
+    let is_bare = |&row: &usize| {
+        let filled = table.columns.iter().filter(|column| !column.cells[row].is_empty());
+        keep[row] && ids.is_none() && table.columns.len() > 2 && filled.count() == 1
+    };
+    let numbers = |test: &dyn Fn(&usize) -> bool| -> Vec<usize> {
+        (0..keep.len()).filter(test).map(|row| table.rows[row]).collect()
+    };
+    let (nameless, bare) = (numbers(&is_nameless), numbers(&is_bare));
+    let dropped = if keep.contains(&true) { table.retain(&keep) } else { Vec::new() };
+    for (rows, note) in [
+        (dropped, "left out, with no name and no text"),
+        (nameless, "no name, so the first words of its text stand for one"),
+        (bare, "one cell alone, read as a card; start it with `#` if it is a heading"),
+    ] {
+        notes.extend((!rows.is_empty()).then(|| format!("{}: {note}", super::rows(&rows))));
+    }
+}
+
+fn undeclared(mut field: infer::Field, table: &Table, kind: &Kind) -> String {
+    let heading = &table.columns[field.column].heading;
+    field.declaration.insert("optional".into(), true.into());
+    let meant = wording::closest(heading, kind.fields.keys().map(String::as_str));
+    let meant = meant.map(|name| format!(" (is it `{name}`?)")).unwrap_or_default();
+    format!(
+        "column {}: {} has no such field{meant}; leave it out with --skip {heading:?}, or add this \
+         below [kind.{}.fields]:\n  {}",
+        quoted(heading),
+        kind.a(),
+        kind.name,
+        field.line().trim_end()
+    )
+}
+
+/// What each column became, in words.
+fn outcomes(table: &Table, places: &Places, kind: &Kind) -> Vec<(String, String)> {
+    let outcome = |place: &Option<super::written::Place>| {
+        let Some(place) = place else { return "empty, and left out".to_owned() };
+        let field =
+            kind.fields.get(&place.key).filter(|field| !field.built_in && !place.in_upgrade);
+        let Some(field) = field else { return place.to_string() };
+        let or_words = |noun: &str, also: &[String]| {
+            wording::list(std::iter::once(noun).chain(also.iter().map(String::as_str)), "or")
+        };
+        let holds = match &field.shape {
+            Shape::Int(limits) => or_words("a whole number", &limits.also),
+            Shape::Number(limits) => or_words("a number", &limits.also),
+            Shape::Range(limits) => or_words("a range", &limits.also),
+            Shape::Bool => "yes or no".into(),
+            Shape::Choice(words) => wording::list(words, "or"),
+            Shape::Rules(_) => "more rules".into(),
+            _ => "text".into(),
+        };
+        format!("{place}: {holds}{}", if field.show { "" } else { " (not printed)" })
+    };
+    let headings = table.columns.iter().map(|column| column.heading.clone());
+    headings.zip(places.0.iter().map(outcome)).collect()
+}
