@@ -8,6 +8,8 @@ fn a_new_game_has_no_findings_and_builds() {
     project.succeed("init Frost_Fall");
     assert_eq!(project.codes("Frost_Fall"), [""; 0]);
     assert!(project.text("Frost_Fall/game.toml").contains("name = \"Frost Fall\""));
+    assert!(project.text("Frost_Fall/.taplo.toml").contains("game.schema.json"));
+    assert!(project.text("Frost_Fall/game.schema.json").contains("\"attack\""));
     project.succeed("build Frost_Fall");
     assert!(project.bytes("out/frost-fall/print/starter.pdf").starts_with(b"%PDF"));
 }

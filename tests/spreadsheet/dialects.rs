@@ -21,7 +21,7 @@ fn separators_and_line_ends() {
     same_game(separated(" , ").replace('\n', "\r"));
     same_game(format!("sep=|\n{}", separated("|")));
     let said = same_game(separated(";").replace("1.5", "1,5").replace("0.25", "0,25"));
-    assert_says(&said, "rows 2 and 4: `1,5` in `Weight` is read as 1.5");
+    assert_says(&said, "rows 2, 3 and 4: `1,5` in `Weight` is read as 1.5");
 }
 
 #[test]
@@ -92,13 +92,33 @@ fn faults_name_the_row_and_the_cure() {
             "row 3: it has 3 cells under 2 headings; put quotes",
         ),
         ("Name,Text\nA,\"Hit.\nB,Run.\n", "row 2: the quote that opens `\"Hit.` does not close"),
-        ("Name,Cost\nA,1\nB,#REF!\n", "row 3: `Cost` shows #REF!; mend the formula"),
         ("Axe,1,Deal 6 damage.\nBow,2,Deal 9 damage.\n", "row 1: this looks like a card"),
         ("Name,Cost\n", "row 1: there are no cards below these headings"),
         ("Name,Qty\nA,999999\n", "row 2: this is too many copies"),
         ("", "it is empty"),
+        ("%PDF-1.7", "it is not a CSV, TSV, XLSX or ODS file"),
         ("PK\x03\x04 and no more", "it is damaged"),
     ] {
         assert_says(&refused(sheet, ""), message);
     }
+}
+
+#[test]
+fn a_failed_formula_is_left_out_and_replaces_nothing() {
+    let (project, said) = imported("Name,Ratio\nA,1\nB,#DIV/0!\n", "");
+    assert_eq!(cards(&project)["b"], json!({ "name": "B" }));
+    assert_says(&said, "row 3: a failed formula (`#DIV/0!`) is left out of `Ratio`");
+    project.write("sheet", "Name,Ratio\nA,#REF!\nB,2\n");
+    assert_says(&project.succeed("import sheet --into game"), "1 changed, 0 added, 1 unchanged");
+    assert_eq!(cards(&project)["a"]["ratio"], 1);
+}
+
+#[test]
+fn headings_may_take_two_rows_or_none() {
+    let (project, _) = imported("Name,Stats,,Text\n,Attack,Life,\nOgre,4,5,Roar.\n", "");
+    let ogre = json!({ "name": "Ogre", "attack": 4, "life": 5, "rules": "Roar." });
+    assert_eq!(cards(&project), json!({ "ogre": ogre }));
+    let (project, _) = imported("Axe,1,Deal 6 damage.\nBow,2,Deal 9 damage.\n", "--header-row 0");
+    let axe = json!({ "name": "Axe", "column_b": 1, "rules": "Deal 6 damage." });
+    assert_eq!(cards(&project)["axe"], axe);
 }

@@ -2,10 +2,14 @@
 
 mod dialects;
 mod export;
+mod limits;
 mod new_game;
+mod styles;
 mod update;
 mod wordy;
 mod workbooks;
+
+use std::io::{Cursor, Read};
 
 use serde_json::Value as Json;
 
@@ -15,7 +19,7 @@ use crate::project::Project;
 const CLEAN: &str = "\
 Name,Guild,Cost,Type,Rarity,Weight,Qty,Effect
 Épée,North,1,Attack,Common,1.5,3,Deal 6 damage.
-Parry,North,1,Skill,Common,2,2,Gain 5 Block.
+Parry,North,1,Skill,Common,0.25,2,Gain 5 Block.
 Duck,South,0,Skill,Rare,0.25,1,Gain 5 Block.
 Flurry,South,X,Attack,Uncommon,1,1,\"If the enemy has Poison, draw 2 cards.
 
@@ -38,6 +42,21 @@ fn refused(sheet: impl AsRef<[u8]>, flags: &str) -> String {
     assert!(matches!(outcome.code, 1 | 2), "{outcome:?}");
     assert!(!project.path("game").exists());
     outcome.stderr
+}
+
+fn zipped(name: &str, mut contents: impl Read) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::copy(&mut contents, &mut zip).unwrap();
+    zip.finish().unwrap().into_inner()
+}
+
+/// An ODS file of these rows, in which `[x]` is short for a cell of text.
+fn open_document(rows: &str) -> Vec<u8> {
+    let rows = rows.replace('[', "<table:table-cell><text:p>");
+    let rows = rows.replace(']', "</text:p></table:table-cell>");
+    let table = format!(r#"<table:table table:name="Cards">{rows}</table:table>"#);
+    zipped("content.xml", format!("<office:spreadsheet>{table}</office:spreadsheet>").as_bytes())
 }
 
 fn toml_of(project: &Project, file: &str) -> Json {

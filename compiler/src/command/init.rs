@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::disk::Disk;
 use super::save::Batch;
-use super::{Failure, terminal};
+use super::{Failure, schema, terminal};
+use crate::diagnostic::Sources;
+use crate::model;
 use crate::source::{MANIFEST, shipped};
 use crate::spreadsheet::Title;
 
@@ -26,12 +29,21 @@ pub fn run(Args { folder }: &Args) -> Result<(), Failure> {
         files.push(file);
     }
     batch.commit()?;
+    set_up_editors(folder)?;
     terminal::print(&terminal::harmless(&format!(
         "made a game in {}: {}\n\nNext, `cardc build {}` checks it, and writes its pack, images and PDFs.",
         folder.display(),
         files.join(", "),
         argument(folder),
     )))
+}
+
+/// Writes the game's schema, and the setting that points editors at it.
+pub fn set_up_editors(folder: &Path) -> Result<(), Failure> {
+    let compiled = model::compile(&Disk::new(folder), &mut Sources::default(), &mut Vec::new());
+    let game =
+        compiled.map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
+    game.map_or(Ok(()), |game| schema::write(folder, &game).map(drop))
 }
 
 /// What a new game in this folder is called.

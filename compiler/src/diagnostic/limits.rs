@@ -9,6 +9,11 @@ pub const TEXT_BYTES: usize = 50_000;
 pub const COPIES: f64 = 100_000.0;
 /// The largest number that JSON readers keep exactly.
 pub const NUMBER: f64 = 9_007_199_254_740_991.0;
+/// Of a spreadsheet, counting the empty ones between others.
+pub const SHEET_CELLS: usize = 1_000_000;
+pub const SHEET_COLUMNS: usize = 1_000;
+/// Of an XLSX or ODS file, once it is unpacked.
+pub const WORKBOOK_BYTES: u64 = 128 << 20;
 /// Entries in one chain of `extends`.
 pub const EXTENDS_DEPTH: usize = 64;
 /// Words and signs in a sentence. A longer one is free text.

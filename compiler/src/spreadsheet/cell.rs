@@ -17,7 +17,7 @@ pub const ERRORS: [&str; 9] =
 pub struct Cell {
     pub text: String,
     pub number: Option<Number>,
-    /// Shows a failed formula.
+    /// Holds a failed formula.
     pub is_error: bool,
     /// Had control characters, which `text` is without.
     pub had_controls: bool,
@@ -36,6 +36,13 @@ impl Cell {
 
     pub fn is_number(&self) -> bool {
         self.number.is_some()
+    }
+
+    pub fn is_sentence(&self) -> bool {
+        let (text, words) = (&self.text, self.text.split(' ').count());
+        text.ends_with(['。', '！', '？'])
+            || words > 6
+            || (words > 2 && text.ends_with(['.', '!', '?']))
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::cell::{Cell, fold, quoted, tidy};
 use super::columns::Places;
-use super::read::{Column, Table};
+use super::read::{Column, RowNumber, Table};
 use super::written::{Entries, ID, Place, WrittenEntry};
 use super::{Fault, Notes, value};
 use crate::declare::{Kind, Shape};
@@ -49,17 +49,18 @@ pub fn changes(
     let mut faults = Vec::new();
     for (column, place) in columns {
         let mut reader = ColumnReader { column, place, kind, remarks: BTreeMap::new() };
-        for ((change, cell), &row) in changes.iter_mut().zip(&column.cells).zip(&table.rows) {
-            match reader.edit(cell, row, entries.get(change.id.as_str())) {
+        for (at, (change, cell)) in changes.iter_mut().zip(&column.cells).enumerate() {
+            match reader.edit(cell, &table.rows[at], entries.get(change.id.as_str())) {
                 Ok(edit) => change.edits.extend(edit),
-                Err(fault) => faults.push((row, format!("{} {fault}", reader.name(cell)))),
+                Err(fault) => faults.push((at, format!("{} {fault}", reader.name(cell)))),
             }
         }
         let remarks = reader.remarks.into_values();
         notes.extend(remarks.map(|(first, rows)| format!("{}: {first}", super::rows(&rows))));
     }
-    faults.sort_by_key(|(row, _)| *row);
-    Fault::unless_empty(faults.iter().map(|(row, fault)| format!("row {row}: {fault}")).collect())?;
+    faults.sort_by_key(|(at, _)| *at);
+    let placed = |(at, fault): &(usize, String)| format!("row {}: {fault}", table.rows[*at]);
+    Fault::unless_empty(faults.iter().map(placed).collect())?;
     Ok(changes)
 }
 
@@ -87,7 +88,7 @@ struct ColumnReader<'a> {
     place: &'a Place,
     kind: &'a Kind,
     /// What is said of the first cell of each sort, and the rows of them all.
-    remarks: BTreeMap<Remark, (String, Vec<usize>)>,
+    remarks: BTreeMap<Remark, (String, Vec<RowNumber>)>,
 }
 
 impl ColumnReader<'_> {
@@ -95,19 +96,20 @@ impl ColumnReader<'_> {
         format!("{} in {}", quoted(&cell.text), quoted(&self.column.heading))
     }
 
-    fn remark(&mut self, sort: Remark, cell: &Cell, row: usize, what: &str) {
+    fn remark(&mut self, sort: Remark, cell: &Cell, row: &RowNumber, what: &str) {
         let first = format!("{} {what}", self.name(cell));
-        self.remarks.entry(sort).or_insert((first, Vec::new())).1.push(row);
+        self.remarks.entry(sort).or_insert((first, Vec::new())).1.push(row.clone());
     }
 
     fn edit(
         &mut self,
         cell: &Cell,
-        row: usize,
+        row: &RowNumber,
         entry: Option<&WrittenEntry>,
     ) -> Result<Option<Edit>, String> {
         let old = entry.and_then(|entry| entry.value(self.place, self.kind));
-        if old.as_ref().map(|old| tidy(&value::to_cell(old))).unwrap_or_default() == cell.text {
+        let written = old.as_ref().map(|old| tidy(&value::to_cell(old))).unwrap_or_default();
+        if written == cell.text || cell.is_error {
             return Ok(None);
         }
         let field = self.kind.fields.get(&self.place.key);

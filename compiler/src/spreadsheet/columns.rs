@@ -1,6 +1,6 @@
 //! Ties a table's columns to a kind's fields: by flag, by heading, then by what they hold.
 
-use super::cell::{fold, quoted, slug};
+use super::cell::{Cell, fold, quoted, slug};
 use super::read::{Column, Table};
 use super::written::{EXTENDS, ID, Place, UPGRADE};
 use super::{Fault, Notes, heading, value};
@@ -63,7 +63,7 @@ pub fn skip(table: &mut Table, picks: &Picks) -> Result<(), Fault> {
 
 fn position(table: &Table, wanted: &str) -> Result<usize, Fault> {
     let headings = table.columns.iter().map(|column| column.heading.as_str());
-    headings.clone().position(|heading| fold(heading) == fold(wanted)).ok_or_else(|| {
+    table.position(wanted).ok_or_else(|| {
         let help = wording::suggest(wanted, headings, "choose");
         Fault::Request(format!("it has no column `{wanted}`; {help}"))
     })
@@ -189,6 +189,8 @@ impl Matcher<'_> {
                 column.filled().any(|cell| !cell.is_number()) || fold(&column.heading) == "name"
             }
             "copies" => most(column.filled().filter_map(value::copies).count()),
+            // A column of numbers under "Effect" is an amount.
+            "rules" => column.variety() == 0 || column.filled().any(|cell| !cell.is_number()),
             "art" => column.filled().any(|cell| (self.has_picture)(&cell.text)),
             _ => true,
         }
@@ -206,9 +208,8 @@ impl Matcher<'_> {
         };
         let is_prose = |column: &Column| {
             let is_sentence =
-                |text: &str| text.ends_with(['.', '。']) || text.split(' ').count() > 4;
-            2 * column.filled().filter(|cell| is_sentence(&cell.text)).count()
-                >= column.filled().count()
+                |cell: &&Cell| cell.text.ends_with(['.', '。']) || cell.text.split(' ').count() > 3;
+            2 * column.filled().filter(is_sentence).count() >= column.filled().count()
         };
         let mut guess = |draft: &mut Draft, at: Option<usize>, key: &str| {
             if let Some(at) = at.filter(|_| draft.is_open(key)) {

@@ -1,7 +1,7 @@
 //! Picks the smallest card that a new game's texts fit on.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::declare::Size;
@@ -22,6 +22,8 @@ pub struct Layout {
     pub size: &'static str,
     /// The entries of the sample that no size has room for, as `kind.id`.
     pub overflowing: BTreeSet<String>,
+    /// The sample has a character that no font has.
+    pub lacks_glyphs: bool,
 }
 
 impl Layout {
@@ -39,26 +41,41 @@ pub fn layout(mut game: Game, files: &Arc<dyn Files>, sources: &mut Sources) -> 
             game.settings.value.look.size = Some(Size(size.into()));
         }
         let found = Faces::new(&game, files, sources).0.check();
+        let lacks_glyphs = found.iter().any(|finding| finding.code == Code::MissingGlyph);
         let overflows = found.into_iter().filter(|finding| finding.code == Code::TextOverflow);
         let overflowing: BTreeSet<String> = overflows.flat_map(|finding| finding.entries).collect();
         let fits = overflowing.is_empty();
-        tried.push(Layout { size, overflowing });
+        tried.push(Layout { size, overflowing, lacks_glyphs });
         if fits {
             break;
         }
     }
     let best = tried.into_iter().min_by_key(|layout| layout.overflowing.len());
-    best.unwrap_or(Layout { size: SIZES[0], overflowing: BTreeSet::new() })
+    best.unwrap_or(Layout { size: SIZES[0], overflowing: BTreeSet::new(), lacks_glyphs: false })
 }
 
+/// Keeps the cards with the most on them, and those with the longest value of each field.
 fn keep_fullest(game: &mut Game) {
     let mut faced: Vec<&Entry> = game.faced().map(|(_, entry)| entry).collect();
-    faced.sort_by_cached_key(|entry| Reverse(fullness(game, entry)));
-    let dropped: BTreeSet<String> = faced.iter().skip(SAMPLE).map(|entry| entry.key()).collect();
+    faced.sort_by_cached_key(|entry| Reverse(sizes(game, entry).map(|(_, n)| n).sum::<usize>()));
+    let mut longest: BTreeMap<&str, (usize, &Entry)> = BTreeMap::new();
+    for &entry in &faced {
+        for (field, size) in sizes(game, entry) {
+            let best = longest.entry(field).or_insert((size, entry));
+            if size > best.0 {
+                *best = (size, entry);
+            }
+        }
+    }
+    let mut dropped: BTreeSet<String> = faced.iter().skip(SAMPLE).map(|e| e.key()).collect();
+    for (_, entry) in longest.into_values() {
+        dropped.remove(&entry.key());
+    }
     game.entries.retain(|entry| !dropped.contains(&entry.key()));
 }
 
-fn fullness(game: &Game, entry: &Entry) -> usize {
+/// About how much room each of an entry's printed fields takes.
+fn sizes<'a>(game: &'a Game, entry: &'a Entry) -> impl Iterator<Item = (&'a str, usize)> {
     let is_shown = |name: &str| {
         let field = game.kinds.get(&entry.kind).and_then(|kind| kind.fields.get(name));
         field.is_some_and(|field| field.show)
@@ -70,5 +87,6 @@ fn fullness(game: &Game, entry: &Entry) -> usize {
         };
         text.len() + LINE * text.lines().count().max(1)
     };
-    entry.fields.iter().filter(|(name, _)| is_shown(name)).map(|(_, f)| size(&f.value)).sum()
+    let shown = entry.fields.iter().filter(move |(name, _)| is_shown(name));
+    shown.map(move |(name, field)| (name.as_str(), size(&field.value)))
 }

@@ -8,8 +8,8 @@ use super::change::{self, Change};
 use super::columns::{self, Matcher, Picks, Places};
 use super::identify::Identifier;
 use super::read::Table;
-use super::written::{Entries, ID, WrittenGame};
-use super::{Fault, Layout, Notes, Title, edit, fit, infer, manifest};
+use super::written::{Entries, WrittenGame};
+use super::{Fault, Layout, Notes, Title, blank, edit, fit, infer, manifest, symbol};
 use crate::coverage::Coverage;
 use crate::declare::{Kind, Shape};
 use crate::diagnostic::{Code, Diagnostic, Sources, limits, wording};
@@ -55,6 +55,9 @@ pub fn import(mut table: Table, request: &Request, notes: &mut Notes) -> Result<
     let ids = Identifier { table: &table, places: &places, kind, entries: &entries }.ids()?;
     let changes = change::changes(&table, &places, ids, (kind, &entries), notes)?;
     draft.write(&game, &entries, &changes)?;
+    if request.new_game.is_some() {
+        draft.texts.extend(symbol::icons(&table, &*request.files, notes));
+    }
 
     let (compiled, mut sources) = draft.compile(&table, &changes)?;
     let coverage = Coverage::of(&compiled);
@@ -152,7 +155,7 @@ impl<'a> Draft<'a> {
         let has_picture = self.request.has_picture;
         let matcher = Matcher { table, kind: &kind, is_fresh, has_picture };
         let mut places = matcher.places(self.request.picks, notes)?;
-        drop_blank_cards(table, &places, notes);
+        blank::drop_cards(table, &places, notes);
         table.check_cells(notes)?;
 
         let fields = infer::fields(table, &mut places, &kind, notes);
@@ -200,16 +203,15 @@ impl<'a> Draft<'a> {
         let (mut sources, mut found) = (Sources::default(), Vec::new());
         let game = model::compile(&*self.files(), &mut sources, &mut found)
             .map_err(|error| Fault::Request(error.to_string()))?;
-        let touched =
-            changes.iter().zip(&table.rows).filter(|(c, _)| c.is_new || !c.edits.is_empty());
+        let touched = changes.iter().enumerate().filter(|(_, c)| c.is_new || !c.edits.is_empty());
         let rows: BTreeMap<String, usize> =
-            touched.map(|(change, &row)| (format!("{}.{}", self.kind, change.id), row)).collect();
+            touched.map(|(at, change)| (format!("{}.{}", self.kind, change.id), at)).collect();
         let fault = |finding: &Diagnostic| {
             let row_of =
                 |key: &String| rows.get(key).or_else(|| rows.get(key.strip_suffix("_plus")?));
             let row = finding.entries.iter().find_map(row_of).copied();
             let place = match row {
-                Some(row) => format!("row {row}"),
+                Some(at) => format!("row {}", table.rows[at]),
                 None if matches!(finding.code, Code::Syntax | Code::Limit) => {
                     sources.place(finding.at.span)
                 }
@@ -230,41 +232,6 @@ fn appended(text: &str, more: &str) -> String {
         "" => more.trim_start().to_owned(),
         _ if more.is_empty() || text.ends_with('\n') => format!("{text}{more}"),
         _ => format!("{text}\n{more}"),
-    }
-}
-
-/// Takes out the rows that only a filled-down formula or a subtotal keeps from being empty.
-fn drop_blank_cards(table: &mut Table, places: &Places, notes: &mut Notes) {
-    let Some(names) = places.column("name", table) else { return };
-    let ids = places.column(ID, table);
-    let is_card = |row: usize| {
-        let is_filler = |column: &&super::read::Column| {
-            let cell = &column.cells[row];
-            cell.is_empty()
-                || cell.is_number()
-                || cell.is_error
-                || cell.text.eq_ignore_ascii_case("false")
-        };
-        let has = |column: &super::read::Column| !column.cells[row].is_empty();
-        has(names) || ids.is_some_and(has) || !table.columns.iter().all(|c| is_filler(&c))
-    };
-    let keep: Vec<bool> = (0..table.rows.len()).map(is_card).collect();
-    let is_nameless = |&row: &usize| keep[row] && names.cells[row].is_empty() && ids.is_none();
-    let is_bare = |&row: &usize| {
-        let filled = table.columns.iter().filter(|column| !column.cells[row].is_empty());
-        keep[row] && ids.is_none() && table.columns.len() > 2 && filled.count() == 1
-    };
-    let numbers = |test: &dyn Fn(&usize) -> bool| -> Vec<usize> {
-        (0..keep.len()).filter(test).map(|row| table.rows[row]).collect()
-    };
-    let (nameless, bare) = (numbers(&is_nameless), numbers(&is_bare));
-    let dropped = if keep.contains(&true) { table.retain(&keep) } else { Vec::new() };
-    for (rows, note) in [
-        (dropped, "left out, with no name and no text"),
-        (nameless, "no name, so the first words of its text stand for one"),
-        (bare, "one cell alone, read as a card; start it with `#` if it is a heading"),
-    ] {
-        notes.extend((!rows.is_empty()).then(|| format!("{}: {note}", super::rows(&rows))));
     }
 }
 

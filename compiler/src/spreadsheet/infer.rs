@@ -20,6 +20,8 @@ const RESERVED: [&str; 6] = [ID, EXTENDS, UPGRADE, "formerly", "allow", "look"];
 const ALSO: (usize, usize) = (8, 12);
 /// How many words, of how many characters, a choice may have.
 const CHOICES: (usize, usize) = (24, 32);
+/// The most characters of a cost, type, rarity or faction.
+const ROLE_LENGTH: usize = 64;
 /// The usual rarities, lowest first.
 const RARITIES: &str = "token basic starter common c uncommon u rare r super_rare sr epic e \
     ultra_rare ur mythic mythic_rare m legendary l ultimate unique";
@@ -77,7 +79,7 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
         if column.cells.iter().enumerate().any(is_missing) {
             declaration.insert("optional".into(), true.into());
         }
-        add_options(&mut declaration, &name, column, role);
+        add_options(&mut declaration, &name, column, (role, is_extra(column, table)));
         places.0[at] = Some(Place::of(&name));
         if let Some(at) = upgrade_of(at) {
             places.0[at] = Some(Place { key: name.clone(), in_upgrade: true });
@@ -112,16 +114,17 @@ pub fn variants<'a>(table: &Table, names: &Column, fields: &'a [Field]) -> Optio
 }
 
 fn roles(table: &Table, loose: &[usize]) -> BTreeMap<usize, &'static str> {
-    let holder = |(role, usual): (&'static str, &str)| {
-        let longest = if role == "cost" { 2 * ALSO.1 } else { 2 * CHOICES.1 };
-        let ranked = loose.iter().filter_map(|&at| {
+    let mut roles = BTreeMap::new();
+    for (role, usual) in heading::ROLES {
+        let ranked = loose.iter().filter(|at| !roles.contains_key(*at)).filter_map(|&at| {
             let column = &table.columns[at];
-            let is_short = column.filled().all(|cell| cell.text.chars().count() <= longest);
+            let is_short = column.filled().all(|cell| cell.text.chars().count() <= ROLE_LENGTH);
             Some((heading::rank(&column.heading, usual).filter(|_| is_short)?, at))
         });
-        ranked.min().map(|(_, at)| (at, role))
-    };
-    heading::ROLES.into_iter().filter_map(holder).collect()
+        let holder = ranked.min();
+        roles.extend(holder.map(|(_, at)| (at, role)));
+    }
+    roles
 }
 
 fn free_name(heading: &str, taken: &mut BTreeSet<String>) -> String {
@@ -159,7 +162,8 @@ fn numeric(cells: &[&Cell]) -> Option<Json> {
     let is_mostly =
         numbers.len() > words.len() || (!numbers.is_empty() && also.len() <= 2 && is_short(1));
     let is_code = numbers.iter().any(|cell| number::is_padded(&cell.text));
-    if !is_mostly || is_code || also.len() > ALSO.0 || !is_short(ALSO.1) {
+    let has_symbols = also.iter().any(|word| word.contains('{'));
+    if !is_mostly || is_code || has_symbols || also.len() > ALSO.0 || !is_short(ALSO.1) {
         return None;
     }
     let is_whole =
@@ -230,35 +234,53 @@ fn spellings<'a>(cells: &[&'a Cell]) -> Vec<&'a str> {
     counts.into_values().filter_map(commonest).collect()
 }
 
+/// What a field says beside its type. It `is_extra` if players are not meant to see it.
 fn add_options(
     declaration: &mut Map<String, Json>,
     name: &str,
     column: &Column,
-    role: Option<&str>,
+    (role, is_extra): (Option<&str>, bool),
 ) {
     let r#type = declaration.get("type").and_then(Json::as_str).unwrap_or_default();
     let is_numeric = ["int", "number", "range"].contains(&r#type);
-    let is_serial = column.cells.len() > CHOICES.0 && column.variety() == column.cells.len();
-    let is_file = ["art", ID].iter().any(|key| heading::is_usual_for(key, &column.heading))
-        || column.filled().all(|cell| cell.text.contains("://"));
+    let is_amount = is_numeric || column.filled().all(|cell| is_figure(&cell.text));
+    let is_filing = is_serial(column) || heading::is_bookkeeping(&column.heading);
     let mut set = |key: &str, value: Json| declaration.insert(key.into(), value);
     match role {
+        _ if is_extra => set("show", false.into()),
         Some("cost") if is_numeric => set("better", "lower".into()),
-        None if is_numeric
-            && !is_serial
-            && !is_file
-            && !heading::is_bookkeeping(&column.heading) =>
-        {
-            set("mechanic", true.into())
-        }
+        None if is_amount && !is_filing => set("mechanic", true.into()),
         _ => None,
     };
-    if is_file {
-        set("show", false.into());
-    }
-    if fold(&column.heading).replace(' ', "") != name.replace('_', "") {
+    let is_initials = column.heading.len() <= 3 && !column.heading.contains(char::is_lowercase);
+    if is_initials || fold(&column.heading).replace(' ', "") != name.replace('_', "") {
         set("label", column.heading.as_str().into());
     }
+}
+
+/// "2/3", "*/4", "1d6+2" and "25%" are amounts, though they are no numbers.
+fn is_figure(text: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_digit() || "/*+-%dxX ".contains(c);
+    text.len() <= ALSO.1 && text.chars().all(is_part) && !number::is_padded(text)
+}
+
+/// Whether a column counts its rows.
+fn is_serial(column: &Column) -> bool {
+    let numbers = column.cells.iter().map(|cell| cell.number?.value().ok());
+    let steps = numbers.clone().zip(numbers.skip(1));
+    column.cells.len() > 4 && steps.into_iter().all(|(a, b)| a.is_some() && a.map(|a| a + 1.0) == b)
+}
+
+/// Whether a column is for the team: files, links, dates, progress, or jottings beside the cards.
+fn is_extra(column: &Column, table: &Table) -> bool {
+    let is_date =
+        |text: &str| matches!(text.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _, ..]);
+    let tracked = column.filled().filter(|cell| heading::is_progress(&cell.text)).count();
+    ["art", ID, "notes"].iter().any(|key| heading::is_usual_for(key, &column.heading))
+        || heading::is_backstage(&column.heading)
+        || (!column.is_headed && table.columns.iter().any(|other| other.is_headed))
+        || column.filled().all(|cell| cell.text.contains("://") || is_date(&cell.text))
+        || 2 * tracked > column.filled().count()
 }
 
 /// Says where words stand among numbers, since one may be a slip.
@@ -266,7 +288,7 @@ fn note_strays(declaration: &Map<String, Json>, column: &Column, table: &Table, 
     let is_word =
         |cell: &Cell| !cell.is_empty() && !cell.is_number() && number::range(&cell.text).is_none();
     let strays = column.cells.iter().zip(&table.rows).filter(|(cell, _)| is_word(cell));
-    let (cells, rows): (Vec<&Cell>, Vec<usize>) = strays.unzip();
+    let (cells, rows): (Vec<&Cell>, Vec<_>) = strays.unzip();
     if cells.is_empty() {
         return;
     }

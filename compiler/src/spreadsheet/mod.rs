@@ -3,8 +3,9 @@
 //! `read` makes a file a table. `columns` ties its columns to a kind's fields, and `infer` declares
 //! fields for the rest. `identify` ties its rows to entries, `value` turns cells into TOML values,
 //! `change` compares them with what is written, and `edit` rewrites the files. `import` runs them
-//! all, with `manifest` and `fit` for a new game. `export` goes the other way.
+//! all, with `manifest`, `symbol` and `fit` for a new game. `export` goes the other way.
 
+mod blank;
 mod cell;
 mod change;
 mod columns;
@@ -18,6 +19,7 @@ mod infer;
 mod manifest;
 mod number;
 mod read;
+mod symbol;
 mod value;
 mod written;
 
@@ -56,7 +58,7 @@ impl Fault {
 pub type Notes = Vec<String>;
 
 /// "row 3", "rows 3 and 9".
-fn rows(numbers: &[usize]) -> String {
+fn rows(numbers: &[impl std::fmt::Display]) -> String {
     let noun = if numbers.len() == 1 { "row" } else { "rows" };
     format!("{noun} {}", crate::diagnostic::wording::list(numbers, "and"))
 }

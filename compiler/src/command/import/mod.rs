@@ -67,6 +67,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     import.created.extend(pictures.to_copy(&import.changes)?);
     if !args.dry_run {
         save(&import, folder)?;
+        // Only then has a kind been declared.
+        if !import.columns.is_empty() {
+            init::set_up_editors(folder)?;
+        }
     }
     terminal::print(&terminal::harmless(&summary::of(&import, &notes, args)))
 }

@@ -36,7 +36,14 @@ fn layout(layout: &Layout) -> Vec<String> {
         "layout: no size has room for all of {}, which is marked on the card",
         wording::list(&layout.overflowing, "and")
     );
-    let lines = [(!layout.is_usual(), larger), (!layout.overflowing.is_empty(), overflowing)];
+    let glyphs = "fonts: the shipped fonts lack some of these characters, which print as marked \
+                  boxes; copy a font that has them into the game, and list it in game.toml: \
+                  [game] fonts = [\"NAME.ttf\"]";
+    let lines = [
+        (!layout.is_usual(), larger),
+        (!layout.overflowing.is_empty(), overflowing),
+        (layout.lacks_glyphs, glyphs.to_owned()),
+    ];
     lines.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect()
 }
 

@@ -2,7 +2,8 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
-use super::{Grid, Row, header};
+use super::grid::{Grid, Room, Row};
+use super::header;
 use crate::spreadsheet::Fault;
 use crate::spreadsheet::cell::{self, Cell};
 
@@ -28,15 +29,29 @@ fn declared_separator(text: &str) -> Option<(u8, &str)> {
 
 /// The separator that gives the best headings, and the most rows of their width.
 fn separator(text: &str) -> u8 {
+    if is_list(text) {
+        return b'\t';
+    }
     let merit = |&separator: &u8| {
         let rows: Vec<Row> = Splitter::new(text, separator).take(TRIAL_ROWS).flatten().collect();
         let headings = &rows[header::find(&rows)?];
-        let width = headings.cells.len();
-        let alike = rows.iter().filter(|row| row.cells.len() == width).count();
+        let width = headings.width;
+        let alike = rows.iter().filter(|row| row.width == width).count();
         let has_columns = width > 1 && !header::looks_like_data(headings);
         Some((header::usual_headings(headings), has_columns, width > 1 && alike > 1, alike, width))
     };
     SEPARATORS.into_iter().rev().max_by_key(merit).unwrap_or(b',')
+}
+
+/// Whether the text is a sentence a line, and its commas only punctuation.
+fn is_list(text: &str) -> bool {
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).take(TRIAL_ROWS);
+    let is_prose = |line: &str| {
+        let is_spaced = |(at, _)| line[at + 1..].starts_with(' ');
+        !line.contains(['\t', '|']) && line.match_indices([',', ';']).all(is_spaced)
+    };
+    let whole = lines.clone().filter(|line| !line.contains([',', ';'])).count();
+    lines.clone().all(is_prose) && 2 * whole > lines.count()
 }
 
 struct Splitter<'a> {
@@ -44,20 +59,25 @@ struct Splitter<'a> {
     separator: char,
     rest: &'a str,
     row: usize,
+    room: Room,
 }
 
 impl<'a> Splitter<'a> {
     fn new(text: &'a str, separator: u8) -> Self {
         let reader =
             ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-        Self { reader, separator: separator.into(), rest: text, row: 0 }
+        Self { reader, separator: separator.into(), rest: text, row: 0, room: Room::default() }
     }
 
     fn row(&mut self) -> Result<Row, Fault> {
         self.row += 1;
-        let mut row = Row { number: self.row, cells: Vec::new() };
+        let mut row = Row::new(self.row);
         loop {
-            row.cells.push(unguarded(&self.field()?));
+            let field = self.field()?;
+            if !field.is_empty() {
+                row.put(row.width, unguarded(&field), &mut self.room)?;
+            }
+            row.width += 1;
             let mut after = self.rest.chars();
             let goes_on = after.next() == Some(self.separator);
             self.rest = after.as_str();
@@ -154,7 +174,7 @@ mod tests {
     #[test]
     fn rows_are_numbered_as_a_spreadsheet_shows_them() {
         let text = "Name,Text\n\nA, \"x,\n\"\"y\"\"\" \n,\nB,\"\"";
-        assert_eq!(cells(text), ["1 Name¦Text", "3 A¦x,\n\"y\"", "5 B¦"]);
+        assert_eq!(cells(text), ["1 Name¦Text", "3 A¦x,\n\"y\"", "5 B"]);
     }
 
     #[test]

@@ -1,25 +1,34 @@
-//! Reads a spreadsheet file as a table: `encoding` and `delimited`, or `workbook`, give its rows,
-//! `header` finds its headings, and `table` makes columns of what is below them.
+//! Reads a spreadsheet file as a table.
+//!
+//! `encoding` and `delimited` give a text file's `grid` of rows. A `workbook` is an `archive` from
+//! which `xlsx` or `ods` fills each `sheet`. `header` finds a grid's headings, `furniture` takes out
+//! the rows that are no cards, `table` makes columns of the rest, and `join` stacks several sheets.
 
+mod archive;
 mod delimited;
 mod encoding;
+mod furniture;
+mod grid;
 mod header;
+mod join;
+mod ods;
+mod sheet;
 mod table;
 mod workbook;
+mod xlsx;
 
-pub use table::{Column, Table};
+pub use table::{Column, RowNumber, Table};
 
-use super::cell::Cell;
 use super::{DecimalMark, Fault, Notes};
 
 /// What a file cannot always say about itself.
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reading the file")]
 pub struct Dialect {
-    /// The sheet of a workbook to read [default: the one that holds cards]
+    /// A sheet of a workbook to read; give it once for each [default: those that hold cards]
     #[arg(long, value_name = "NAME")]
-    pub sheet: Option<String>,
-    /// The row that holds the headings, counted from 1 [default: found]
+    pub sheet: Vec<String>,
+    /// The row that holds the headings, counted from 1, or 0 if none does [default: found]
     #[arg(long, value_name = "ROW")]
     pub header_row: Option<usize>,
     /// A text file's encoding, such as shift_jis or windows-1251 [default: found]
@@ -30,37 +39,19 @@ pub struct Dialect {
     pub decimal: Option<DecimalMark>,
 }
 
-/// A file's rows that are not empty.
-#[derive(Debug, Default)]
-struct Grid {
-    rows: Vec<Row>,
-    /// What separates the cells of a text file.
-    separator: Option<u8>,
-}
-
-#[derive(Debug, Default)]
-struct Row {
-    /// Counted from 1, as a spreadsheet shows it.
-    number: usize,
-    cells: Vec<Cell>,
-}
-
-impl Row {
-    fn filled(&self) -> impl Iterator<Item = &Cell> {
-        self.cells.iter().filter(|cell| !cell.is_empty())
-    }
-}
-
 /// The format is told by the bytes, since a file's name often lies about it.
 pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Notes) -> Result<Table, Fault> {
-    let grid = if workbook::is_one(bytes) {
-        workbook::read(bytes, dialect.sheet.as_deref(), notes)?
-    } else if dialect.sheet.is_some() {
-        return Err(Fault::Request("it is a text file, with no sheets: leave out --sheet".into()));
+    let refuse = |message: &str| Err(Fault::Request(message.into()));
+    if bytes.starts_with(b"PK\x03\x04") {
+        workbook::read(bytes, dialect, notes)
+    } else if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        refuse("it is in the old XLS format, or has a password; save it as XLSX or CSV")
+    } else if !dialect.sheet.is_empty() {
+        refuse("it is a text file, with no sheets: leave out --sheet")
     } else {
-        delimited::read(&encoding::decode(bytes, dialect.encoding.as_deref(), notes)?)?
-    };
-    Table::new(grid, dialect, notes)
+        let text = encoding::decode(bytes, dialect.encoding.as_deref(), notes)?;
+        Table::new(delimited::read(&text)?, dialect, notes)
+    }
 }
 
 /// A column's name in a spreadsheet: A to Z, then AA.

@@ -1,26 +1,42 @@
 //! The cards of a sheet, as columns under their headings.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::{Dialect, Grid, Row, header, letter};
+use super::grid::{Grid, Row, too_large};
+use super::{Dialect, furniture, header, letter};
 use crate::diagnostic::{limits, wording};
 use crate::spreadsheet::cell::{Cell, fold, quoted};
-use crate::spreadsheet::{self, DecimalMark, Fault, Notes};
-
-const COLUMNS: usize = 1_000;
-const CELLS: usize = 10_000_000;
+use crate::spreadsheet::{self, DecimalMark, Fault, Notes, heading};
 
 #[derive(Debug)]
 pub struct Table {
     pub columns: Vec<Column>,
-    /// The number that the spreadsheet shows beside each row.
-    pub rows: Vec<usize>,
+    pub rows: Vec<RowNumber>,
+}
+
+/// What the spreadsheet shows beside a row, and the sheet if several are read.
+#[derive(Debug, Clone)]
+pub struct RowNumber {
+    pub(super) sheet: Option<Rc<str>>,
+    pub(super) number: usize,
+}
+
+impl std::fmt::Display for RowNumber {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.sheet {
+            Some(sheet) => write!(f, "{sheet}!{}", self.number),
+            None => write!(f, "{}", self.number),
+        }
+    }
 }
 
 #[derive(Debug)]
 pub struct Column {
     /// Unlike any other in the table.
     pub heading: String,
+    /// The sheet gives it a heading.
+    pub is_headed: bool,
     /// One for each row.
     pub cells: Vec<Cell>,
 }
@@ -38,26 +54,35 @@ impl Column {
 
 impl Table {
     pub(super) fn new(grid: Grid, dialect: &Dialect, notes: &mut Notes) -> Result<Self, Fault> {
-        let Grid { mut rows, separator } = grid;
-        let at = header_position(&rows, dialect.header_row)?;
-        let mut body = rows.split_off(at + 1);
-        let headings = rows.pop().unwrap_or_default();
-        note_left_out(&rows, "above the headings", notes);
-        drop_furniture(&mut body, &headings, notes);
+        let Grid { rows: mut body, separator } = grid;
+        let headings = take_headings(&mut body, dialect.header_row, notes)?;
+        furniture::remove(&mut body, &headings, notes);
         if body.is_empty() {
             return Err(Fault::in_row(headings.number, "there are no cards below these headings"));
         }
-        if separator.is_some() {
+        if separator.is_some() && headings.width > 0 {
             check_widths(&body, &headings, notes)?;
         }
-        let rows = body.iter().map(|row| row.number).collect();
+        let rows = body.iter().map(|row| RowNumber { sheet: None, number: row.number }).collect();
         let mut table = Self { columns: columns(&headings, body, notes)?, rows };
         table.settle_numbers(dialect.decimal, separator);
         Ok(table)
     }
 
+    /// Of the column with this heading, in any case.
+    pub fn position(&self, heading: &str) -> Option<usize> {
+        let wanted = fold(heading);
+        self.columns.iter().position(|column| fold(&column.heading) == wanted)
+    }
+
+    /// The column with the likeliest heading for a field that every entry has.
+    pub fn usual(&self, field: &str) -> Option<&Column> {
+        let ranked = self.columns.iter().map(|c| (heading::rank_for(field, &c.heading), c));
+        ranked.filter(|(rank, _)| rank.is_some()).min_by_key(|(rank, _)| *rank).map(|(_, c)| c)
+    }
+
     /// Keeps the rows at the positions that `keep` accepts, and returns the others' numbers.
-    pub fn retain(&mut self, keep: &[bool]) -> Vec<usize> {
+    pub fn retain(&mut self, keep: &[bool]) -> Vec<RowNumber> {
         for column in &mut self.columns {
             let mut keep = keep.iter();
             column.cells.retain(|_| keep.next() == Some(&true));
@@ -66,28 +91,29 @@ impl Table {
         self.rows.extract_if(.., |_| keep.next() != Some(&true)).collect()
     }
 
-    /// Refuses failed formulas and overlong texts, and says what was taken out of a text.
-    pub fn check_cells(&self, notes: &mut Notes) -> Result<(), Fault> {
+    /// Refuses overlong texts. Takes out failed formulas and control characters, and says so.
+    pub fn check_cells(&mut self, notes: &mut Notes) -> Result<(), Fault> {
         let mut faults = Vec::new();
-        for column in &self.columns {
-            let (heading, mut cleaned) = (quoted(&column.heading), Vec::new());
-            for (cell, &row) in column.cells.iter().zip(&self.rows) {
-                let fault = if cell.is_error {
-                    format!(
-                        "shows {}; mend the formula, or leave the column out with --skip",
-                        cell.text
-                    )
+        for column in &mut self.columns {
+            let (heading, mut cleaned, mut failed) = (quoted(&column.heading), vec![], vec![]);
+            let mut error = String::new();
+            for (cell, row) in column.cells.iter_mut().zip(&self.rows) {
+                if cell.is_error {
+                    error = std::mem::take(&mut cell.text);
+                    failed.push(row);
                 } else if cell.text.len() > limits::TEXT_BYTES {
-                    format!("holds more than {} bytes; shorten it", limits::TEXT_BYTES)
-                } else {
-                    cleaned.extend(cell.had_controls.then_some(row));
-                    continue;
-                };
-                faults.push(format!("row {row}: {heading} {fault}"));
+                    let most = limits::TEXT_BYTES;
+                    faults
+                        .push(format!("row {row}: {heading} holds over {most} bytes; shorten it"));
+                }
+                cleaned.extend(cell.had_controls.then_some(row));
             }
-            if !cleaned.is_empty() {
-                let rows = spreadsheet::rows(&cleaned);
-                notes.push(format!("{rows}: control characters are taken out of {heading}"));
+            for (rows, note) in [
+                (failed, format!("a failed formula ({}) is left out of", quoted(&error))),
+                (cleaned, "control characters are taken out of".into()),
+            ] {
+                let said = || format!("{}: {note} {heading}", spreadsheet::rows(&rows));
+                notes.extend((!rows.is_empty()).then(said));
             }
         }
         Fault::unless_empty(faults)
@@ -119,79 +145,65 @@ fn shown_mark<'a>(cells: impl Iterator<Item = &'a Cell>) -> Option<DecimalMark> 
     marks.next().filter(|&first| marks.all(|mark| mark == first))
 }
 
-fn header_position(rows: &[Row], given: Option<usize>) -> Result<usize, Fault> {
-    if let Some(number) = given {
-        let position = rows.iter().position(|row| row.number == number);
-        return position.ok_or_else(|| Fault::in_row(number, "it is empty; correct --header-row"));
+pub(super) fn empty() -> Fault {
+    Fault::Cells(vec!["it is empty; it needs headings, and a row a card".into()])
+}
+
+/// Takes the headings, and all above them, from the rows. With none, the row has no cells.
+fn take_headings(
+    rows: &mut Vec<Row>,
+    given: Option<usize>,
+    notes: &mut Notes,
+) -> Result<Row, Fault> {
+    let Some(at) = header_position(rows, given)? else { return Ok(Row::default()) };
+    furniture::note(&rows.drain(..at).collect::<Vec<_>>(), "above the headings", notes);
+    let mut headings = rows.remove(0);
+    if rows.first().is_some_and(|below| header::is_second_tier(&headings, below)) {
+        let below = rows.remove(0);
+        notes.push(format!("row {}: read as a second row of headings", below.number));
+        headings.cells.resize(headings.cells.len().max(below.cells.len()), Cell::default());
+        let pairs = headings.cells.iter_mut().zip(below.cells);
+        pairs.filter(|(_, lower)| !lower.is_empty()).for_each(|(upper, lower)| *upper = lower);
     }
-    let empty = || Fault::Cells(vec!["it is empty; it needs headings, and a row a card".into()]);
+    Ok(headings)
+}
+
+fn header_position(rows: &[Row], given: Option<usize>) -> Result<Option<usize>, Fault> {
     let at = header::find(rows).ok_or_else(empty)?;
-    if header::looks_like_data(&rows[at]) {
-        let message = "this looks like a card, not like headings; put a row of headings above \
-                       the cards, or name that row with --header-row";
-        return Err(Fault::in_row(rows[at].number, message));
-    }
-    Ok(at)
-}
-
-/// Takes out the rows that are there for the eye: repeated headings, dividers and a total.
-fn drop_furniture(body: &mut Vec<Row>, headings: &Row, notes: &mut Notes) {
-    let has_columns = headings.filled().count() > 1;
-    let words = |row: &Row| row.filled().map(|cell| fold(&cell.text)).collect::<Vec<_>>();
-    let (first, all) = (headings.filled().next().map(|cell| fold(&cell.text)), words(headings));
-    let repeats = |row: &mut Row| {
-        has_columns
-            && row.filled().next().map(|cell| fold(&cell.text)) == first
-            && words(row) == all
-    };
-    note_left_out(&body.extract_if(.., repeats).collect::<Vec<_>>(), "as repeated headings", notes);
-
-    let divides = |row: &mut Row| {
-        let is_marked =
-            |cell: &Cell| ["#", "//", "--", "==", "```"].iter().any(|m| cell.text.starts_with(m));
-        has_columns && row.filled().count() == 1 && row.filled().all(is_marked)
-    };
-    note_left_out(&body.extract_if(.., divides).collect::<Vec<_>>(), "as a comment", notes);
-
-    let is_total = |row: &mut Row| {
-        let labels: Vec<_> = row.filled().filter(|cell| !cell.is_number()).collect();
-        let says_so = |label: &Cell| {
-            let label = fold(label.text.trim_end_matches(':'));
-            ["total", "totals", "grand total", "total cards", "sum"].contains(&label.as_str())
-        };
-        matches!(labels[..], [label] if says_so(label)) && row.filled().count() > 1
-    };
-    note_left_out(body.pop_if(is_total).as_slice(), "as a total", notes);
-}
-
-fn note_left_out(rows: &[Row], why: &str, notes: &mut Notes) {
-    if let Some(first) = rows.iter().flat_map(Row::filled).next() {
-        let numbers: Vec<usize> = rows.iter().map(|row| row.number).collect();
-        let rows = spreadsheet::rows(&numbers);
-        notes.push(format!("{rows} ({}): left out, {why}", quoted(&first.text)));
+    match given {
+        Some(0) => Ok(None),
+        Some(number) => match rows.iter().position(|row| row.number == number) {
+            None => Err(Fault::in_row(number, "it is empty; correct --header-row")),
+            found => Ok(found),
+        },
+        None if !header::looks_like_data(&rows[at]) => Ok(Some(at)),
+        None if rows.iter().all(|row| row.filled().count() == 1) => Ok(None),
+        None => Err(Fault::in_row(
+            rows[at].number,
+            "this looks like a card, not like headings; name the row of headings with \
+             --header-row, or give --header-row 0 if there is none",
+        )),
     }
 }
 
 /// In a text file, a row that is wider than its headings has had a text cut in two.
 fn check_widths(body: &[Row], headings: &Row, notes: &mut Notes) -> Result<(), Fault> {
-    let width = headings.cells.len();
-    let is_even = body.iter().all(|row| row.cells.len() >= width);
-    let is_padded = body.iter().all(|row| row.cells.len() > width);
+    let width = headings.width;
+    let is_even = body.iter().all(|row| row.width >= width);
+    let is_padded = body.iter().all(|row| row.width > width);
     let overflow = |row: &Row| {
-        let extra = row.cells.get(width..).filter(|extra| !extra.is_empty())?;
-        let is_shifted = extra.iter().any(|cell| !cell.is_empty()) || (is_even && !is_padded);
+        let is_shifted = row.cells.len() > width || (row.width > width && is_even && !is_padded);
         is_shifted.then(|| {
             format!(
                 "row {}: it has {} cells under {}; put quotes round a text that holds the separator",
                 row.number,
-                row.cells.len(),
+                row.width,
                 wording::count(width, "heading"),
             )
         })
     };
     Fault::unless_empty(body.iter().filter_map(overflow).collect())?;
-    let named = headings.cells.iter().rposition(|cell| !cell.is_empty()).unwrap_or(0);
-    let short = body.iter().filter(|row| row.cells.len() <= named);
+    let short = body.iter().filter(|row| row.width < headings.cells.len());
     let short: Vec<usize> = short.map(|row| row.number).collect();
     if !short.is_empty() {
         let rows = spreadsheet::rows(&short);
@@ -200,17 +212,22 @@ fn check_widths(body: &[Row], headings: &Row, notes: &mut Notes) -> Result<(), F
     Ok(())
 }
 
+pub(super) fn check_size(columns: usize, rows: usize) -> Result<(), Fault> {
+    let measures = [
+        (columns, limits::SHEET_COLUMNS, "columns"),
+        (rows, limits::ENTRIES, "rows"),
+        (columns.saturating_mul(rows), limits::SHEET_CELLS, "cells"),
+    ];
+    let passed = measures.into_iter().find(|(count, most, _)| count > most);
+    passed.map_or(Ok(()), |(_, most, what)| Err(too_large(&format!("{most} {what}"))))
+}
+
 fn columns(headings: &Row, mut body: Vec<Row>, notes: &mut Notes) -> Result<Vec<Column>, Fault> {
     let mut used = BTreeSet::new();
     for row in body.iter().chain([headings]) {
         used.extend((0..row.cells.len()).filter(|&at| !row.cells[at].is_empty()));
     }
-    if used.len() > COLUMNS || body.len() > limits::ENTRIES || used.len() * body.len() > CELLS {
-        return Err(Fault::Cells(vec![format!(
-            "it is too large: a sheet may have {COLUMNS} columns, {} rows and {CELLS} cells",
-            limits::ENTRIES
-        )]));
-    }
+    check_size(used.len(), body.len())?;
     let mut taken = BTreeSet::new();
     let column = |at: usize| {
         let typed = headings.cells.get(at).map(|cell| cell.text.replace('\n', " "));
@@ -226,7 +243,7 @@ fn columns(headings: &Row, mut body: Vec<Row>, notes: &mut Notes) -> Result<Vec<
             ));
         }
         let take = |row: &mut Row| row.cells.get_mut(at).map(std::mem::take).unwrap_or_default();
-        Column { heading, cells: body.iter_mut().map(take).collect() }
+        Column { heading, is_headed: !typed.is_empty(), cells: body.iter_mut().map(take).collect() }
     };
     Ok(used.into_iter().map(column).collect())
 }
