@@ -1,0 +1,165 @@
+//! Generates games of any size, the same on every run.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::Outcome;
+use crate::art::{Texture, scatter};
+
+const PER_FILE: usize = 100;
+
+const SHIPPED_DEBUFFS: [&str; 6] = ["Weak", "Vulnerable", "Frail", "Poison", "Bleed", "Burn"];
+const SHIPPED_BUFFS: [&str; 6] = ["Block", "Armor", "Strength", "Dexterity", "Thorns", "Regen"];
+const DEBUFFS: [&str; 8] = ["Chill", "Rust", "Hex", "Dread", "Shock", "Rot", "Daze", "Doom"];
+const BUFFS: [&str; 8] = ["Ward", "Haste", "Focus", "Vigor", "Grace", "Fury", "Luck", "Poise"];
+
+const FIRST_WORDS: &str = "Ashen Bitter Bright Broken Cold Crimson Dire Distant Early Fallen Feral \
+    Gilded Grim Hidden Hollow Iron Keen Last Lone Molten Narrow Noble Old Pale Quiet Rising Rough \
+    Sacred Silent Slow Stolen Sudden Sunken Swift Tidal True Twin Veiled Wild Winter";
+const SECOND_WORDS: &str = "Anvil Arrow Banner Bargain Beacon Blade Charge Chorus Cipher Crown Dance \
+    Echo Feint Gambit Gate Harvest Hymn Lance Lantern March Mirror Oath Omen Pact Parry Pyre Raid \
+    Rally Riddle Rite Salvo Shield Siege Signal Spark Stand Storm Vigil Vow Wager";
+const PLACES: &str = "Ash Bone Brass Coal Dawn Dusk Dust Flint Fog Frost Glass Gold Ink Jade Lead \
+    Moss Night Oak Rain Reed Salt Sand Silk Slate Smoke Snow Steel Stone Tar Tin Wax Wind";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sort {
+    /// No two cards have one shape, and all show one picture.
+    SharedArt,
+    /// The same cards, each with a picture of its own.
+    OwnArt,
+    /// Every card has the same three effects, and few outclass another.
+    OneShape,
+}
+
+pub struct Game {
+    pub folder: PathBuf,
+    /// How many files the cards are in.
+    pub files: usize,
+}
+
+impl Game {
+    /// Writes the game into a folder below `root`. Pictures that are there already stay.
+    pub fn generate(root: &Path, sort: Sort, cards: usize) -> Outcome<Self> {
+        let name = match sort {
+            Sort::SharedArt => "cards",
+            Sort::OwnArt => "own-art",
+            Sort::OneShape => "one-shape",
+        };
+        let folder = root.join(format!("{name}-{cards}"));
+        fs::create_dir_all(folder.join("cards"))?;
+        fs::create_dir_all(folder.join("art"))?;
+        fs::write(folder.join("game.toml"), include_str!("../inputs/game.toml"))?;
+        fs::write(folder.join("cards.typ"), include_str!("../inputs/cards.typ"))?;
+        fs::write(folder.join("statuses.toml"), statuses())?;
+
+        let (writer, files) = (Writer::new(sort), cards.div_ceil(PER_FILE));
+        for file in 0..files {
+            let numbers = file * PER_FILE..cards.min((file + 1) * PER_FILE);
+            let text: String = numbers.map(|n| writer.card(n)).collect();
+            fs::write(folder.join(format!("cards/{file}.toml")), text)?;
+        }
+        let texture = Texture::new();
+        for n in 0..if sort == Sort::OwnArt { cards } else { 1 } {
+            let path = folder.join(format!("art/{n}.png"));
+            if !path.exists() {
+                texture.paint(n, &path)?;
+            }
+        }
+        Ok(Self { folder, files })
+    }
+
+    /// Gives the first card a name that it has not had before.
+    pub fn rename_a_card(&self) -> Outcome {
+        let path = self.folder.join("cards/0.toml");
+        let renamed = fs::read_to_string(&path)?.replacen("name = \"", "name = \"A", 1);
+        Ok(fs::write(path, renamed)?)
+    }
+}
+
+fn statuses() -> String {
+    let status = |name: &str, is_debuff: bool| {
+        let id = name.to_lowercase();
+        format!(
+            "[status.{id}]\nname = \"{name}\"\nstacking = \"intensity\"\ndebuff = {is_debuff}\n\
+             cap = 30\nvalue = \"stacks * 2\"\n\n"
+        )
+    };
+    [DEBUFFS.map(|name| status(name, true)), BUFFS.map(|name| status(name, false))]
+        .concat()
+        .concat()
+}
+
+struct Writer {
+    sort: Sort,
+    debuffs: Vec<&'static str>,
+    /// Each with `#` for its number.
+    effects: Vec<String>,
+    words: [Vec<&'static str>; 3],
+}
+
+impl Writer {
+    fn new(sort: Sort) -> Self {
+        let debuffs: Vec<_> = SHIPPED_DEBUFFS.into_iter().chain(DEBUFFS).collect();
+        let plain = ["deal # damage", "draw # cards", "heal # HP"].map(String::from);
+        let applied = debuffs.iter().map(|status| format!("apply # {status}"));
+        let gained = SHIPPED_BUFFS.iter().chain(&BUFFS).map(|status| format!("gain # {status}"));
+        let effects = plain.into_iter().chain(applied).chain(gained).collect();
+        let words = [FIRST_WORDS, SECOND_WORDS, PLACES].map(|all| all.split_whitespace().collect());
+        Self { sort, debuffs, effects, words }
+    }
+
+    fn card(&self, n: usize) -> String {
+        let pick = |choices: &[&'static str], salt| choices[scatter(n * 8 + salt) % choices.len()];
+        let rarity = pick(&["common", "common", "common", "uncommon", "uncommon", "rare"], 0);
+        let faction = pick(&["ember", "frost", "grove", "spire"], 1);
+        let (kind, cost, rules) = match self.sort {
+            Sort::OneShape => ("attack", 1, one_shape(n)),
+            Sort::SharedArt | Sort::OwnArt => {
+                (pick(&["attack", "skill", "power"], 2), 1 + n % 4, self.rules(n))
+            }
+        };
+        let (name, art) = (self.name(n), if self.sort == Sort::OwnArt { n } else { 0 });
+        let [thing, place] = [1, 2].map(|list| pick(&self.words[list], 3 + list).to_lowercase());
+        let flavor = if n.is_multiple_of(3) {
+            format!("flavor = \"Every {thing} ends in {place}.\"\n")
+        } else {
+            String::new()
+        };
+        format!(
+            "[card.c{n:05}]\nname = \"{name}\"\ncost = {cost}\ntype = \"{kind}\"\n\
+             rarity = \"{rarity}\"\nfaction = \"{faction}\"\nart = \"art/{art}.png\"\n\
+             rules = \"{rules}\"\n{flavor}\n"
+        )
+    }
+
+    /// Different for each of the first 51,200 cards.
+    fn name(&self, n: usize) -> String {
+        let [firsts, seconds, places] = &self.words;
+        let (first, rest) = (n % firsts.len(), n / firsts.len());
+        let (second, place) = ((rest + first) % seconds.len(), rest / seconds.len() + first);
+        format!("{} {} of {}", firsts[first], seconds[second], places[place % places.len()])
+    }
+
+    /// Two effects, and a third that hangs on a condition. The shape differs for each `n`.
+    fn rules(&self, n: usize) -> String {
+        let count = self.effects.len();
+        let (first, rest) = (n % count, n / count);
+        // Less than half way round, so that no pair comes again in the other order.
+        let (second, rest) = (first + 1 + rest % (count / 2), rest / (count / 2));
+        let branch = rest + scatter(first * count + second);
+        let condition = self.debuffs[branch / count % self.debuffs.len()];
+        let [first, second, third] = [first, second, branch].map(|at| {
+            self.effects[at % count].replace('#', &(2 + scatter(n + at) % 5).to_string())
+        });
+        let [first, second] = [first, second].map(|words| words[..1].to_uppercase() + &words[1..]);
+        format!("{first}. {second}. If the enemy has {condition}, {third}.")
+    }
+}
+
+/// The numbers have one sum, so that no card is better than another, but for one in a hundred.
+fn one_shape(n: usize) -> String {
+    let (damage, block) = (1 + n % 250, 1 + n / 250);
+    let healing = 500 - damage - block - usize::from(n.is_multiple_of(100));
+    format!("Deal {damage} damage. Gain {block} Block. Heal {healing} HP.")
+}

@@ -1,0 +1,141 @@
+//! The benchmark: generates games, runs cardc and its peers on them in turn, and prints ratios.
+//! `docs/performance.md` describes the method.
+
+mod art;
+mod game;
+mod lab;
+mod table;
+
+use std::process::ExitCode;
+
+use game::{Game, Sort};
+use lab::{Lab, contest, time};
+use table::Target::{AtLeast, AtMost};
+use table::{line, megabytes, seconds};
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+type Row = fn(&Lab) -> Outcome;
+
+const ROWS: [(&str, Row); 7] = [
+    ("png", |lab| images(lab, Sort::SharedArt, "shared art", 10.0)),
+    ("own-art", |lab| images(lab, Sort::OwnArt, "own art", 5.0)),
+    ("pdf", pdf),
+    ("validate", validate),
+    ("cache", cache),
+    ("scale", scale),
+    ("memory", memory),
+];
+
+#[expect(clippy::print_stderr, reason = "this is the program's one message")]
+fn main() -> ExitCode {
+    let outcome = run(&std::env::args().skip(1).collect::<Vec<_>>());
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(2, |()| 0).into()
+}
+
+fn run(wanted: &[String]) -> Outcome {
+    let names = ROWS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("there is no row `{unknown}`; name any of {}", names.join(", ")).into());
+    }
+    let lab = Lab::new()?;
+    table::head();
+    for (name, row) in ROWS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            row(&lab)?;
+        }
+    }
+    lab.clear("cardc").and(lab.clear("typst"))
+}
+
+/// cardc with no cache and no earlier output.
+fn cold(lab: &Lab, game: &Game, arguments: &str) -> Outcome<f64> {
+    lab.clear("cardc")?;
+    time(&mut lab.cardc(game, arguments))
+}
+
+/// The bytes that cardc and Typst have written, in `count` files each.
+fn sizes(lab: &Lab, ending: &str, count: usize) -> Outcome<[f64; 2]> {
+    let size = |program| match lab.written(program, ending)? {
+        (written, bytes) if written == count => Outcome::Ok(bytes),
+        (written, _) => Err(format!("{program} wrote {written} files, and not {count}").into()),
+    };
+    Ok([size("cardc")?, size("typst")?])
+}
+
+fn images(lab: &Lab, sort: Sort, art: &str, speedup: f64) -> Outcome {
+    let game = lab.game(sort, 500)?;
+    let typst = || {
+        lab.clear("typst")?;
+        time(lab.typst(&game, "{p}.png")?.args(["--ppi", "300"]))
+    };
+    let times = contest(&|| cold(lab, &game, "render"), &typst)?;
+    line(&format!("500 PNGs, {art}"), times, seconds, "Typst", AtLeast(speedup));
+    line("their size", sizes(lab, "png", 500)?, megabytes, "Typst", AtMost(1.15));
+    Ok(())
+}
+
+fn pdf(lab: &Lab) -> Outcome {
+    let game = lab.game(Sort::SharedArt, 500)?;
+    let typst = || {
+        lab.clear("typst")?;
+        // cardc writes no tags, which would make Typst slower and its file larger.
+        time(lab.typst(&game, "all.pdf")?.args(["--input", "sheets=yes", "--no-pdf-tags"]))
+    };
+    let times = contest(&|| cold(lab, &game, "print"), &typst)?;
+    line("500 cards, 9-up PDF", times, seconds, "Typst", AtMost(1.5));
+    line("its size", sizes(lab, "pdf", 1)?, megabytes, "Typst", AtMost(1.0));
+    Ok(())
+}
+
+fn validate(lab: &Lab) -> Outcome {
+    let game = lab.game(Sort::SharedArt, 10_000)?;
+    // taplo finds the game's schema through the settings that this writes.
+    time(&mut lab.cardc(&game, "schema"))?;
+    let taplo = || time(lab.peer("taplo", &game)?.args(["check", "cards/*.toml"]));
+    for (command, most) in [("validate --skip-layout", 1.0), ("validate", 4.0)] {
+        let times = contest(&|| cold(lab, &game, command), &taplo)?;
+        line(&format!("`{command}`, 10,000 cards"), times, seconds, "taplo", AtMost(most));
+    }
+    Ok(())
+}
+
+fn cache(lab: &Lab) -> Outcome {
+    let game = lab.game(Sort::SharedArt, 500)?;
+    let changed = || game.rename_a_card().and_then(|()| time(&mut lab.cardc(&game, "render")));
+    let [first, again] = contest(&|| cold(lab, &game, "render"), &changed)?;
+    line("`render`, one of 500 cards changed", [again, first], seconds, "cold", AtMost(0.05));
+
+    let unchanged = || time(&mut lab.cardc(&game, "build"));
+    let [first, again] = contest(&|| cold(lab, &game, "build"), &unchanged)?;
+    line("`build`, nothing changed", [again, first], seconds, "cold", AtMost(0.05));
+    Ok(())
+}
+
+fn scale(lab: &Lab) -> Outcome {
+    // 50,000 images would take 20 GB.
+    let trials = [
+        (Sort::SharedArt, 5000, &["validate --skip-layout", "validate", "pack", "print"][..]),
+        (Sort::OneShape, 5000, &["validate --skip-layout", "pack"]),
+        (Sort::SharedArt, 500, &["render", "build"]),
+    ];
+    for (sort, few, commands) in trials {
+        let (small, large) = (lab.game(sort, few)?, lab.game(sort, 10 * few)?);
+        let shape = if sort == Sort::OneShape { " of one shape" } else { "" };
+        for command in commands {
+            let times = contest(&|| cold(lab, &large, command), &|| cold(lab, &small, command))?;
+            let work = format!("`{command}`, {} cards{shape}", 10 * few);
+            line(&work, times, seconds, &format!("{few} cards"), AtMost(15.0));
+        }
+    }
+    Ok(())
+}
+
+fn memory(lab: &Lab) -> Outcome {
+    let game = lab.game(Sort::SharedArt, 5000)?;
+    for command in ["render", "print"] {
+        lab.clear("cardc")?;
+        let bytes = [lab.memory(&lab.cardc(&game, command))?, 400e6];
+        line(&format!("memory, `{command}`, 5000 cards"), bytes, megabytes, "limit", AtMost(1.0));
+    }
+    Ok(())
+}
