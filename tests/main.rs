@@ -5,7 +5,9 @@
 mod project;
 mod swatch;
 
+mod cache;
 mod faces;
+mod mishaps;
 mod pack;
 mod phrases;
 mod print;

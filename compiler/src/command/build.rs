@@ -1,7 +1,6 @@
 //! `cardc build`.
 
 use super::compile::{Run, Target};
-use super::verdict::Scope;
 use super::{Failure, pack, print, render};
 
 #[derive(Debug, clap::Args)]
@@ -11,7 +10,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let run = Run::of_path(args.target.game.as_deref(), Scope::default())?;
+    let run = Run::to_draw(&args.target)?;
     // `draw` prints findings, and a clean build says what it checked too.
     if run.verdict.findings.is_empty() {
         run.print()?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::disk::{self, Disk};
 use super::format::{Format, Style};
 use super::output::{Output, file_stem};
+use super::progress::Progress;
 use super::verdict::{Finding, Scope, Verdict};
 use super::{Failure, terminal};
 use crate::analysis::Prices;
@@ -50,17 +51,37 @@ impl Run {
         Self::new(Arc::new(Disk::new(&folder)), folder, scope)
     }
 
+    /// Checks a game that is to be drawn, but not the faces that the last drawing found sound.
+    pub fn to_draw(target: &Target) -> Result<Self, Failure> {
+        let folder = disk::game_folder(target.game.as_deref())?;
+        Self::cached(Arc::new(Disk::new(&folder)), folder, Scope::default(), Some(target))
+    }
+
     pub fn new(files: Arc<dyn Files>, folder: PathBuf, scope: Scope) -> Result<Self, Failure> {
+        Self::cached(files, folder, scope, None)
+    }
+
+    fn cached(
+        files: Arc<dyn Files>,
+        folder: PathBuf,
+        scope: Scope,
+        target: Option<&Target>,
+    ) -> Result<Self, Failure> {
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let game = model::compile(&*files, &mut sources, &mut diagnostics)
             .map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
         let built = game.map(|game| {
             let game = Arc::new(game);
             let prices = check::run(&game, &sources, &mut diagnostics);
-            let (faces, found) = Faces::new(&game, &files, &mut sources);
+            let (mut faces, found) = Faces::new(&game, &files, &mut sources);
             diagnostics.extend(found);
             if !scope.skip_layout {
-                diagnostics.extend(faces.check());
+                let progress = Progress::new("fitting text", game.faced().count());
+                let step = || progress.advance(1);
+                diagnostics.extend(match target.map(|it| Output::recall(&it.folder(&game))) {
+                    Some(memo) => faces.check_since(&memo, &sources, &step),
+                    None => faces.check(&step),
+                });
             }
             Built { game, files, prices, faces }
         });
@@ -116,17 +137,17 @@ impl Target {
         Run::of_path(self.game.as_deref(), scope)?.passed()
     }
 
+    pub fn folder(&self, game: &Game) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| Path::new("out").join(file_stem(&game.settings.id)))
+    }
+
     /// Lets `stage` put files and say what they are. Nothing changes unless it succeeds.
     pub fn write(
         &self,
         built: &Built,
         stage: impl FnOnce(&Output) -> Result<Vec<String>, Failure>,
     ) -> Result<(), Failure> {
-        let folder = self
-            .out
-            .clone()
-            .unwrap_or_else(|| Path::new("out").join(file_stem(&built.game.settings.id)));
-        let output = Output::open(&folder)?;
+        let output = Output::open(&self.folder(&built.game))?;
         let lines = stage(&output)?;
         output.commit()?;
         terminal::print(&terminal::harmless(&lines.join("\n")))

@@ -19,7 +19,11 @@ impl Run {
         }
         let built = self.built.as_ref().filter(|_| self.verdict.errors() == 0);
         let built = built.ok_or(Failure::Reported)?;
-        let mut found = match target.write(built, |output| stage(built, output)) {
+        let written = target.write(built, |output| {
+            built.faces.keys().inspect(|keys| output.remember(&keys.memo));
+            stage(built, output)
+        });
+        let mut found = match written {
             Err(Failure::Undrawn(found)) => found,
             outcome => return outcome,
         };

@@ -18,6 +18,7 @@ mod output;
 mod pack;
 mod phrases;
 mod print;
+mod progress;
 mod render;
 mod save;
 mod schema;

@@ -80,6 +80,11 @@ impl Sources {
         self.add(format!("{SHIPPED}{path}"), text)
     }
 
+    /// Each file's path and text, in the order read.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (file.path.as_str(), file.text.as_str()))
+    }
+
     pub fn is_shipped(&self, span: Span) -> bool {
         self.path(span).starts_with(SHIPPED)
     }

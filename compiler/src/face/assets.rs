@@ -1,6 +1,7 @@
 //! Reads templates, fonts and pictures, from the game's folder and `[game] assets` alone.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -25,6 +26,11 @@ pub enum Fault {
 }
 
 type Loaded = Result<Arc<Picture>, Fault>;
+
+thread_local! {
+    /// The pictures that have been asked for, while [`Assets::asked_for`] listens.
+    static ASKED: RefCell<Option<BTreeSet<String>>> = const { RefCell::new(None) };
+}
 
 pub struct Assets {
     files: Arc<dyn Files>,
@@ -82,10 +88,26 @@ impl Assets {
     /// What is known about the picture at `path`, which is read only once.
     pub fn picture(&self, path: &str) -> Loaded {
         let path = join("", path);
+        ASKED.with_borrow_mut(|asked| asked.as_mut().map(|asked| asked.insert(path.clone())));
         let mut pictures = self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
         let cell = Arc::clone(pictures.entry(path.clone()).or_default());
         drop(pictures);
         cell.get_or_init(|| Picture::load(self, &path).map(Arc::new)).clone()
+    }
+
+    /// Does `work`, which must stay on this thread, and lists the pictures that it asks for.
+    pub fn asked_for<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+        ASKED.set(Some(BTreeSet::new()));
+        let outcome = work();
+        (outcome, ASKED.take().into_iter().flatten().collect())
+    }
+
+    /// Every picture that has been asked for, sorted.
+    pub fn loaded(&self) -> Vec<String> {
+        let pictures = self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut paths: Vec<String> = pictures.keys().cloned().collect();
+        paths.sort_unstable();
+        paths
     }
 
     /// The paths that start with `prefix`.

@@ -14,6 +14,7 @@ use super::item::Item;
 use super::job::{Goal, Job};
 use super::layer::{Face, Layer, Rect, Theme};
 use super::look::{self, DEFAULT_TEMPLATE, Looks};
+use super::memo::Keys;
 use super::split::Scale;
 use super::stamp::{self, Stamp};
 use super::template::{Engine, Side};
@@ -45,6 +46,7 @@ pub struct Faces {
     pub(super) engine: Engine,
     pub(super) game_view: Value,
     pub(super) art: ArtIndex,
+    pub(super) keys: Option<Keys>,
     /// Those not in use. Each keeps the text that it has shaped.
     typesetters: Mutex<Vec<Typesetter>>,
 }
@@ -69,6 +71,7 @@ impl Faces {
             game_view: view::game(game),
             fonts: Arc::new(fonts),
             assets,
+            keys: None,
             typesetters: Mutex::default(),
         };
         (faces, found)
@@ -110,7 +113,19 @@ impl Faces {
     }
 
     /// What would print wrongly on any front or back, found without drawing.
-    pub fn check(&self) -> Vec<Diagnostic> {
+    /// `progress` is called after each front.
+    pub fn check(&self, progress: &(dyn Fn() + Sync)) -> Vec<Diagnostic> {
+        self.check_by(|job| {
+            let found = job.check();
+            progress();
+            found
+        })
+    }
+
+    pub(super) fn check_by(
+        &self,
+        front: impl Fn(&Job) -> Vec<Diagnostic> + Sync,
+    ) -> Vec<Diagnostic> {
         let entries: Vec<&Entry> =
             self.game.faced().map(|(_, entry)| entry).filter(|entry| !entry.broken).collect();
         let mut found = Vec::new();
@@ -121,7 +136,7 @@ impl Faces {
             let (now, later) = rest.split_at(batch.min(rest.len()));
             found.par_extend(
                 now.par_iter()
-                    .flat_map_iter(|entry| self.front_job(entry, self.art.find(entry)).0.check()),
+                    .flat_map_iter(|entry| front(&self.front_job(entry, self.art.find(entry)).0)),
             );
             (rest, batch) = (later, batch * 2);
         }

@@ -45,10 +45,10 @@ impl Job<'_> {
     /// What would print wrongly, in either theme.
     pub fn check(&self) -> Vec<Diagnostic> {
         let (_, found) = self.run(Goal::Check(Theme::Full));
-        if found.is_empty() && self.template.is_some_and(|template| template.may_differ_by_theme) {
-            return self.run(Goal::Check(Theme::Light)).1;
-        }
-        found
+        // It runs whatever was found, because the cache has to learn which pictures it shows.
+        let light = self.template.filter(|template| template.may_differ_by_theme);
+        let light = light.map(|_| self.run(Goal::Check(Theme::Light)).1);
+        light.filter(|_| found.is_empty()).unwrap_or(found)
     }
 
     pub fn run(&self, goal: Goal) -> (Face, Vec<Diagnostic>) {

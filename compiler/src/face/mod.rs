@@ -15,6 +15,7 @@ mod item;
 mod job;
 mod layer;
 mod look;
+mod memo;
 mod picture;
 mod split;
 mod stamp;
@@ -30,5 +31,6 @@ pub use layer::{
     Art, BLEED, Face, Font, Glyph, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector,
 };
 pub use look::DEFAULT_TEMPLATE;
+pub use memo::{Memo, digest};
 pub use template::{SHIPPED, shipped_files};
 pub use text::Align;

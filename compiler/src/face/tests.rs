@@ -131,7 +131,7 @@ fn both_templates_fit_every_kind_on_every_size_either_way_up() {
                 let look = format!(
                     "look.template = '{template}'\nlook.size = '{size}'\nlook.landscape = {landscape}"
                 );
-                let mut found = sampler(&look).check();
+                let mut found = sampler(&look).check(&|| ());
                 let is_too_small = size.starts_with("mini") && landscape;
                 found.retain(|f| {
                     !(is_too_small && f.code == Code::TextOverflow && f.entries == ["enemy.warden"])
@@ -178,7 +178,7 @@ fn the_dossier_gives_up_art_before_text_and_shares_its_frame() {
     assert_eq!(vectors(&a)[0].key, vectors(&b)[0].key);
     assert!(art(&a) == art(&b) && art(&c) < art(&b) && art(&c).is_some() && art(&d).is_none());
     assert_eq!(words(&d).matches("on and on").count(), 50);
-    assert_eq!(faces.check(), []);
+    assert_eq!(faces.check(&|| ()), []);
 }
 
 #[test]

@@ -35,8 +35,12 @@ pub struct Printed {
 }
 
 impl<'a> Press<'a> {
-    /// `None` if the job has nothing to put on a page.
-    pub fn print(&self, job: &Job<'a>) -> Result<Option<Printed>, Vec<Diagnostic>> {
+    /// `None` if the job has nothing to put on a page. `progress` is told of the cards done.
+    pub fn print(
+        &self,
+        job: &Job<'a>,
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Result<Option<Printed>, Vec<Diagnostic>> {
         let sheets = self.sheets(job)?;
         // They come last, where they cannot put a back on the wrong side of a sheet.
         let closing = if self.setup.reference { reference::pages(self, job) } else { Vec::new() };
@@ -47,6 +51,7 @@ impl<'a> Press<'a> {
         }
         let batches = sheets.chunks(BATCH).enumerate().map(|(batch, sheets)| {
             let composed = sheets.par_iter().enumerate().flat_map_iter(|(at, sheet)| {
+                progress(sheet.cards.len());
                 sheet.pages(self, job, (batch * BATCH + at) * sides + 1, pages)
             });
             composed.collect()

@@ -16,7 +16,7 @@ const PADDING: u32 = 2;
 pub struct Atlas<'a> {
     width: u32,
     height: u32,
-    entries: Vec<&'a Entry>,
+    pub entries: Vec<&'a Entry>,
     regions: Vec<Region>,
 }
 

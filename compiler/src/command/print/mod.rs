@@ -10,10 +10,11 @@ use rayon::prelude::*;
 use self::printer::Printer;
 use super::compile::{Built, Run, Target};
 use super::output::Output;
+use super::progress::Progress;
 use super::selection::{self, Selection, deck_stem};
-use super::verdict::Scope;
 use super::{Failure, terminal};
 use crate::diagnostic::wording;
+use crate::face::{Key, digest};
 use crate::print::{Backs, Cut, Job, Offset, Orientation, Paper, Press, Printed, Setup};
 
 #[derive(Debug, clap::Args)]
@@ -69,7 +70,7 @@ pub struct Options {
 
 pub fn run(Args { target, options }: &Args) -> Result<(), Failure> {
     options.backs()?;
-    let run = Run::of_path(target.game.as_deref(), Scope::default())?;
+    let run = Run::to_draw(target)?;
     let mut orientation = Orientation::Portrait;
     run.draw(target, |built, output| {
         let lines;
@@ -101,20 +102,30 @@ fn stage_jobs(
         setup: options.setup()?,
     };
     let jobs = options.jobs(built)?;
+    let copies = jobs.iter().fold(0, |sum: usize, (_, job)| sum.saturating_add(job.copies()));
+    let progress = Progress::new("printing cards", copies);
     let orientation = jobs.first().map_or(Orientation::Portrait, |(_, job)| press.orientation(job));
     if options.calibrate {
         let printed = press.calibration(orientation)?;
         return Ok((
-            vec![put(output, "calibration", "a calibration sheet", &printed)?],
+            vec![put(output, "calibration", "a calibration sheet", &printed, None)?],
             orientation,
         ));
     }
     let staged = jobs.par_iter().map(|(stem, job)| {
         // With no cards there is no file, and one from an earlier run would mislead.
         output.sweep(&file(stem));
-        let cards = wording::count(job.copies(), "card");
-        let line =
-            press.print(job)?.map(|printed| put(output, stem, &cards, &printed)).transpose()?;
+        // With `--since`, a job also hangs on a file outside the game.
+        let key = built.faces.game_key().filter(|_| options.since.is_none());
+        let key = key.and_then(|game| digest(&(game, format!("{options:?} {:?}", press.setup))));
+        let line = if let Some(what) = output.reuse(&file(stem), key) {
+            progress.advance(job.copies());
+            Some(format!("kept {what}: {}", output.path(&file(stem)).display()))
+        } else {
+            let cards = wording::count(job.copies(), "card");
+            let printed = press.print(job, &|cards| progress.advance(cards))?;
+            printed.map(|printed| put(output, stem, &cards, &printed, key)).transpose()?
+        };
         Ok(match options.since {
             Some(_) => line.into_iter().chain(since::report(job)).collect(),
             None => vec![line.unwrap_or_else(|| {
@@ -133,10 +144,16 @@ fn file(stem: &str) -> String {
     format!("print/{stem}.pdf")
 }
 
-fn put(output: &Output, stem: &str, what: &str, printed: &Printed) -> Result<String, Failure> {
-    output.put(&file(stem), &printed.pdf)?;
-    let pages = wording::count(printed.pages, "page");
-    Ok(format!("printed {what} on {pages}: {}", output.path(&file(stem)).display()))
+fn put(
+    output: &Output,
+    stem: &str,
+    what: &str,
+    printed: &Printed,
+    key: Option<Key>,
+) -> Result<String, Failure> {
+    let what = format!("{what} on {}", wording::count(printed.pages, "page"));
+    output.put_made(&file(stem), &printed.pdf, key, &what)?;
+    Ok(format!("printed {what}: {}", output.path(&file(stem)).display()))
 }
 
 impl Options {

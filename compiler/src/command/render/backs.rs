@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::Render;
 use crate::command::Failure;
 use crate::command::output::file_stem;
+use crate::face::digest;
 use crate::model::Entry;
 use crate::raster::Preset;
 
@@ -15,12 +16,13 @@ pub fn stage(render: &Render, preset: Preset) -> Result<String, Failure> {
     let folder = format!("backs/{}", preset.name());
     let backs = distinct(render);
     let staged = backs.par_iter().map(|(name, entry, deck)| {
-        let canvas = render.studio.back(entry, *deck, preset.view())?;
-        render.put(&format!("{folder}/{name}"), &canvas, preset.view())
+        let key = digest(&render.studio.back_key(entry, *deck));
+        let draw = || render.studio.back(entry, *deck, preset.view());
+        render.image(&format!("{folder}/{name}"), key, preset.view(), draw)
     });
-    Failure::gather(staged.collect())?;
+    let drawn = Failure::gather(staged.collect())?;
     render.sweep(&folder);
-    Ok(render.drew(backs.len(), "back", &folder))
+    Ok(render.drew(&drawn, "back", &folder))
 }
 
 /// Each kind's back, then those of the entries and decks that have their own.

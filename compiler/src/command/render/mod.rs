@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use super::Failure;
 use super::compile::{Built, Run, Target};
 use super::output::{Output, file_stem};
+use super::progress::Progress;
 use super::selection::Selection;
-use super::verdict::Scope;
 use crate::diagnostic::wording;
+use crate::face::{Key, digest};
 use crate::model::Entry;
-use crate::raster::{Canvas, Format, Preset, Studio, View, proof};
+use crate::raster::{Canvas, Drawn, Format, Preset, Studio, View, proof};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -62,8 +63,7 @@ struct Render<'a> {
 }
 
 pub fn run(Args { target, options }: &Args) -> Result<(), Failure> {
-    let run = Run::of_path(target.game.as_deref(), Scope::default())?;
-    run.draw(target, |built, output| stage(built, output, options))
+    Run::to_draw(target)?.draw(target, |built, output| stage(built, output, options))
 }
 
 pub fn stage(built: &Built, output: &Output, options: &Options) -> Result<Vec<String>, Failure> {
@@ -102,20 +102,22 @@ impl Render<'_> {
             if self.options.proof { ("proofs", "proof") } else { ("images", "face") };
         let folder = format!("{root}/{}", preset.name());
         let view = if self.options.proof { proof::view(preset.view()) } else { preset.view() };
+        let progress = Progress::new("drawing faces", self.entries.len());
         let staged = self.entries.par_iter().map(|entry| {
-            let mut canvas = self.studio.front(entry, view)?;
-            if self.options.proof {
-                proof::mark(&mut canvas, view);
-            }
-            self.put(
-                &format!("{folder}/{}/{}", file_stem(&entry.kind), file_stem(&entry.id)),
-                &canvas,
-                view,
-            )
+            let name = format!("{folder}/{}/{}", file_stem(&entry.kind), file_stem(&entry.id));
+            let drawn = self.image(&name, self.studio.faces.front_key(entry), view, || {
+                let mut canvas = self.studio.front(entry, view)?;
+                if self.options.proof {
+                    proof::mark(&mut canvas, view);
+                }
+                Ok(canvas)
+            });
+            progress.advance(1);
+            drawn
         });
-        Failure::gather(staged.collect())?;
+        let drawn = Failure::gather(staged.collect())?;
         self.sweep(&folder);
-        Ok(self.drew(self.entries.len(), noun, &folder))
+        Ok(self.drew(&drawn, noun, &folder))
     }
 
     /// `name` with the chosen format's extension.
@@ -123,9 +125,29 @@ impl Render<'_> {
         format!("{name}.{}", self.options.format.extension())
     }
 
-    fn put(&self, name: &str, canvas: &Canvas, view: View) -> Result<(), Failure> {
-        let bytes = self.options.format.encode(canvas, view.dpi()).map_err(Failure::trouble)?;
-        self.output.put(&self.file(name), &bytes)
+    /// Stages an image, unless an earlier run drew it from the same `key`, and says whether it
+    /// was drawn. The file's name has to tell the options that the key does not.
+    fn image(
+        &self,
+        name: &str,
+        key: Option<Key>,
+        view: View,
+        draw: impl FnOnce() -> Drawn<Canvas>,
+    ) -> Result<bool, Failure> {
+        let file = self.file(name);
+        if self.output.reuse(&file, key).is_some() {
+            return Ok(false);
+        }
+        let bytes = self.options.format.encode(&draw()?, view.dpi()).map_err(Failure::trouble)?;
+        self.output.put_made(&file, &bytes, key, "").map(|()| true)
+    }
+
+    /// The key of a sheet that shows these fronts under `title`.
+    fn sheet_key(&self, entries: &[&Entry], title: &str) -> Option<Key> {
+        let fronts = entries.iter().map(|entry| self.studio.faces.front_key(entry));
+        let settings = &self.studio.game.settings;
+        let lettering = (title, settings.name(), settings.version(), &settings.look.font);
+        digest(&(fronts.collect::<Option<Vec<_>>>()?, lettering))
     }
 
     /// Drops the stale images in `folder`. Those of other formats are another run's.
@@ -135,7 +157,14 @@ impl Render<'_> {
         }
     }
 
-    fn drew(&self, count: usize, noun: &str, folder: &str) -> String {
-        format!("drew {}: {}", wording::count(count, noun), self.output.path(folder).display())
+    /// `drawn` says of each image whether it had to be drawn.
+    fn drew(&self, drawn: &[bool], noun: &str, folder: &str) -> String {
+        let kept = drawn.iter().filter(|is_drawn| !**is_drawn).count();
+        let what = match drawn.len() - kept {
+            new if kept == 0 => format!("drew {}", wording::count(new, noun)),
+            0 => format!("kept {}", wording::count(kept, noun)),
+            new => format!("drew {} and kept {kept}", wording::count(new, noun)),
+        };
+        format!("{what}: {}", self.output.path(folder).display())
     }
 }

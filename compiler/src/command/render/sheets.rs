@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Render;
 use crate::command::Failure;
-
+use crate::command::progress::Progress;
 use crate::raster::atlas::{Atlas, Index};
 use crate::raster::{Preset, contact};
 
@@ -24,26 +24,28 @@ pub fn contacts(render: &Render) -> Result<String, Failure> {
             (format!("sheets/{stem}-{kind}-{number}"), title, entries)
         }));
     }
-    each(&sheets, |_, (name, title, entries)| {
-        render.put(name, &contact::draw(&render.studio, entries, title)?, Preset::Web.view())
+    let drawn = each(&sheets, |_, (name, title, entries)| {
+        let draw = || contact::draw(&render.studio, entries, title);
+        render.image(name, render.sheet_key(entries, title), Preset::Web.view(), draw)
     })?;
     render.output.sweep(&format!("sheets/{stem}-"));
-    Ok(render.drew(sheets.len(), "contact sheet", "sheets"))
+    Ok(render.drew(&drawn, "contact sheet", "sheets"))
 }
 
 pub fn atlases(render: &Render, preset: Preset) -> Result<String, Failure> {
     let (stem, view) = (format!("{}-{}", stem(render, "atlas"), preset.name()), preset.view());
     let name = |at: usize| format!("{stem}-{}", at + 1);
     let atlases = Atlas::plan(&render.studio, &render.entries, view);
-    each(&atlases, |at, atlas| {
-        render.put(&format!("sheets/{}", name(at)), &atlas.draw(&render.studio, view)?, view)
+    let drawn = each(&atlases, |at, atlas| {
+        let (name, key) = (format!("sheets/{}", name(at)), render.sheet_key(&atlas.entries, ""));
+        render.image(&name, key, view, || atlas.draw(&render.studio, view))
     })?;
     let index = Index::new(&atlases, |at| render.file(&name(at)));
     let index = serde_json::to_string_pretty(&index).map_err(Failure::trouble)? + "\n";
     let file = format!("sheets/{stem}.json");
     render.output.put(&file, index.as_bytes())?;
     render.output.sweep(&format!("sheets/{stem}-"));
-    Ok(render.drew(atlases.len(), "atlas", &file))
+    Ok(render.drew(&drawn, "atlas", &file))
 }
 
 /// Sheets of some entries do not replace those of all.
@@ -56,10 +58,11 @@ pub fn each<S: Sync, T: Send>(
     sheets: &[S],
     stage: impl Fn(usize, &S) -> Result<T, Failure> + Sync,
 ) -> Result<Vec<T>, Failure> {
+    let progress = Progress::new("drawing sheets", sheets.len());
     let staged = sheets.chunks(AT_ONCE).enumerate().flat_map(|(chunk, sheets)| {
         let staged =
             sheets.par_iter().enumerate().map(|(at, sheet)| stage(chunk * AT_ONCE + at, sheet));
-        staged.collect::<Vec<_>>()
+        staged.inspect(|_| progress.advance(1)).collect::<Vec<_>>()
     });
     Failure::gather(staged.collect())
 }

@@ -36,7 +36,7 @@ pub fn stage(render: &Render) -> Result<String, Failure> {
         }
         render.output.sweep(&format!("{FOLDER}/"));
     }
-    Ok(render.drew(objects, "Tabletop Simulator deck", FOLDER))
+    Ok(render.drew(&vec![true; objects], "Tabletop Simulator deck", FOLDER))
 }
 
 fn base_url(render: &Render) -> Result<String, Failure> {

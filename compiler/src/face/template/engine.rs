@@ -79,6 +79,12 @@ impl Engine {
         self.templates.get(name)
     }
 
+    /// The name and text of every file that a template can include.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        let read = self.files.keys().filter_map(|name| Some((name, self.source(name)?)));
+        read.map(|(name, file)| (name.as_str(), file.text.as_str()))
+    }
+
     pub fn render(&self, file: &str, values: Value) -> Result<String, Error> {
         self.environment.get_template(file)?.render(values)
     }
