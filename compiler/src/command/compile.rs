@@ -14,6 +14,7 @@ use crate::check;
 use crate::diagnostic::{Sources, Span};
 use crate::face::Faces;
 use crate::model::{self, Game};
+use crate::pack;
 use crate::source::Files;
 
 /// A game and where its outputs go.
@@ -73,6 +74,7 @@ impl Run {
         let built = game.map(|game| {
             let game = Arc::new(game);
             let prices = check::run(&game, &sources, &mut diagnostics);
+            diagnostics.extend(pack::check(&game));
             let (mut faces, found) = Faces::new(&game, &files, &mut sources);
             diagnostics.extend(found);
             if !scope.skip_layout {

@@ -1,47 +1,80 @@
 //! Entries and their values, as the pack holds them.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::Meta;
+use super::{Meta, compact};
 use crate::declare::{FieldDecl, Kind, Shape};
 use crate::model::{Entry, Field, Game, Value};
 use crate::rules::{Mark, Rules, Run, Term, json_number};
 
-pub fn entry(game: &Game, kind: &Kind, entry: &Entry, meta: Meta) -> Json {
-    let mut packed = Map::from_iter([("name".to_owned(), json!(entry.name()))]);
-    packed.extend(contents(kind, entry));
-    if !entry.formerly.is_empty() {
-        packed.insert("formerly".into(), json!(entry.formerly));
-    }
+/// The entries of one kind, by id.
+pub fn of_kind(game: &Game, kind: &Kind, all: &[Entry], meta: &dyn Fn(&Entry) -> Meta) -> Json {
+    let taken = all.iter().flat_map(|one| one.formerly.iter().chain([&one.id])).collect();
+    all.iter().map(|one| (&one.id, entry(game, kind, one, meta(one), &taken))).collect()
+}
+
+fn entry(game: &Game, kind: &Kind, entry: &Entry, meta: Meta, taken: &BTreeSet<&String>) -> Json {
     let upgrade = game
         .entry(&entry.kind, &format!("{}_plus", entry.id))
         .filter(|plus| plus.upgrade_of.is_some());
-    let added = [
-        ("stamp", meta.stamp.map(Json::from)),
-        ("image", meta.image.map(Json::from)),
+    let mut packed = contents(kind, entry);
+    let formerly = former_ids(game, entry, taken);
+    if !formerly.is_empty() {
+        packed.insert("formerly".into(), json!(formerly));
+    }
+    let added = json!({
+        "stamp": meta.stamp,
+        "image": meta.image,
         // Rounded, so that the last bits of a platform's arithmetic cannot change the pack.
-        ("price", meta.price.map(|price| json_number((price * 1e4).round() / 1e4))),
-        ("upgrade", upgrade.map(|plus| json!(plus.id))),
-        ("upgrade_of", entry.upgrade_of.as_ref().map(|id| json!(id))),
-    ];
-    let added: Map<_, _> =
-        added.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
-    packed.insert("_meta".into(), added.into());
+        "price": meta.price.map(|price| json_number((price * 1e4).round() / 1e4)),
+        "upgrade": upgrade.map(|plus| &plus.id),
+        "upgrade_of": entry.upgrade_of,
+        "runs": marked_texts(kind, entry),
+    });
+    packed.insert("_meta".into(), compact(added));
     packed.into()
 }
 
-/// The fields and parts of an entry or of a part.
+fn part(kind: &Kind, part: &Entry) -> Json {
+    let mut packed = contents(kind, part);
+    packed.insert("_meta".into(), compact(json!({ "runs": marked_texts(kind, part) })));
+    packed.into()
+}
+
+/// What entries and parts have in common.
 fn contents(kind: &Kind, entry: &Entry) -> Map<String, Json> {
-    let mut packed = fields(&kind.fields, &entry.fields);
+    let mut packed = Map::new();
+    packed.insert("id".into(), json!(entry.id));
+    packed.insert("name".into(), json!(entry.name()));
+    packed.extend(fields(&kind.fields, &entry.fields).into_iter().filter(|(key, _)| key != "name"));
     for (name, part_kind) in &kind.parts {
-        let parts = entry.parts_of(name).iter().map(|part| {
-            let id = ("id".to_owned(), json!(part.id));
-            Json::Object([id].into_iter().chain(contents(part_kind, part)).collect())
-        });
+        let parts = entry.parts_of(name).iter().map(|one| part(part_kind, one));
         packed.insert(name.clone(), parts.collect());
     }
     packed
+}
+
+/// An upgrade's id follows its base's, so renaming `poke` to `jab` renames `poke_plus` too, unless
+/// that id is `taken`.
+fn former_ids(game: &Game, entry: &Entry, taken: &BTreeSet<&String>) -> Vec<String> {
+    let base = entry.upgrade_of.as_ref().and_then(|id| game.entry(&entry.kind, id));
+    let followed = base.iter().flat_map(|base| &base.formerly).map(|id| format!("{id}_plus"));
+    entry.formerly.iter().cloned().chain(followed.filter(|id| !taken.contains(id))).collect()
+}
+
+/// The runs of each text field that does not read as it is typed, so that no engine parses markup.
+fn marked_texts(kind: &Kind, entry: &Entry) -> Map<String, Json> {
+    let public = kind.fields.iter().filter(|(_, decl)| !decl.private);
+    let marked = public.filter_map(|(name, _)| {
+        let Value::Text(text) = entry.get(name)? else { return None };
+        let is_marked =
+            text.plain() != text.typed || text.runs.iter().any(|run| run.mark.is_some());
+        is_marked.then(|| (name.clone(), text.runs.iter().map(run).collect()))
+    });
+    marked.collect()
 }
 
 fn fields(

@@ -1,10 +1,13 @@
 //! Makes the pack's payload from the model. `docs/pack.md` describes the result.
 
+mod depth;
 mod entries;
 mod rules_hash;
 mod types;
 
 use serde_json::{Map, Value as Json, json};
+
+pub use depth::check;
 
 use crate::model::{Entry, Game};
 
@@ -21,10 +24,7 @@ pub fn payload(game: &Game, meta: &dyn Fn(&Entry) -> Meta) -> Json {
     let mut by_kind = Map::new();
     for of_kind in game.entries.chunk_by(|a, b| a.kind == b.kind) {
         let Some(kind) = game.kinds.get(&of_kind[0].kind) else { continue };
-        let packed = of_kind
-            .iter()
-            .map(|entry| (entry.id.clone(), entries::entry(game, kind, entry, meta(entry))));
-        by_kind.insert(kind.name.clone(), packed.collect());
+        by_kind.insert(kind.name.clone(), entries::of_kind(game, kind, of_kind, meta));
     }
     json!({
         "game": {
@@ -36,4 +36,12 @@ pub fn payload(game: &Game, meta: &dyn Fn(&Entry) -> Meta) -> Json {
         "types": types::of(game),
         "entries": by_kind,
     })
+}
+
+/// Leaves out the keys that are null, false or empty, which is what a reader takes them for.
+fn compact(mut object: Json) -> Json {
+    if let Some(keys) = object.as_object_mut() {
+        keys.retain(|_, value| ![Json::Null, json!(false), json!([]), json!({})].contains(value));
+    }
+    object
 }

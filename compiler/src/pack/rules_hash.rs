@@ -14,7 +14,8 @@ const NOT_MECHANICS: [&str; 3] = ["copies", "aliases", "safe"];
 
 pub fn of(game: &Game) -> String {
     let mut hasher = Sha256::new();
-    for entry in &game.entries {
+    // A matchup is a question to the simulator, and no part of play.
+    for entry in game.entries.iter().filter(|entry| entry.kind != "matchup") {
         let Some(kind) = game.kinds.get(&entry.kind) else { continue };
         let mut mechanics = mechanics(kind, entry);
         mechanics.sort_all_objects();
@@ -24,7 +25,8 @@ pub fn of(game: &Game) -> String {
 }
 
 fn mechanics(kind: &Kind, entry: &Entry) -> Json {
-    let parts = entry.parts.iter().filter_map(|(name, parts)| {
+    let parts = entry.parts.iter().filter(|(_, parts)| !parts.is_empty());
+    let parts = parts.filter_map(|(name, parts)| {
         let kind = kind.parts.get(name)?;
         Some((name, parts.iter().map(|part| mechanics(kind, part)).collect::<Json>()))
     });
@@ -43,7 +45,8 @@ fn fields(
     });
     counted
         .filter_map(|(name, decl)| {
-            Some((name.clone(), value(&decl.shape, &fields.get(name)?.value)))
+            let value = value(&decl.shape, &fields.get(name)?.value);
+            Some((name.clone(), json!([value, decl.status.as_deref()])))
         })
         .collect()
 }

@@ -5,13 +5,16 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
-use crate::declare::{FieldDecl, Kind, Limits, Shape};
+use super::compact;
+use crate::declare::{FieldDecl, Kind, Limits, Roles, Shape};
 use crate::model::{Entry, Game};
 use crate::rules::{Class, Conjunction, Phrase, Rules, Slot, json_number};
 
 pub fn of(game: &Game) -> Json {
-    let kinds: Map<_, _> =
-        game.kinds.iter().map(|(name, declared)| (name.clone(), kind(declared))).collect();
+    let in_use = game.kinds.values().filter(|declared| {
+        !game.all(&declared.name).is_empty() || declared.fields.values().any(|decl| !decl.built_in)
+    });
+    let kinds: Map<_, _> = in_use.map(|declared| (declared.name.clone(), kind(declared))).collect();
     let phrases: Map<_, _> =
         phrases(game).map(|declared| (declared.id.clone(), phrase(declared))).collect();
     json!({ "kinds": kinds, "phrases": phrases })
@@ -29,27 +32,39 @@ pub fn phrases(game: &Game) -> impl Iterator<Item = &Phrase> {
 }
 
 fn kind(declared: &Kind) -> Json {
-    let roles = &declared.roles;
+    let Roles { cost, r#type, rarity, faction } = &declared.roles;
+    let roles = json!({ "cost": cost, "type": r#type, "rarity": rarity, "faction": faction });
+    let mut fields = fields(&declared.fields);
+    // Whatever the game declares, every entry is packed with a name.
+    fields["name"] = json!({ "type": "text", "label": "Name", "doc": "What players call it." });
     compact(json!({
         "label": declared.label,
-        "fields": fields(&declared.fields),
+        "fields": fields,
         "parts": declared.parts.iter().map(|(name, part)| (name, kind(part))).collect::<Json>(),
         "category": declared.category,
-        "roles": compact(json!({ "cost": roles.cost, "type": roles.r#type, "rarity": roles.rarity, "faction": roles.faction })),
+        "roles": compact(roles),
     }))
 }
 
 fn fields(declared: &IndexMap<String, FieldDecl>) -> Json {
-    declared
-        .iter()
-        .filter(|(_, decl)| !decl.private)
-        .map(|(name, decl)| (name, field(decl)))
-        .collect()
+    let public = declared.iter().filter(|(_, decl)| !decl.private);
+    let labelled = public.map(|(name, decl)| {
+        let mut packed = field(decl);
+        packed["optional"] = json!(decl.optional && decl.default.is_none());
+        packed["label"] = json!(decl.label);
+        packed["doc"] = json!(decl.doc);
+        packed["status"] = json!(decl.status.as_deref());
+        (name, compact(packed))
+    });
+    labelled.collect()
 }
 
 fn field(decl: &FieldDecl) -> Json {
-    let number = |name: &str, Limits { min, max, also }: &Limits| json!({ "type": name, "min": min.map(json_number), "max": max.map(json_number), "also": also });
-    let mut packed = match &decl.shape {
+    let number = |name: &str, Limits { min, max, also }: &Limits| {
+        let (min, max) = (min.map(json_number), max.map(json_number));
+        json!({ "type": name, "min": min, "max": max, "also": also })
+    };
+    compact(match &decl.shape {
         Shape::Int(limits) => number("int", limits),
         Shape::Number(limits) => number("number", limits),
         Shape::Range(limits) => number("range", limits),
@@ -63,20 +78,16 @@ fn field(decl: &FieldDecl) -> Json {
         }
         Shape::Record(declared) => json!({ "type": "record", "fields": fields(declared) }),
         Shape::Rules(class) => json!({ "type": "rules", "class": class }),
-    };
-    packed["optional"] = json!(decl.optional && decl.default.is_none());
-    packed["label"] = json!(decl.label);
-    packed["doc"] = json!(decl.doc.as_ref().filter(|_| !decl.built_in));
-    packed["status"] = json!(decl.status.as_deref());
-    compact(packed)
+    })
 }
 
 fn phrase(declared: &Phrase) -> Json {
+    let slots = declared.slots.iter().map(|declared| (&declared.name, slot(declared)));
     compact(json!({
         "classes": declared.classes,
         "means": declared.means.map(|primitive| primitive.name()),
         "ordered": declared.ordered,
-        "slots": declared.slots.iter().map(|declared| (&declared.name, slot(declared))).collect::<Json>(),
+        "slots": slots.collect::<Json>(),
     }))
 }
 
@@ -91,12 +102,4 @@ fn slot(slot: &Slot) -> Json {
     packed["optional"] = json!(slot.optional);
     packed["param"] = json!((slot.param != slot.name).then_some(&slot.param));
     compact(packed)
-}
-
-/// Leaves out the keys that are null, false or empty, which is what a reader takes them for.
-fn compact(mut object: Json) -> Json {
-    if let Some(keys) = object.as_object_mut() {
-        keys.retain(|_, value| ![Json::Null, json!(false), json!([]), json!({})].contains(value));
-    }
-    object
 }
