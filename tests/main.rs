@@ -3,9 +3,13 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
 mod project;
+mod shelf;
 mod swatch;
 
+mod bindings;
 mod cache;
+mod depfile;
+mod diff;
 mod faces;
 mod mishaps;
 mod pack;

@@ -2,11 +2,13 @@
 //! `cardc-pack`, and scripts use the command line.
 
 mod analysis;
+mod bindings;
 mod check;
 mod command;
 mod coverage;
 mod declare;
 mod diagnostic;
+mod diff;
 mod face;
 mod model;
 mod pack;

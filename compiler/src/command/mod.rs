@@ -1,11 +1,15 @@
 //! The command line: the only layer that touches the disk, the clock or the terminal.
 
 mod art;
+mod bindings;
 mod build;
 mod compile;
 mod completions;
+mod depfile;
+mod diff;
 mod disk;
 mod draw;
+mod dump;
 mod explain;
 mod export;
 mod failure;
@@ -67,7 +71,16 @@ enum Command {
     Build(build::Args),
     /// Write the pack and its JSON twin
     #[command(after_help = "Example:\n  cardc pack content/expedition --out engine/assets")]
-    Pack(compile::Target),
+    Pack(pack::Args),
+    /// Write the game's types and a loader, in an engine's language
+    #[command(after_help = "Example:\n  cardc bindings content/expedition --lang rust")]
+    Bindings(bindings::Args),
+    /// Say what changed between two versions of a game, and what would break an engine or a save
+    #[command(after_help = "Example:\n  cardc diff v1.0 content/expedition --check")]
+    Diff(diff::Args),
+    /// Verify a pack, and print it as JSON
+    #[command(after_help = "Example:\n  cardc dump out/expedition/expedition.cpak")]
+    Dump(dump::Args),
     /// Draw the cards as images, contact sheets, atlases or Tabletop Simulator decks
     #[command(after_help = "Example:\n  cardc render content/expedition --preset web --sheets")]
     Render(render::Args),
@@ -109,7 +122,10 @@ pub fn main() -> ExitCode {
         Command::Phrases(args) => phrases::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Build(args) => build::run(&args),
-        Command::Pack(target) => pack::run(&target),
+        Command::Pack(args) => pack::run(&args),
+        Command::Bindings(args) => bindings::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Dump(args) => dump::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Print(args) => print::run(&args),
         Command::Explain(args) => explain::run(&args),

@@ -1,26 +1,44 @@
 //! `cardc pack`.
 
-use super::Failure;
+use cardc_pack::Pack;
+
 use super::compile::{Built, Target};
 use super::output::{Output, file_stem};
-use super::verdict::Scope;
+use super::{Failure, depfile};
 use crate::diagnostic::wording;
 use crate::model::Entry;
 use crate::pack::{self, Meta};
 
-pub fn run(target: &Target) -> Result<(), Failure> {
-    let built = target.check(Scope { skip_layout: true, ..Scope::default() })?;
-    target.write(&built, |output| stage(&built, output))
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    depfile: depfile::Request,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    args.depfile.build(&args.target, |built, output| Ok((file(built), stage(built, output)?)))
+}
+
+fn file(built: &Built) -> String {
+    format!("{}.cpak", file_stem(&built.game.settings.id))
 }
 
 pub fn stage(built: &Built, output: &Output) -> Result<Vec<String>, Failure> {
     let payload = payload(built);
     let stem = file_stem(&built.game.settings.id);
-    let file = format!("{stem}.cpak");
+    let file = file(built);
     output.put(&file, &cardc_pack::encode(&payload).map_err(Failure::trouble)?)?;
     output.put(&format!("{stem}.json"), format!("{payload:#}\n").as_bytes())?;
     let entries = wording::count(built.game.entries.len(), "entry");
     Ok(vec![format!("packed {entries}: {}, and its JSON twin", output.path(&file).display())])
+}
+
+/// The game as an engine would see it.
+pub fn opened(built: &Built) -> Result<Pack, Failure> {
+    let bytes = cardc_pack::encode(&payload(built)).map_err(Failure::trouble)?;
+    Pack::from_bytes(&bytes).map_err(Failure::trouble)
 }
 
 pub fn payload(built: &Built) -> serde_json::Value {

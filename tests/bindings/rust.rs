@@ -1,0 +1,63 @@
+//! One rustc run, against the libraries that this test was itself built with.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value as Json, json};
+
+use super::{add_engine, bare, shelf};
+use crate::shelf::{assert_same, succeed};
+
+/// The builds of one crate, oldest first.
+fn builds(deps: &Path, name: &str) -> Vec<PathBuf> {
+    let is_build = |path: &PathBuf| {
+        let file = path.file_name().unwrap().to_string_lossy();
+        file.starts_with(&format!("lib{name}-")) && file.ends_with(".rlib")
+    };
+    let all = fs::read_dir(deps).unwrap().map(|child| child.unwrap().path());
+    let mut builds: Vec<_> = all.filter(is_build).collect();
+    builds.sort_by_key(|path| path.metadata().unwrap().modified().unwrap());
+    builds
+}
+
+/// rustc, with the newest `cardc_pack` and the `serde` that it names as its own.
+fn rustc() -> Command {
+    let deps = std::env::current_exe().unwrap().parent().unwrap().to_path_buf();
+    let pack = builds(&deps, "cardc_pack").pop().unwrap();
+    let bytes = fs::read(&pack).unwrap();
+    let serde = builds(&deps, "serde").into_iter().find(|serde| {
+        let hash = serde.file_stem().unwrap().to_str().unwrap().trim_start_matches("libserde");
+        bytes.windows(hash.len()).any(|window| window == hash.as_bytes())
+    });
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2024", "--deny=warnings", "-Cdebuginfo=0"]);
+    rustc.arg(format!("-Ldependency={}", deps.display()));
+    rustc.arg(format!("--extern=cardc_pack={}", pack.display()));
+    rustc.arg(format!("--extern=serde={}", serde.unwrap().display()));
+    rustc
+}
+
+#[test]
+fn they_compile_without_warnings_and_read_the_twins_values() {
+    let shelf = shelf("rust");
+    add_engine(&shelf, "engine.rs");
+    let (mut modules, mut calls) = (String::new(), String::new());
+    for game in &shelf.games {
+        let (stem, pack) = (&game.stem, &game.pack);
+        modules += &format!("#[allow(dead_code)] mod game_{stem} {{ include!(\"{stem}.rs\"); }}\n");
+        calls += &format!("engine::copy({pack:?}, game_{stem}::Content::from_bytes);\n");
+    }
+    let main = format!("mod engine;\n{modules}fn main() {{\n{calls}engine::play();\n}}");
+    shelf.project.write("bindings/main.rs", main);
+    let folder = shelf.project.path("");
+    succeed(rustc().arg("bindings/main.rs").current_dir(&folder));
+    succeed(Command::new(folder.join("main")).current_dir(&folder));
+
+    for game in &shelf.games {
+        let copy: Json =
+            cardc_pack::decode(&shelf.project.bytes(&format!("{}.copy", game.pack))).unwrap();
+        let expected = json!({ "game": game.twin["game"], "entries": game.twin["entries"] });
+        assert_same(&bare(&copy), &bare(&expected), &game.stem);
+    }
+}

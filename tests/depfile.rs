@@ -1,0 +1,60 @@
+//! `--depfile`.
+
+use std::fs;
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use crate::project::Project;
+use crate::shelf::succeed;
+
+const ART: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"/>"#;
+
+fn project() -> Project {
+    Project::empty()
+        .with("game/game.toml", "[game]\nid = \"demo\"")
+        .with("game/my cards/#1 $.toml", "[card.jab]\nart = \"art/fist.svg\"")
+        .with("game/art/fist.svg", ART)
+        .with("game/README.md", "Not content.")
+}
+
+#[test]
+fn it_lists_what_was_read_and_where_more_could_appear() {
+    let project = project();
+    for (command, product) in [("pack", "demo.cpak"), ("bindings --lang rust", "bindings/demo.rs")]
+    {
+        project.succeed(&format!("{command} game --out game/built --depfile deps/demo.d"));
+        let text = project.text("deps/demo.d");
+        let rule = text.split("\n\n").next().unwrap().replace("\\\n  ", "");
+        let inputs = r"game game/art game/art/fist.svg game/game.toml game/my\ cards game/my\ cards/\#1\ $$.toml";
+        assert_eq!(rule, format!("game/built/{product}: {inputs}"));
+    }
+}
+
+#[test]
+#[ignore = "needs make"]
+fn make_reruns_cardc_only_when_an_input_changed() {
+    let cardc = env!("CARGO_BIN_EXE_cardc");
+    let recipe = format!("'{cardc}' pack game --out out --depfile demo.d && touch $@");
+    let project =
+        project().with("Makefile", format!("out/demo.cpak:\n\t{recipe}\n-include demo.d\n"));
+    let reruns = || {
+        let printed = succeed(Command::new("make").current_dir(project.path("")));
+        // Times are coarse, so what is there is made older than whatever comes next.
+        let folders = ["game", "game/art", "game/my cards"].map(String::from);
+        for path in project.files("").into_iter().chain(folders) {
+            let past = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000);
+            fs::File::open(project.path(&path)).unwrap().set_modified(past).unwrap();
+        }
+        printed.contains("packed")
+    };
+    assert!(reruns());
+    project.write("game/README.md", "Still not content.");
+    assert!(!reruns());
+    project.write("game/art/fist.svg", ART.replace('4', "5"));
+    assert!(reruns());
+    project.write("game/my cards/new.toml", "[card.hook]");
+    assert!(reruns());
+    fs::remove_file(project.path("game/my cards/#1 $.toml")).unwrap();
+    assert!(reruns());
+    assert!(!reruns());
+}
