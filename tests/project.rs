@@ -34,6 +34,11 @@ impl Project {
         Self::empty().with("game.toml", format!("[game]\nid = \"demo\"\n{rest}"))
     }
 
+    /// A game in the shipped vocabulary, with `content` in `content.toml`.
+    pub fn battler(content: &str) -> Self {
+        Self::new("use = [\"battler\"]\n").with("content.toml", content)
+    }
+
     /// A copy of a game in the repository, such as `content/expedition`.
     pub fn copy_of(path: &str) -> Self {
         let project = Self::empty();
@@ -117,6 +122,16 @@ impl Project {
             .collect()
     }
 
+    /// The entries, joined by spaces, of each diagnostic of one check. The game must compile.
+    #[track_caller]
+    pub fn flagged(&self, code: &str) -> Vec<String> {
+        let found = self.diagnostics("--skip-layout");
+        let fixed = ["syntax", "schema", "duplicate-id", "unknown-ref", "ambiguous-rules", "limit"];
+        let fault = found.iter().find(|found| fixed.iter().any(|code| found["code"] == *code));
+        assert_eq!(fault, None);
+        entries_under(&found, code)
+    }
+
     /// Packs the game, and returns the JSON twin.
     #[track_caller]
     pub fn packed(&self) -> Json {
@@ -125,6 +140,33 @@ impl Project {
             self.files("out/packed").into_iter().find(|file| file.ends_with(".json")).unwrap();
         serde_json::from_str(&self.text(&format!("out/packed/{twin}"))).unwrap()
     }
+}
+
+/// The entries, joined by spaces, of each diagnostic with this code.
+pub fn entries_under(diagnostics: &[Json], code: &str) -> Vec<String> {
+    let entries = |found: &Json| {
+        let keys = found["entries"].as_array().unwrap().iter();
+        keys.map(|key| key.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    diagnostics.iter().filter(|found| found["code"] == code).map(entries).collect()
+}
+
+/// `[card.c0]`, `[card.c1]` and so on, each with one of these rules.
+pub fn cards(rules: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let card = |(at, rules): (usize, _)| {
+        format!("[card.c{at}]\nrules = {}\n", Json::from(AsRef::<str>::as_ref(&rules)))
+    };
+    rules.into_iter().enumerate().map(card).collect()
+}
+
+/// Fails unless a generated file of the repository is current. `CARDC_BLESS=1` rewrites it.
+#[track_caller]
+pub fn assert_current(path: &str, text: &str) {
+    if std::env::var_os("CARDC_BLESS").is_some() {
+        fs::write(repository(path), text).unwrap();
+    }
+    let kept = fs::read_to_string(repository(path)).unwrap_or_default().replace("\r\n", "\n");
+    assert!(kept == text, "{path} is stale: run this test with CARDC_BLESS=1");
 }
 
 impl Outcome {

@@ -340,4 +340,12 @@ impl Object for Table {
     fn enumerate(self: &Arc<Self>) -> Enumerator {
         Enumerator::Values(self.values.keys().map(|key| Jinja::from(key.as_str())).collect())
     }
+
+    fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match ["min", "max", "mean"].map(|key| self.values.get(key)) {
+            [Some(min), Some(max), Some(_)] if min == max => write!(f, "{min}"),
+            [Some(min), Some(max), Some(_)] => write!(f, "{min}-{max}"),
+            _ => f.debug_map().entries(&self.values).finish(),
+        }
+    }
 }

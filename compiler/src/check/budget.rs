@@ -83,7 +83,7 @@ pub fn sum_words(game: &Game, prices: &Prices, sources: &Sources, entry: &Entry)
         };
         Some(format!(
             "{name} = {}",
-            of_rules(name).or_else(value).filter(|value| !value.is_empty())?
+            of_rules(name).or_else(value).filter(|value| !["", "none"].contains(&value.as_str()))?
         ))
     };
     let given: Vec<String> = formula

@@ -33,10 +33,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let old = fs::read(&hook).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let (written, done) = match old {
         Ok(old) if old.contains(SIGNATURE) && old.contains(&line) => (Ok(()), "already checks"),
-        Ok(old) if old.contains(SIGNATURE) => (
-            append(&hook, &format!("{}{line}", if old.ends_with('\n') { "" } else { "\n" })),
-            "now also checks",
-        ),
+        Ok(old) if old.contains(SIGNATURE) => {
+            let others = old.lines().filter(|line| !line.starts_with(&format!("check {game}")));
+            (
+                fs::write(
+                    &hook,
+                    others.flat_map(|other| [other, "\n"]).collect::<String>() + &line,
+                ),
+                "now checks",
+            )
+        }
         Err(_) if fs::symlink_metadata(&hook).is_err() => {
             (create(&hook, &(script() + &line)), "now checks")
         }
@@ -86,8 +92,4 @@ fn create(hook: &Path, script: &str) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
     options.write(true).create_new(true).open(hook)?.write_all(script.as_bytes())
-}
-
-fn append(hook: &Path, line: &str) -> io::Result<()> {
-    fs::OpenOptions::new().append(true).open(hook)?.write_all(line.as_bytes())
 }

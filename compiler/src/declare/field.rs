@@ -203,6 +203,15 @@ impl FieldReader<'_> {
             Some(Of::Field(spec)) => return self.field(name, spec, of),
             Some(Of::Words(_)) => of_type(FieldType::Choice, container.of.clone()),
             Some(Of::Name(word)) => match serde_json::from_value(Json::from(word.as_str())) {
+                Ok(FieldType::Table) => {
+                    let help = "write of = { type = \"ref\", of = \"table\" } for the ids of `[table]` entries, \
+                                or of = { type = \"table\" } for keys and values";
+                    return self.refuse(
+                        of.span,
+                        "`table` is both a kind and a type of field",
+                        help,
+                    );
+                }
                 Ok(r#type) => of_type(r#type, None),
                 Err(_) => of_type(FieldType::Ref, container.of.clone()),
             },

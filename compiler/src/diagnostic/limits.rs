@@ -1,7 +1,12 @@
-//! How much of anything cardc takes before it refuses with `limit`. `docs/content.md` states them.
+//! How much of anything cardc takes before it refuses with `limit`. `docs/limits.md` states them.
 
 pub const FILE_BYTES: u64 = 32 << 20;
 pub const GAME_BYTES: u64 = 128 << 20;
+/// Keys, values, signs and line breaks. Parsing takes memory by these, not by bytes.
+pub const FILE_TOKENS: usize = 4_000_000;
+pub const GAME_TOKENS: usize = 12_000_000;
+/// Of all that `extends`, upgrades and defaults copy into entries.
+pub const COPIED_BYTES: usize = 256 << 20;
 pub const ENTRIES: usize = 200_000;
 /// Of one text value.
 pub const TEXT_BYTES: usize = 50_000;
@@ -24,5 +29,11 @@ pub const SENTENCE_CHAIN: usize = 32;
 pub const PARSE_STEPS: usize = 200_000;
 /// Ways to say one wording, once its alternatives are multiplied out.
 pub const WORDING_FORMS: usize = 2_000;
+pub const WORDING_BYTES: usize = 2_000;
+/// Words and slots in all those ways, for all of a game's wordings.
+pub const VOCABULARY_WORDS: usize = 1_000_000;
 /// Steps that evaluating one expression may take.
 pub const EXPRESSION_STEPS: u64 = 1_000_000;
+/// Steps that it may take in all the expressions that it leads to.
+pub const NESTED_STEPS: u64 = 20_000_000;
+pub const EXPRESSION_BYTES: usize = 4_000;

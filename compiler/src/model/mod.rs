@@ -27,7 +27,7 @@ pub fn compile(
 ) -> Result<Option<Game>, ReadError> {
     let source = source::load(files, sources, diagnostics)?;
     let Some(declared) = declare::declare(&source, sources, diagnostics) else { return Ok(None) };
-    let resolved = resolve::resolve(&source, &declared, diagnostics);
+    let Some(resolved) = resolve::resolve(&source, &declared, diagnostics) else { return Ok(None) };
     let icons = source::icons(&source.paths);
     let symbols = symbols(&resolved, &icons);
     let reader = Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics);

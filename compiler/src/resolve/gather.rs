@@ -5,28 +5,17 @@ use std::collections::btree_map::Entry;
 
 use super::{Draft, Drafts, inherit};
 use crate::declare::Declared;
-use crate::diagnostic::{Code, Diagnostic, Span, limits};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::source::{Node, Source};
 
 pub fn entries(source: &Source, declared: &Declared, diagnostics: &mut Vec<Diagnostic>) -> Drafts {
     let mut drafts = Drafts::new();
-    let mut total = 0;
     for (name, kind) in &declared.kinds {
         let shipped = tables(&source.vocabularies, name, diagnostics).into_iter();
         let mut of_kind: BTreeMap<_, _> = shipped
             .map(|(id, node)| (id, Draft { node, shipped: true, ..Draft::default() }))
             .collect();
         for (id, mut node) in tables(&source.documents, name, diagnostics) {
-            total += 1;
-            if total > limits::ENTRIES {
-                let help =
-                    format!("a game may have {} entries: split it into several", limits::ENTRIES);
-                diagnostics.push(
-                    Diagnostic::new(Code::Limit, node.key, "this game has too many entries")
-                        .help(help),
-                );
-                return Drafts::new();
-            }
             if let Some(shipped) = of_kind.remove(&id) {
                 node = redefined(shipped.node, node);
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Draft, Ids, gather};
+use super::{Copier, Draft, Ids, gather};
 use crate::diagnostic::{Code, Diagnostic, limits, wording};
 use crate::source::{Data, Node};
 
@@ -25,8 +25,8 @@ pub fn overlaid(base: Node, own: Node) -> Node {
     }
 }
 
-fn inheritance(parent: &Node) -> Node {
-    let mut node = parent.clone();
+fn inheritance(parent: &Node, copier: &Copier) -> Node {
+    let mut node = copier.copy(parent).unwrap_or_default();
     for key in NOT_INHERITED {
         node.remove(key);
     }
@@ -37,11 +37,20 @@ pub fn extend(
     kind: &str,
     drafts: &mut BTreeMap<String, Draft>,
     ids: &Ids,
+    copier: &Copier,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let heirs = drafts.iter().filter(|(_, draft)| draft.node.get("extends").is_some());
     let heirs: Vec<String> = heirs.map(|(id, _)| id.clone()).collect();
-    let mut family = Family { kind, drafts, ids, diagnostics, chain: Vec::new() };
+    let mut family = Family {
+        kind,
+        drafts,
+        ids,
+        copier,
+        diagnostics,
+        chain: Vec::new(),
+        ancestors: BTreeMap::new(),
+    };
     for id in heirs {
         family.settle(&id);
     }
@@ -51,9 +60,12 @@ struct Family<'a> {
     kind: &'a str,
     drafts: &'a mut BTreeMap<String, Draft>,
     ids: &'a Ids,
+    copier: &'a Copier,
     diagnostics: &'a mut Vec<Diagnostic>,
     /// The entries that are waiting for their parents.
     chain: Vec<String>,
+    /// How many each settled heir has.
+    ancestors: BTreeMap<String, usize>,
 }
 
 impl Family<'_> {
@@ -99,7 +111,11 @@ impl Family<'_> {
             );
             return Err(fault(Code::Schema, message, "remove `extends` from one of them"));
         }
-        if self.chain.len() >= limits::EXTENDS_DEPTH {
+        if self.chain.len() < limits::EXTENDS_DEPTH {
+            self.settle(id);
+        }
+        let ancestors = 1 + self.ancestors.get(id).copied().unwrap_or_default();
+        if self.chain.len().max(ancestors) >= limits::EXTENDS_DEPTH {
             let message =
                 format!("more than {} entries extend each other in a row", limits::EXTENDS_DEPTH);
             return Err(fault(
@@ -108,9 +124,9 @@ impl Family<'_> {
                 "extend an entry nearer the start of the chain",
             ));
         }
-        self.settle(id);
+        self.ancestors.extend(self.chain.last().map(|heir| (heir.clone(), ancestors)));
         Ok(self.drafts.get(id).map(|parent| Draft {
-            node: inheritance(&parent.node),
+            node: inheritance(&parent.node, self.copier),
             broken: parent.broken,
             ..Draft::default()
         }))
@@ -121,10 +137,11 @@ impl Family<'_> {
 pub fn upgrade(
     kind: &str,
     drafts: &mut BTreeMap<String, Draft>,
+    copier: &Copier,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let upgrades: Vec<_> =
-        drafts.iter_mut().filter_map(|(id, draft)| upgrade_of(id, draft)).collect();
+        drafts.iter_mut().filter_map(|(id, draft)| upgrade_of(id, draft, copier)).collect();
     for (id, upgrade) in upgrades {
         match drafts.get(&id) {
             Some(taken) => diagnostics.push(
@@ -136,9 +153,9 @@ pub fn upgrade(
     }
 }
 
-fn upgrade_of(id: &str, base: &mut Draft) -> Option<(String, Draft)> {
+fn upgrade_of(id: &str, base: &mut Draft, copier: &Copier) -> Option<(String, Draft)> {
     let changes = base.node.remove("upgrade").filter(|changes| changes.table().is_some())?;
-    let mut node = inheritance(&base.node);
+    let mut node = inheritance(&base.node, copier);
     let name =
         node.get("name").and_then(Node::text).map_or_else(|| wording::title(id), str::to_owned);
     let name = Node { key: changes.key, span: changes.key, data: Data::Text(format!("{name}+")) };

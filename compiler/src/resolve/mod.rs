@@ -1,6 +1,7 @@
 //! Gathers the entries of every file, and makes each stand alone: what it inherits, its upgrade,
 //! its defaults and its knobs filled in, and its references checked.
 
+mod copier;
 mod gather;
 mod inherit;
 mod values;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 pub use values::range;
 pub use waiver::Waiver;
 
+use self::copier::Copier;
 use crate::declare::Declared;
 use crate::diagnostic::{Code, Diagnostic, Span, wording};
 use crate::source::{Node, Source};
@@ -41,16 +43,18 @@ pub struct Resolved {
     pub rules: BTreeMap<String, Node>,
 }
 
+/// `None` if the entries come to more than the limits allow.
 pub fn resolve(
     source: &Source,
     declared: &Declared,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Resolved {
+) -> Option<Resolved> {
+    let (copier, reported) = (Copier::default(), diagnostics.len());
     let mut drafts = gather::entries(source, declared, diagnostics);
     let mut ids = Ids::of(&drafts, source);
     for (kind, drafts) in &mut drafts {
-        inherit::extend(kind, drafts, &ids, diagnostics);
-        inherit::upgrade(kind, drafts, diagnostics);
+        inherit::extend(kind, drafts, &ids, &copier, diagnostics);
+        inherit::upgrade(kind, drafts, &copier, diagnostics);
         gather::former_ids(kind, drafts, diagnostics);
     }
     ids = Ids::of(&drafts, source);
@@ -59,20 +63,25 @@ pub fn resolve(
     for (kind, drafts) in &mut drafts {
         let Some(kind) = declared.kinds.get(kind) else { continue };
         diagnostics.par_extend(drafts.par_iter_mut().flat_map_iter(|(id, draft)| {
-            let mut found = values::complete(kind, draft, &ids, &knobs);
+            let mut found = values::complete(kind, draft, &ids, &knobs, &copier);
             draft.broken |= !found.is_empty();
             draft.waivers =
                 waiver::read(draft.node.remove("allow"), &kind.name, source, &ids, &mut found);
             found.into_iter().map(move |diagnostic| diagnostic.about(format!("{}.{id}", kind.name)))
         }));
     }
-    Resolved {
+    if let Some(refusal) = copier.refusal() {
+        // The rest may come of what was not copied.
+        diagnostics.splice(reported.., [refusal]);
+        return None;
+    }
+    Some(Resolved {
         drafts,
         knobs,
         phrases: gather::tables(&source.documents, "phrase", diagnostics),
         shipped_phrases: gather::tables(&source.vocabularies, "phrase", diagnostics),
         rules: gather::tables(&source.documents, "rule", diagnostics),
-    }
+    })
 }
 
 fn knobs(drafts: &Drafts) -> BTreeMap<String, f64> {

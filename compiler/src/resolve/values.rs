@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use super::{Draft, Ids};
+use super::{Copier, Draft, Ids};
 use crate::declare::{FieldDecl, Kind, Kinds, Limits, Shape};
 use crate::diagnostic::{Code, Diagnostic, Span, limits, wording};
 use crate::source::{Data, Node};
@@ -26,8 +26,9 @@ pub fn complete(
     draft: &mut Draft,
     ids: &Ids,
     knobs: &BTreeMap<String, f64>,
+    copier: &Copier,
 ) -> Vec<Diagnostic> {
-    let mut values = Values { ids, knobs, broken: draft.broken, diagnostics: Vec::new() };
+    let mut values = Values { ids, knobs, copier, broken: draft.broken, diagnostics: Vec::new() };
     values.entry(kind, &mut draft.node);
     values.structure(&kind.name, &draft.node);
     values.diagnostics
@@ -49,6 +50,7 @@ pub fn range(node: &Node) -> Option<(f64, f64)> {
 struct Values<'a> {
     ids: &'a Ids,
     knobs: &'a BTreeMap<String, f64>,
+    copier: &'a Copier,
     /// The entry has an error already, which may be why a field is missing.
     broken: bool,
     diagnostics: Vec<Diagnostic>,
@@ -71,7 +73,7 @@ impl Values<'_> {
         let Some(table) = node.table_mut() else { return };
         for (name, field) in fields {
             if let Some(default) = field.default.as_ref().filter(|_| !table.contains_key(name)) {
-                table.insert(name.clone(), default.clone());
+                table.extend(self.copier.copy(default).map(|default| (name.clone(), default)));
             }
             match table.get_mut(name) {
                 Some(value) => self.value(name, field, value),

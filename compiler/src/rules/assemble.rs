@@ -36,23 +36,34 @@ impl Assembler<'_> {
                 amount: children.next().and_then(|amount| amount.number()),
             },
             What::Action(Action::Phrase(wording)) => op(wording, children, span),
+            What::Action(Action::Pairs(wording, [first, _])) => {
+                let children: Vec<Term> = children.collect();
+                let at = said(wording).position(|slot| slot == *first).unwrap_or_default();
+                let each = children[at].items().chunks(2).map(|pair| {
+                    let children = [&children[..at], pair, &children[at + 1..]].concat();
+                    Term { span, form: op(wording, children.into_iter(), span) }
+                });
+                Form::List(each.collect())
+            }
         };
         Term { span, form }
     }
 }
 
+/// The slots that a wording has words for, in their order.
+pub fn said(wording: &Wording) -> impl Iterator<Item = usize> {
+    let slot = |element: &Element| if let Element::Slot(at) = element { Some(*at) } else { None };
+    wording.elements.iter().filter_map(slot)
+}
+
 fn op(wording: &Wording, children: impl Iterator<Item = Term>, span: Span) -> Form {
     let phrase = &wording.phrase;
-    let said = wording
-        .elements
-        .iter()
-        .filter_map(|element| if let Element::Slot(at) = element { Some(*at) } else { None });
     let fills = wording
         .fills
         .iter()
         .map(|(at, form)| (*at, Term { span: span.slice(0..0), form: form.clone() }));
     let mut slots = vec![None; phrase.slots.len()];
-    for (at, term) in said.zip(children).chain(fills) {
+    for (at, term) in said(wording).zip(children).chain(fills) {
         slots[at] = Some(shaped(&phrase.slots[at], term));
     }
     let op = |slots| Form::Op(Op { phrase: Arc::clone(phrase), slots });

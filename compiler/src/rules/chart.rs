@@ -197,7 +197,9 @@ impl<'a> Reading<'a> {
         let mut reading =
             Self { what: What::Action(action), tokens, children, doubt, merit: Merit::default() };
         let (name, shipped) = match action {
-            Action::Phrase(wording) => (wording.phrase.id.as_str(), Some(wording.shipped)),
+            Action::Phrase(wording) | Action::Pairs(wording, _) => {
+                (wording.phrase.id.as_str(), Some(wording.shipped))
+            }
             Action::Name { shipped, .. } => ("a name", Some(*shipped)),
             Action::Join => ("a join", None),
             Action::Items => ("a list", None),

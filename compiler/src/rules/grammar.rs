@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::assemble::said;
 use super::token::{Token, tokens};
 use super::vocabulary::{Element, Vocabulary, Wording};
 use super::{Class, Conjunction, EFFECT, Form, NUMBER, Symbols, markup};
@@ -17,6 +18,10 @@ pub enum Symbol {
     List(Class, Conjunction),
     /// Two items or more.
     Several(Class, Conjunction),
+    /// An amount and a name, in the order of the classes: "2 Weak".
+    Pair([Class; 2]),
+    /// Two pairs or more.
+    Pairs([Class; 2]),
     /// A plain number.
     Digits,
     /// An effect, or a wording that takes in the sentence before it.
@@ -27,6 +32,8 @@ pub enum Symbol {
 #[derive(Debug)]
 pub enum Action {
     Phrase(Wording),
+    /// A wording in which these two slots are said several times, as one list of pairs.
+    Pairs(Wording, [usize; 2]),
     Name {
         form: Form,
         shipped: bool,
@@ -69,6 +76,7 @@ pub struct Grammar {
     pub spellings: BTreeSet<String>,
 }
 
+#[derive(Clone)]
 enum Step {
     Word(String),
     Symbol(usize),
@@ -186,6 +194,11 @@ impl Grammar {
                 .help("add a word to this wording");
             return Err(Box::new(circle.about(format!("phrase.{}", phrase.id))));
         }
+        if let Some((at, slots)) = wording.pair() {
+            let pairs = self.intern(Symbol::Pairs(slots.map(|at| phrase.slots[at].class.clone())));
+            let steps = [&steps[..at], &[Step::Symbol(pairs)], &steps[at + 2..]].concat();
+            self.add(symbols.clone(), steps, Action::Pairs(wording.clone(), slots));
+        }
         self.add(symbols, steps, Action::Phrase(wording));
         Ok(())
     }
@@ -261,23 +274,38 @@ impl Grammar {
         let id = self.becomes.len();
         self.becomes.push(Vec::new());
         self.symbols.insert(symbol.clone(), id);
-        if let Symbol::List(class, conjunction) = symbol {
-            let item = self.intern(Symbol::Class(class.clone()));
-            let several = self.intern(Symbol::Several(class, conjunction));
-            let (marks, words) = match conjunction {
-                Conjunction::And => (&[","][..], ["and", ", and"]),
-                Conjunction::Or => (&[",", "/"][..], ["or", ", or"]),
-            };
-            self.add(vec![id], vec![Step::Symbol(item)], Action::Pass);
-            self.add(vec![id], vec![Step::Symbol(several)], Action::Pass);
-            for mark in marks {
-                self.add(vec![several], between(item, mark, several), Action::Items);
+        match symbol {
+            Symbol::List(class, conjunction) => {
+                for part in [Symbol::Class(class.clone()), Symbol::Several(class, conjunction)] {
+                    let part = self.intern(part);
+                    self.add(vec![id], vec![Step::Symbol(part)], Action::Pass);
+                }
             }
-            for last in marks.iter().chain(&words) {
-                self.add(vec![several], between(item, last, item), Action::Items);
+            Symbol::Several(class, conjunction) => {
+                self.add_several(id, Symbol::Class(class), conjunction)
             }
+            Symbol::Pairs(classes) => self.add_several(id, Symbol::Pair(classes), Conjunction::And),
+            Symbol::Pair(classes) => {
+                let steps = classes.map(|class| Step::Symbol(self.intern(Symbol::Class(class))));
+                self.add(vec![id], steps.into(), Action::Items);
+            }
+            Symbol::Class(_) | Symbol::Digits | Symbol::Sentence => {}
         }
         id
+    }
+
+    fn add_several(&mut self, several: usize, item: Symbol, conjunction: Conjunction) {
+        let item = self.intern(item);
+        let (marks, words) = match conjunction {
+            Conjunction::And => (&[","][..], ["and", ", and"]),
+            Conjunction::Or => (&[",", "/"][..], ["or", ", or"]),
+        };
+        for mark in marks {
+            self.add(vec![several], between(item, mark, several), Action::Items);
+        }
+        for last in marks.iter().chain(&words) {
+            self.add(vec![several], between(item, last, item), Action::Items);
+        }
     }
 
     fn add(&mut self, symbols: Vec<usize>, steps: Vec<Step>, action: Action) {
@@ -328,15 +356,28 @@ impl Wording {
     /// "Remove all Bleeding and Poison".
     pub fn spread_slot(&self) -> Option<usize> {
         let is_named = |at: &usize| !matches!(self.phrase.slots[*at].class, Class::Phrases(_));
-        let slots = self
-            .elements
-            .iter()
-            .filter_map(|element| if let Element::Slot(at) = element { Some(*at) } else { None });
         let is_plain_effect = self.phrase.classes == [EFFECT] && self.previous.is_none();
-        match slots.filter(is_named).collect::<Vec<_>>()[..] {
+        match said(self).filter(is_named).collect::<Vec<_>>()[..] {
             [only] if is_plain_effect && self.phrase.slots[only].list.is_none() => Some(only),
             _ => None,
         }
+    }
+
+    /// Where that slot stands next to a number, and the two slots. They can be said several
+    /// times: "Apply 1 Weak and 2 Poison".
+    fn pair(&self) -> Option<(usize, [usize; 2])> {
+        let spread = self.spread_slot()?;
+        let is_amount = |at: usize| {
+            self.phrase.slots[at].class.is(NUMBER) && self.phrase.slots[at].list.is_none()
+        };
+        self.elements.windows(2).enumerate().find_map(|(at, pair)| match *pair {
+            [Element::Slot(a), Element::Slot(b)]
+                if (a == spread && is_amount(b)) || (b == spread && is_amount(a)) =>
+            {
+                Some((at, [a, b]))
+            }
+            _ => None,
+        })
     }
 }
 

@@ -11,6 +11,8 @@ mod grammar;
 pub mod markup;
 mod phrase;
 mod primitive;
+#[cfg(test)]
+mod properties;
 mod reader;
 mod sentence;
 mod sequence;

@@ -66,6 +66,7 @@ impl<'a> Reader<'a> {
             literal,
             class,
             sequence: Sequence::default(),
+            has_given_up: false,
             diagnostics,
         };
         for sentence in sentences(&plain, &tokens) {
@@ -89,6 +90,8 @@ struct Passage<'a> {
     literal: Literal,
     class: &'a str,
     sequence: Sequence,
+    /// A sentence had too many readings, and the rest would likely take as long.
+    has_given_up: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -122,12 +125,13 @@ impl Passage<'_> {
 
     /// A sentence's tree, and its slot for the sentence before, if it may have one and does.
     fn parse(&mut self, tokens: &[Token], may_take_in: bool) -> Option<(Term, Option<usize>)> {
-        if tokens.len() > limits::SENTENCE_TOKENS {
+        if tokens.len() > limits::SENTENCE_TOKENS || self.has_given_up {
             return None;
         }
         let chart = match Chart::parse(&self.reader.grammar, tokens) {
             Ok(chart) => chart,
             Err(TooManyReadings) => {
+                self.has_given_up = true;
                 let fault = Diagnostic::new(
                     Code::Limit,
                     self.span(tokens),
@@ -193,9 +197,11 @@ impl Passage<'_> {
                 && !["an", "and", "or", "then"].contains(&token.text.as_str())
         };
         let mut unknown = (0..tokens.len()).filter(|&at| is_unknown(&tokens[at]));
-        let (Some(at), None, true) =
-            (unknown.next(), unknown.next(), tokens.len() <= limits::SENTENCE_TOKENS)
-        else {
+        let (Some(at), None, true) = (
+            unknown.next(),
+            unknown.next(),
+            tokens.len() <= limits::SENTENCE_TOKENS && !self.has_given_up,
+        ) else {
             return None;
         };
         let typed = &tokens[at].text;

@@ -1,5 +1,6 @@
 //! Reads `[phrase.ID]` tables, shipped and the game's own, into phrases and their wordings.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use super::slots::{Classes, Fallible, PREVIOUS, Slots, refuse};
 use super::wording::{self, Piece};
 use super::{Class, EFFECT, Form, NUMBER, Op, Phrase, Primitive, Role, Symbols, Takes};
 use crate::declare::{Formula, Kinds, PhraseDecl};
-use crate::diagnostic::{self, Code, Diagnostic, Sources, Span};
+use crate::diagnostic::{self, Code, Diagnostic, Sources, Span, limits};
 use crate::resolve::Resolved;
 use crate::source::{Literal, Node, Written};
 
@@ -23,7 +24,7 @@ pub struct Vocabulary<'a> {
 }
 
 /// One way to say a phrase.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Wording {
     pub phrase: Arc<Phrase>,
     pub elements: Vec<Element>,
@@ -91,7 +92,14 @@ pub fn read<'a>(
         ids.iter().filter_map(|&id| Some((id.as_str(), tables(id)?))).collect();
     let classes =
         Classes { of_phrases: tables.values().flat_map(Tables::classes).collect(), kinds };
-    let reader = PhraseReader { classes: &classes, tables: &tables, resolved, symbols, sources };
+    let reader = PhraseReader {
+        classes: &classes,
+        tables: &tables,
+        resolved,
+        symbols,
+        sources,
+        pieces: Cell::new(0),
+    };
 
     let mut faults = Vec::new();
     let mut phrases = BTreeMap::new();
@@ -122,6 +130,8 @@ pub fn read<'a>(
 }
 
 struct PhraseReader<'a> {
+    /// The words and slots of all the wordings so far, with their alternatives multiplied out.
+    pieces: Cell<usize>,
     classes: &'a Classes<'a>,
     tables: &'a BTreeMap<&'a str, Tables>,
     resolved: &'a Resolved,
@@ -210,11 +220,19 @@ impl PhraseReader<'_> {
         let mut forms = Vec::new();
         for say in table.node.get("say").map_or(&[][..], Node::items) {
             let literal = Literal::new(say.span, self.sources);
+            if self.pieces.get() > limits::VOCABULARY_WORDS && !self.sources.is_shipped(say.span) {
+                let help = "give the phrases fewer alternatives: put what varies in phrases of its own class";
+                return refuse(Code::Limit, say.span, "the game's wordings are too many", help);
+            }
             match wording::forms(say.text().unwrap_or_default(), &|name| self.is_icon(name)) {
-                Ok(of_say) => forms.push((say.span, literal, of_say)),
+                Ok(of_say) => {
+                    self.pieces
+                        .update(|pieces| pieces + of_say.iter().map(Vec::len).sum::<usize>());
+                    forms.push((say.span, literal, of_say));
+                }
                 Err(fault) => {
                     return refuse(
-                        Code::Schema,
+                        fault.code,
                         literal.span(fault.range),
                         fault.message,
                         fault.help,

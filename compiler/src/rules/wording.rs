@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Conjunction;
 use super::token::tokens;
-use crate::diagnostic::limits;
+use crate::diagnostic::{Code, limits};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Piece {
@@ -29,6 +29,7 @@ pub struct SlotRef {
 
 #[derive(Debug)]
 pub struct Fault {
+    pub code: Code,
     pub range: Range<usize>,
     pub message: String,
     pub help: String,
@@ -36,6 +37,9 @@ pub struct Fault {
 
 /// Every way to say a wording. `is_icon` tells `{r}` from a slot.
 pub fn forms(wording: &str, is_icon: &dyn Fn(&str) -> bool) -> Result<Vec<Vec<Piece>>, Fault> {
+    if wording.len() > limits::WORDING_BYTES {
+        return Err(too_many(0..wording.floor_char_boundary(1)));
+    }
     let mut forms = Parser { wording, is_icon }.sequence(0..wording.len(), 0)?;
     for form in &mut forms {
         // Sentences reach the parser without their stops, and `{previous}` is a sentence.
@@ -68,11 +72,7 @@ impl Parser<'_> {
                 (vec![words(&rest[..length])], length)
             };
             if forms.len() * options.len() > limits::WORDING_FORMS {
-                return Err(fault(
-                    range,
-                    "this wording has too many alternatives",
-                    "split it into several wordings",
-                ));
+                return Err(too_many(range));
             }
             forms = forms
                 .iter()
@@ -92,17 +92,16 @@ impl Parser<'_> {
             return Ok(vec![self.single(range)?]);
         }
         if depth == DEPTH {
-            return Err(fault(
-                range,
-                "these alternatives nest too deeply",
-                "split them into several wordings",
-            ));
+            return Err(too_many(range));
         }
         let mut options = if is_optional { vec![Vec::new()] } else { Vec::new() };
         let mut start = inner.start;
         for end in bars.into_iter().chain([inner.end]) {
             options.extend(self.sequence(start..end, depth + 1)?);
             start = end + 1;
+            if options.len() > limits::WORDING_FORMS {
+                return Err(too_many(range));
+            }
         }
         Ok(options)
     }
@@ -162,6 +161,11 @@ fn words(text: &str) -> Vec<Piece> {
     tokens(&text).into_iter().map(|token| Piece::Word(token.text)).collect()
 }
 
+fn too_many(range: Range<usize>) -> Fault {
+    let message = "this wording is too long, or has too many alternatives";
+    Fault { code: Code::Limit, ..fault(range, message, "split it into several wordings") }
+}
+
 fn fault(range: Range<usize>, message: &str, help: &str) -> Fault {
-    Fault { range, message: message.into(), help: help.into() }
+    Fault { code: Code::Schema, range, message: message.into(), help: help.into() }
 }

@@ -7,6 +7,7 @@ mod literal;
 mod node;
 mod overlay;
 mod parse;
+mod quota;
 pub mod shipped;
 
 use std::io;
@@ -20,7 +21,8 @@ pub use literal::Literal;
 pub use node::{Data, Node, Table, Written};
 pub use overlay::Overlay;
 
-use crate::diagnostic::{Code, Diagnostic, Sources, Span, limits, wording};
+use self::quota::Quota;
+use crate::diagnostic::{Code, Diagnostic, Sources, Span, wording};
 
 pub const MANIFEST: &str = "game.toml";
 
@@ -52,8 +54,8 @@ pub fn load(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Source, ReadError> {
     let mut source = Source::default();
-    let mut budget = limits::GAME_BYTES;
-    let (manifest, fault) = read(files, MANIFEST, &mut budget, sources)?;
+    let mut quota = Quota::default();
+    let (manifest, fault) = quota.read(files, MANIFEST, sources)?;
     source.manifest = manifest;
     source.add(parse::document(manifest, fault, sources), diagnostics);
 
@@ -64,11 +66,15 @@ pub fn load(
 
     let content = source.paths.iter().filter(|path| discover::is_content(path));
     let texts: Vec<_> =
-        content.map(|path| read(files, path, &mut budget, sources)).collect::<Result<_, _>>()?;
+        content.map(|path| quota.read(files, path, sources)).collect::<Result<_, _>>()?;
     let parsed: Vec<_> =
         texts.into_par_iter().map(|(span, fault)| parse::document(span, fault, sources)).collect();
     for document in parsed {
         source.add(document, diagnostics);
+    }
+    if let Some(fault) = quota::too_many_entries(&source.documents) {
+        diagnostics.push(fault);
+        source.documents.clear();
     }
     Ok(source)
 }
@@ -88,31 +94,6 @@ impl Source {
     /// Whether a file that does not parse holds a table of this name.
     pub fn has_damaged(&self, table: &str) -> bool {
         self.damaged.iter().any(|root| root.get(table).is_some())
-    }
-}
-
-/// Keeps a file's text, and says what is wrong if it is too large or is not text.
-fn read(
-    files: &dyn Files,
-    path: &str,
-    budget: &mut u64,
-    sources: &mut Sources,
-) -> Result<(Span, Option<Diagnostic>), ReadError> {
-    match files.read(path, limits::FILE_BYTES.min(*budget)) {
-        Ok(bytes) => {
-            *budget = budget.saturating_sub(bytes.len() as u64);
-            Ok(parse::decode(path, &bytes, sources))
-        }
-        Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
-            let span = sources.add(path, "");
-            let fault = Diagnostic::new(Code::Limit, span, format!("{path} is too large")).help(format!(
-                "a file may hold {} MB and a game {} MB: split it, or list it in `[game] exclude`",
-                limits::FILE_BYTES >> 20,
-                limits::GAME_BYTES >> 20
-            ));
-            Ok((span, Some(fault)))
-        }
-        Err(cause) => Err(ReadError { path: path.to_owned(), cause }),
     }
 }
 

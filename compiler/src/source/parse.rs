@@ -80,6 +80,10 @@ fn syntax_error(range: Range<usize>, message: &str, file: Span, text: &str) -> D
     let line_start = text[..range.start].rfind('\n').map_or(0, |at| at + 1);
     let line = text[line_start..].lines().next().unwrap_or_default().trim();
     let span = file.slice(range);
+    if message.contains("recurs") {
+        return Diagnostic::new(Code::Limit, span.slice(0..1), "this is nested too deeply")
+            .help("nest fewer lists, tables and dotted keys in each other");
+    }
     let header = line.strip_prefix('[').and_then(|rest| Some(rest.split_once(']')?.0.trim()));
     if message.contains("duplicate key")
         && let Some(header) = header

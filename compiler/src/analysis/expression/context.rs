@@ -16,6 +16,8 @@ use crate::model::Entry;
 const ITSELF: &str = "<context>";
 /// How deeply one expression may lead to another: a budget to its members' budgets, say.
 const DEPTH: usize = 12;
+/// What it counts as to start on another expression.
+const STEPS_TO_START: u64 = 20;
 
 /// Shared by everything that one evaluation touches.
 #[derive(Debug)]
@@ -50,9 +52,7 @@ impl Scope {
                 "take out the name that leads back to it",
             ));
         }
-        if self.steps.fetch_add(1, Ordering::Relaxed) > limits::EXPRESSION_STEPS {
-            return Err(too_much_work());
-        }
+        self.spend(STEPS_TO_START)?;
         let (pricer, steps) = (Arc::clone(&self.pricer), Arc::clone(&self.steps));
         Ok(Arc::new(Self {
             pricer,
@@ -61,6 +61,11 @@ impl Scope {
             steps,
             stop: Mutex::default(),
         }))
+    }
+
+    pub(super) fn spend(&self, steps: u64) -> Result<(), Stop> {
+        let spent = self.steps.fetch_add(steps, Ordering::Relaxed);
+        if spent > limits::NESTED_STEPS { Err(too_much_work()) } else { Ok(()) }
     }
 
     /// Notes the first reason to stop, and gives an error for minijinja to unwind with.
@@ -94,7 +99,7 @@ impl Context {
 
     /// The context of one item of a list, inside this one.
     pub(super) fn around(self: &Arc<Self>, item: Value) -> Result<Self, Stop> {
-        self.scope.inner(false)?;
+        self.scope.spend(STEPS_TO_START)?;
         let inner = Self { outer: Some(Arc::clone(self)), ..Self::of(&self.scope, item.clone()) };
         Ok(inner.with("item", item))
     }

@@ -7,11 +7,12 @@ use std::rc::Rc;
 use minijinja::value::Kwargs;
 use minijinja::{Environment, Error, State, Value};
 
-use super::{Context, Expression, Stop, number};
+use super::{Context, Expression, Stop, listed, number};
 use crate::diagnostic::Span;
 
 /// Expressions could make up new sources without end.
 const KEPT: usize = 1_000;
+const COUNTED: &str = "_counted";
 
 thread_local! {
     /// A rule runs its filters once for each entry, and compiling costs more than running.
@@ -34,10 +35,18 @@ pub fn add_to(environment: &mut Environment<'static>) {
         });
     }
     environment.add_filter("mean", mean);
+    environment.add_function(COUNTED, counted);
+}
+
+/// Each evaluation gets fuel of its own, so an inner one ends by reporting what it used.
+fn counted(state: &State<'_, '_>, result: Value) -> Result<Value, Error> {
+    let (scope, (used, _)) =
+        (&Context::of_call(state)?.scope, state.fuel_levels().unwrap_or_default());
+    scope.spend(used).map(|()| result).map_err(|stop| scope.halt(stop))
 }
 
 fn keep(state: &State<'_, '_>, list: &Value, source: &str) -> Result<Value, Error> {
-    let items = Value::from(list.try_iter()?.collect::<Vec<_>>());
+    let items = Value::from(listed(list)?);
     let verdicts = for_each(state, &items, source, Expression::evaluate)?;
     let kept = items
         .try_iter()?
@@ -71,7 +80,7 @@ fn for_each<T>(
     run: fn(&Expression, &Context) -> Result<T, Stop>,
 ) -> Result<Vec<T>, Error> {
     let context = Context::of_call(state)?;
-    let items = list.try_iter()?;
+    let items = listed(list)?.into_iter();
     let results = compiled(source).and_then(|expression| {
         items.map(|item| run(&expression, &context.around(item)?)).collect()
     });
@@ -83,7 +92,9 @@ fn compiled(source: &str) -> Result<Rc<Expression>, Stop> {
         return Ok(known);
     }
     // With no span of its own, its faults are those of the expression that holds it.
-    let expression = Rc::new(Expression::unchecked(source, Span::default())?);
+    let compile = |source: &str| Expression::unchecked(source, Span::default());
+    let expression =
+        Rc::new(compile(source).and_then(|_| compile(&format!("{COUNTED}({source})")))?);
     COMPILED.with_borrow_mut(|compiled| {
         if compiled.len() < KEPT {
             compiled.insert(source.to_owned(), Rc::clone(&expression));

@@ -3,7 +3,7 @@
 use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
-use super::{Context, Stop, finite, number, subscripts};
+use super::{Context, Stop, finite, listed, number, subscripts};
 use crate::analysis::odds::{self, Group};
 use crate::analysis::view::View;
 use crate::diagnostic::{Code, wording};
@@ -43,7 +43,7 @@ fn whole(value: &Value) -> Result<usize, Error> {
 /// A list's items. Any other value is a list of itself.
 fn items(value: &Value) -> Result<Vec<Value>, Error> {
     let is_list = matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable);
-    if is_list { Ok(value.try_iter()?.collect()) } else { Ok(vec![value.clone()]) }
+    if is_list { listed(value) } else { Ok(vec![value.clone()]) }
 }
 
 fn fold(arguments: &[Value], pick: fn(f64, f64) -> f64) -> Result<Value, Error> {
@@ -141,9 +141,7 @@ fn entry(state: &State<'_, '_>, arguments: Rest<Value>) -> Result<Value, Error> 
     match ids.kind() {
         ValueKind::None => Ok(ids.clone()),
         ValueKind::String => view(ids),
-        _ => {
-            Ok(Value::from(ids.try_iter()?.map(|id| view(&id)).collect::<Result<Vec<_>, Error>>()?))
-        }
+        _ => Ok(Value::from(listed(ids)?.iter().map(view).collect::<Result<Vec<_>, Error>>()?)),
     }
 }
 

@@ -6,7 +6,7 @@ mod filters;
 mod functions;
 mod subscripts;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use minijinja::value::ValueKind;
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
@@ -36,6 +36,8 @@ pub struct Expression {
     pub span: Span,
     /// The names that it uses, sorted.
     pub names: Vec<String>,
+    /// Once it has reached a limit, it is not run to that limit again for every other entry.
+    exhausted: OnceLock<Stop>,
 }
 
 /// Why an expression has no value.
@@ -106,6 +108,11 @@ impl Expression {
 
     /// Compiles an expression whose names are not known until it runs.
     fn unchecked(source: &str, span: Span) -> Result<Self, Stop> {
+        if source.len() > limits::EXPRESSION_BYTES {
+            let help =
+                format!("an expression may hold {} bytes: shorten it", limits::EXPRESSION_BYTES);
+            return Err(Stop::fault(Code::Limit, "this expression is too long", help).at(span));
+        }
         let compiled =
             ENVIRONMENT.compile_expression_owned(subscripts::guarded(source)).map_err(|error| {
                 let message = format!(
@@ -121,10 +128,13 @@ impl Expression {
             })?;
         let mut names: Vec<String> = compiled.undeclared_variables(false).into_iter().collect();
         names.sort();
-        Ok(Self { compiled, source: source.to_owned(), span, names })
+        Ok(Self { compiled, source: source.to_owned(), span, names, exhausted: OnceLock::new() })
     }
 
     pub fn evaluate(&self, context: &Context) -> Result<Value, Stop> {
+        if let Some(stop) = self.exhausted.get() {
+            return Err(stop.clone());
+        }
         let result = self.compiled.eval(context.to_value());
         let outcome = match (context.scope.take_stop(), result) {
             (Some(stop), _) => Err(stop),
@@ -141,7 +151,14 @@ impl Expression {
                 "give each list an item for every index, and each table a value for every key",
             )),
         };
-        outcome.map_err(|stop| stop.at(self.span))
+        outcome.map_err(|stop| stop.at(self.span)).inspect_err(|stop| {
+            // One with no span of its own is shared by all the expressions that hold its text.
+            if matches!(stop, Stop::Fault(fault) if fault.code == Code::Limit)
+                && self.span != Span::default()
+            {
+                self.exhausted.get_or_init(|| stop.clone());
+            }
+        })
     }
 
     pub fn number(&self, context: &Context) -> Result<f64, Stop> {
@@ -184,12 +201,18 @@ fn is_function(name: &str) -> bool {
 }
 
 fn too_much_work() -> Stop {
-    let message = format!("this expression takes more than {} steps", limits::EXPRESSION_STEPS);
     Stop::fault(
         Code::Limit,
-        message,
+        "this expression takes too many steps",
         "go through fewer entries, or use a rule with `all` to go through them once",
     )
+}
+
+/// What can be gone through, unless that alone is too much work.
+fn listed(value: &Value) -> Result<Vec<Value>, minijinja::Error> {
+    let most = limits::EXPRESSION_STEPS as usize;
+    let items: Vec<Value> = value.try_iter()?.take(most + 1).collect();
+    if items.len() > most { Err(ErrorKind::OutOfFuel.into()) } else { Ok(items) }
 }
 
 fn finite(value: &Value) -> Option<f64> {
@@ -209,7 +232,7 @@ fn words(value: &Value) -> String {
     match (value.kind(), finite(value)) {
         (_, Some(n)) => wording::number(n),
         (ValueKind::Seq | ValueKind::Iterable, _) => {
-            wording::list(value.try_iter().into_iter().flatten().map(|item| words(&item)), "and")
+            wording::list(listed(value).unwrap_or_default().iter().map(words), "and")
         }
         (ValueKind::Bool | ValueKind::None, _) => value.to_string().to_lowercase(),
         _ => value.to_string(),

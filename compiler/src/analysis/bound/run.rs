@@ -1,10 +1,10 @@
-//! The most that one play's stated numbers can give any unit: stacks of each status, and damage.
-//!
-//! It runs the play on a few stand-in units, taking the worse side of every choice.
+//! Runs effects on the stand-in units, and notes how high each level gets.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::plays::{Start, is_opening};
+use super::targets::{cells, units};
+use super::{Bound, Cell, Gauge, Unit, Unlimited};
+use crate::analysis::plays::Start;
 use crate::diagnostic::Span;
 use crate::model::{Entry, Game, Value};
 use crate::rules::{EFFECT, Form, Op, Primitive, Term};
@@ -13,118 +13,6 @@ use crate::rules::{EFFECT, Form, Op, Primitive, Term};
 const STEPS: usize = 5_000;
 /// How deeply keywords' rules may use keywords.
 const KEYWORD_DEPTH: usize = 4;
-
-/// A stand-in for all the units that the same targets can hit.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Unit {
-    Owner,
-    Ally,
-    Foe,
-    OtherFoe,
-    /// Whoever a target with no `means` is. Only the same target is known to overlap it.
-    Unknown(String),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gauge {
-    Status(String),
-    Damage,
-}
-
-pub type Cell = (Unit, Gauge);
-
-#[derive(Debug, Default)]
-pub struct Bound {
-    pub peaks: BTreeMap<Cell, Peak>,
-    /// Effects that multiply or scale a status with no stated limit.
-    pub unlimited: Vec<Unlimited>,
-}
-
-#[derive(Debug, Default)]
-pub struct Peak {
-    pub most: f64,
-    /// What each sentence or starting value adds to `most`.
-    pub shares: Vec<Share>,
-}
-
-#[derive(Debug)]
-pub struct Share {
-    pub span: Span,
-    pub stacks: f64,
-    /// Over how many rounds or turns. `None` for starting stacks.
-    pub times: Option<f64>,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Unlimited {
-    pub span: Span,
-    pub status: String,
-    pub multiplies: bool,
-}
-
-impl Unit {
-    pub fn is_foe(&self) -> bool {
-        !matches!(self, Self::Owner | Self::Ally)
-    }
-}
-
-impl Bound {
-    /// Bounds `effects`, played from `starts`, by an enemy that a `scaling` entry strengthens.
-    pub fn new(
-        game: &Game,
-        effects: &[&Term],
-        starts: &[Start<'_>],
-        scaling: Option<&Entry>,
-    ) -> Self {
-        let mut run = Run {
-            game,
-            scaling,
-            levels: Levels::new(),
-            bound: Self::default(),
-            open: BTreeMap::new(),
-            spent: BTreeMap::new(),
-            last: 0.0,
-            steps: 0,
-        };
-        for start in starts {
-            *run.levels
-                .entry((Unit::Owner, Gauge::Status(start.status.to_owned())))
-                .or_default() += start.stacks.max(0.0);
-            run.note_peaks();
-            run.bound.credit(start.span, None);
-        }
-        // What waits for a trigger happens after the rest, wherever it is written.
-        let mut effects = effects.to_vec();
-        effects.sort_by_key(
-            |effect| if is_opening(effect) { 0 } else { 1 + usize::from(effect.lasts()) },
-        );
-        for effect in effects {
-            run.effect(effect, Frame::default());
-            run.bound.credit(effect.span, Some(rounds(effect)));
-        }
-        run.bound
-    }
-
-    /// Credits one sentence with what the peaks have grown by.
-    fn credit(&mut self, span: Span, times: Option<f64>) {
-        for peak in self.peaks.values_mut() {
-            let stacks = peak.most - peak.shares.iter().map(|share| share.stacks).sum::<f64>();
-            if stacks > 1e-9 {
-                peak.shares.push(Share { span, stacks, times });
-            }
-        }
-    }
-}
-
-/// How often an effect says that it repeats.
-fn rounds(effect: &Term) -> f64 {
-    let count = effect.op().and_then(|op| match op.means()? {
-        Primitive::Repeat => op.param("times"),
-        Primitive::Duration => op.param("turns"),
-        _ => None,
-    });
-    count.and_then(Term::number).unwrap_or(1.0)
-}
 
 type Levels = BTreeMap<Cell, f64>;
 
@@ -162,11 +50,11 @@ struct Amount {
     is_scaled: bool,
 }
 
-struct Run<'a> {
+pub struct Run<'a> {
     game: &'a Game,
     scaling: Option<&'a Entry>,
     levels: Levels,
-    bound: Bound,
+    pub bound: Bound,
     /// The cells that have been scaled inside the current limit, and whether by multiplying.
     open: BTreeMap<Cell, bool>,
     /// What each limit in a trigger has let through so far.
@@ -176,7 +64,30 @@ struct Run<'a> {
     steps: usize,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(game: &'a Game, scaling: Option<&'a Entry>) -> Self {
+        Self {
+            game,
+            scaling,
+            levels: Levels::new(),
+            bound: Bound::default(),
+            open: BTreeMap::new(),
+            spent: BTreeMap::new(),
+            last: 0.0,
+            steps: 0,
+        }
+    }
+
+    pub fn start(&mut self, start: &Start<'_>) {
+        let cell = (Unit::Owner, Gauge::Status(start.status.to_owned()));
+        *self.levels.entry(cell).or_default() += start.stacks.max(0.0);
+        self.note_peaks();
+    }
+
+    pub fn play(&mut self, effect: &Term) {
+        self.effect(effect, Frame::default());
+    }
+
     fn effects(&mut self, effects: &[Term], frame: Frame) {
         effects.iter().for_each(|effect| self.effect(effect, frame));
     }
@@ -276,7 +187,7 @@ impl Run<'_> {
             op.param("amount").map_or(Amount { stated: 1.0, is_scaled: false }, |amount| {
                 self.amount(Some(amount), frame)
             });
-        for (cell, status) in cells(op, frame) {
+        for (cell, status) in cells(op, frame.is_delegated) {
             let stacks = amount.stated.max(0.0) + self.extra_stacks(status);
             let stacks_up = self
                 .game
@@ -293,7 +204,7 @@ impl Run<'_> {
 
     fn multiply(&mut self, op: &Op, span: Span, frame: Frame) {
         let factor = self.amount(op.param("factor"), frame);
-        for (cell, _) in cells(op, frame) {
+        for (cell, _) in cells(op, frame.is_delegated) {
             *self.levels.entry(cell.clone()).or_default() *= factor.stated.max(1.0);
             if factor.stated > 1.0 || factor.is_scaled {
                 self.note_scaled(cell, span, true, frame);
@@ -310,7 +221,7 @@ impl Run<'_> {
             .param("amount")
             .map_or(f64::INFINITY, |amount| amount.number().unwrap_or_default().max(0.0));
         self.last = 0.0;
-        for (cell, _) in cells(op, frame) {
+        for (cell, _) in cells(op, frame.is_delegated) {
             let level = self.levels.entry(cell).or_default();
             let removed = amount.min(*level);
             self.last = self.last.max(removed);
@@ -320,7 +231,7 @@ impl Run<'_> {
 
     fn damage(&mut self, op: &Op, default: Unit, frame: Frame) {
         let amount = self.amount(op.param("amount"), frame);
-        for unit in units(op.param("target"), default, frame) {
+        for unit in units(op.param("target"), default, frame.is_delegated) {
             *self.levels.entry((unit.clone(), Gauge::Damage)).or_default() +=
                 amount.stated.max(0.0);
             if amount.is_scaled || frame.is_scaled {
@@ -420,7 +331,7 @@ impl Run<'_> {
                 is_scaled: false,
             },
             Some(Primitive::Stacks) => scaled(
-                cells(op, frame)
+                cells(op, frame.is_delegated)
                     .iter()
                     .filter_map(|(cell, _)| self.levels.get(cell))
                     .copied()
@@ -483,48 +394,4 @@ fn firings(trigger: &Term, turns: Option<f64>) -> Option<f64> {
         Primitive::FightStart | Primitive::FightEnd | Primitive::FirstTurn => Some(1.0),
         _ => None,
     }
-}
-
-/// The cells that an op's `status` and `target` name, each with its status.
-fn cells(op: &Op, frame: Frame) -> Vec<(Cell, &str)> {
-    let units = units(op.param("target"), Unit::Owner, frame);
-    let statuses = op.param("status").into_iter().flat_map(Term::ids);
-    statuses
-        .flat_map(|status| {
-            units.iter().map(move |unit| ((unit.clone(), Gauge::Status(status.to_owned())), status))
-        })
-        .collect()
-}
-
-/// Every stand-in that a target may hit.
-fn units(target: Option<&Term>, default: Unit, frame: Frame) -> BTreeSet<Unit> {
-    let of_target = |target: &Term| match target.op().and_then(Op::means) {
-        Some(Primitive::Owner) => vec![Unit::Owner],
-        Some(Primitive::Ally) => vec![Unit::Ally],
-        Some(Primitive::AllAllies) => vec![Unit::Owner, Unit::Ally],
-        Some(Primitive::Foe) => vec![Unit::Foe],
-        Some(Primitive::OtherFoes) => vec![Unit::OtherFoe],
-        Some(
-            Primitive::AllFoes | Primitive::RandomFoe | Primitive::WeakestFoe | Primitive::Attacker,
-        ) => vec![Unit::Foe, Unit::OtherFoe],
-        Some(Primitive::Everyone) => vec![Unit::Owner, Unit::Ally, Unit::Foe, Unit::OtherFoe],
-        _ => vec![Unit::Unknown(target.to_string())],
-    };
-    let units = target.map_or_else(
-        || vec![default],
-        |target| target.items().iter().flat_map(of_target).collect(),
-    );
-    let is_alone = units.len() == 1;
-    units
-        .into_iter()
-        .map(
-            |unit| {
-                if unit == Unit::Owner && frame.is_delegated && is_alone {
-                    Unit::Ally
-                } else {
-                    unit
-                }
-            },
-        )
-        .collect()
 }
