@@ -37,6 +37,8 @@ fn content_cannot_steer_a_terminal_or_a_workflow() {
 #[ignore = "needs the SARIF schema"]
 fn sarif_is_valid() {
     let schema = fs::read_to_string(repository("target/tools/sarif-schema.json")).unwrap();
+    // Its pattern for a language has a stray bracket, which a strict reader refuses.
+    let schema = schema.replace("{2}]?$", "{2}$");
     let validator = jsonschema::validator_for(&serde_json::from_str(&schema).unwrap()).unwrap();
     for project in [faulty(), Project::skirmish(), Project::copy_of("content/expedition")] {
         let said = project.run("validate --skip-layout --no-waivers --format sarif").stdout;

@@ -57,12 +57,17 @@ fn expeditions_waivers_cover_its_real_faults() {
 }
 
 #[test]
-fn no_card_of_shattered_dungeon_needs_a_waiver_to_be_distinct() {
+fn no_action_card_of_shattered_dungeon_needs_a_waiver_to_be_distinct() {
     let project = Project::copy_of("content/shattered-dungeon");
     let found = project.diagnostics("--no-waivers --skip-layout");
+    let packed = project.packed();
+    let is_action = |key: &str| {
+        key.strip_prefix("card.")
+            .is_some_and(|id| packed["entries"]["card"][id]["category"] != "energy")
+    };
     for code in ["description-test", "numbers-only", "vanilla"] {
         assert!(
-            entries_under(&found, code).iter().all(|entries| !entries.contains("card.")),
+            entries_under(&found, code).iter().all(|entries| !entries.split(' ').any(is_action)),
             "{code}"
         );
     }

@@ -132,16 +132,19 @@ fn snippet(run: &Run, labels: &[&Label], color: bool) -> String {
     if lines.trim().is_empty() || lines.lines().any(|line| line.len() > LINE_BYTES) {
         return format!("   ╶─{place}\n");
     }
+    // A place between two characters is marked on the second, or on a space after the line.
+    let text = harmless(lines) + " ";
+    let width = |at: usize| text[at - start..].chars().next().map_or(0, char::len_utf8);
     let labeled = |label: &&Label| {
         let range = label.span.range();
         LabeledSpan::new(
             (!label.text.is_empty()).then(|| harmless(&label.text)),
             range.start - start,
-            range.len(),
+            range.len().max(width(range.start)),
         )
     };
     let snippet = Snippet {
-        text: harmless(lines),
+        text: text.clone(),
         first_line: run.sources.start(span).line - 1,
         labels: labels.iter().map(labeled).collect(),
     };
