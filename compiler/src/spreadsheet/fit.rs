@@ -40,7 +40,7 @@ pub fn layout(mut game: Game, files: &Arc<dyn Files>, sources: &mut Sources) -> 
         if let Some(game) = Arc::get_mut(&mut game) {
             game.settings.value.look.size = Some(Size(size.into()));
         }
-        let found = Faces::new(&game, files, sources).0.check();
+        let found = Faces::new(&game, files, sources).0.check(&|| ());
         let lacks_glyphs = found.iter().any(|finding| finding.code == Code::MissingGlyph);
         let overflows = found.into_iter().filter(|finding| finding.code == Code::TextOverflow);
         let overflowing: BTreeSet<String> = overflows.flat_map(|finding| finding.entries).collect();
