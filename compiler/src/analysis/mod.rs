@@ -2,8 +2,10 @@
 
 mod appraisal;
 pub mod bound;
+mod canon;
 pub mod description;
 mod expression;
+mod memo;
 mod odds;
 pub mod plays;
 mod price;

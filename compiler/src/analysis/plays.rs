@@ -1,6 +1,9 @@
 //! What an entry can do at one time, and the stacks and caps that it does it with.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+
+use rayon::prelude::*;
 
 use crate::declare::{Kind, Shape};
 use crate::diagnostic::Span;
@@ -65,10 +68,10 @@ pub fn effect_rules<'a>(kind: &Kind, entry: &'a Entry) -> impl Iterator<Item = &
 
 pub fn starts<'a>(kind: &'a Kind, entry: &Entry) -> Vec<Start<'a>> {
     let start = |(name, decl): (&String, &'a crate::declare::FieldDecl)| {
-        let field = entry.fields.get(name)?;
+        let (status, field) = (decl.status.as_ref()?, entry.fields.get(name)?);
         let stacks =
             if let Value::Range { max, .. } = field.value { max } else { field.value.number()? };
-        Some(Start { status: decl.status.as_ref()?, stacks, span: field.span })
+        Some(Start { status, stacks, span: field.span })
     };
     kind.fields.iter().filter_map(start).collect()
 }
@@ -114,20 +117,16 @@ impl<'a> Caps<'a> {
 
     /// The caps for an entry: raised by its own rules and by its traits'.
     #[must_use]
-    pub fn for_entry(&self, game: &Game, entry: &Entry) -> Self {
-        let mut caps = self.clone();
-        for term in [entry]
-            .into_iter()
-            .chain(traits(game, entry))
-            .flat_map(Entry::all_rules)
-            .flat_map(Rules::terms)
-        {
+    pub fn for_entry(&self, game: &Game, entry: &Entry) -> Cow<'_, Self> {
+        let mut caps = Cow::Borrowed(self);
+        let holders = [entry].into_iter().chain(traits(game, entry));
+        for term in holders.flat_map(Entry::all_rules).flat_map(Rules::terms) {
             let Some(op) = term.op().filter(|op| op.means() == Some(Primitive::RaiseCap)) else {
                 continue;
             };
             let number = |param| op.param(param).and_then(Term::number);
             for status in op.param("status").into_iter().flat_map(Term::ids) {
-                if let Some(cap) = caps.0.get_mut(status) {
+                if let Some(cap) = caps.to_mut().0.get_mut(status) {
                     let stacks =
                         number("to").unwrap_or(cap.stacks + number("amount").unwrap_or_default());
                     *cap = if stacks > cap.stacks { Cap { stacks, span: term.span } } else { *cap };
@@ -140,15 +139,11 @@ impl<'a> Caps<'a> {
     /// The highest that any one entry takes each cap.
     pub fn highest(game: &'a Game) -> Self {
         let base = Self::of(game);
+        let each = game.entries.par_iter().map(|entry| base.for_entry(game, entry));
         let mut highest = base.clone();
-        for raised in game
-            .entries
-            .iter()
-            .filter(|_| !base.0.is_empty())
-            .map(|entry| base.for_entry(game, entry))
-        {
-            for (cap, raised) in highest.0.values_mut().zip(raised.0.into_values()) {
-                *cap = if raised.stacks > cap.stacks { raised } else { *cap };
+        for raised in each.filter(|caps| matches!(caps, Cow::Owned(_))).collect::<Vec<_>>() {
+            for (cap, raised) in highest.0.values_mut().zip(raised.0.values()) {
+                *cap = if raised.stacks > cap.stacks { *raised } else { *cap };
             }
         }
         highest

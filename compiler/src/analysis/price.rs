@@ -1,11 +1,13 @@
 //! Prices effect trees by the `value` of each phrase, status and keyword.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::fast::RandomState;
 use minijinja::Value as Jinja;
 
 use super::expression::{Context, Expression, Scope, Stop, number};
+use super::memo::{Input, Memo};
 use super::view::{View, names_of};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Entry, Game, Value};
@@ -16,7 +18,8 @@ pub struct Pricer {
     pub game: Arc<Game>,
     pub knobs: Jinja,
     /// The `value` of each phrase, status, keyword and budget, by table and id.
-    formulas: BTreeMap<&'static str, BTreeMap<String, Expression>>,
+    formulas: BTreeMap<&'static str, HashMap<String, Expression, RandomState>>,
+    memo: Memo,
     /// Each entry's value, once it is known.
     values: Vec<OnceLock<Result<f64, Stop>>>,
 }
@@ -39,7 +42,7 @@ struct Setting<'a> {
 
 impl Pricer {
     pub fn new(game: &Arc<Game>, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut formulas = BTreeMap::<_, BTreeMap<_, _>>::new();
+        let mut formulas = BTreeMap::<_, HashMap<_, _, _>>::new();
         let mut add = |table, id: &str, source: &str, span, names: &[&str]| match Expression::new(
             source, span, names, game,
         ) {
@@ -81,7 +84,13 @@ impl Pricer {
         let knobs: BTreeMap<String, Jinja> =
             game.symbols.knobs.iter().map(|(id, &n)| (id.clone(), number(n))).collect();
         let values = game.entries.iter().map(|_| OnceLock::new()).collect();
-        Self { game: Arc::clone(game), knobs: Jinja::from(knobs), formulas, values }
+        Self {
+            game: Arc::clone(game),
+            knobs: Jinja::from(knobs),
+            formulas,
+            memo: Memo::default(),
+            values,
+        }
     }
 
     pub fn formula(&self, table: &str, id: &str) -> Result<&Expression, Stop> {
@@ -169,21 +178,21 @@ impl Pricer {
             .nudge
             .filter(|&(nudged, _)| std::ptr::eq(nudged, term))
             .map_or(0.0, |(_, step)| step);
-        let (formula, context) = match &term.form {
+        let (formula, inputs) = match &term.form {
             Form::Number(n) => return Ok(n + step),
             Form::List(items) => return self.total(scope, items, setting),
             Form::Free(_) => return Err(Stop::Unpriced("it has free text".into())),
             Form::Entry { .. } | Form::Choice(_) => return Ok(0.0),
-            Form::Keyword { id, amount } => (
-                self.formula("keyword", id)?,
-                Context::new(scope).with("amount", number(amount.unwrap_or(1.0) + step)),
-            ),
+            Form::Keyword { id, amount } => {
+                let amount = Input::Number(amount.unwrap_or(1.0) + step);
+                (self.formula("keyword", id)?, vec![("amount", amount)])
+            }
             Form::Op(op) => {
                 let formula = self.formula("phrase", &op.phrase.id)?;
                 (formula, self.slots(scope, op, formula, setting)?)
             }
         };
-        formula.number(&context).map_err(|stop| match stop {
+        self.memo.number(formula, scope, &inputs).map_err(|stop| match stop {
             Stop::Fault(fault) if fault.also.is_empty() => {
                 Stop::Fault(Box::new(fault.also(term.span, "when pricing this")))
             }
@@ -192,16 +201,16 @@ impl Pricer {
     }
 
     /// The slots that a phrase's `value` uses. One that it ignores needs no price.
-    fn slots(
+    fn slots<'a>(
         &self,
         scope: &Arc<Scope>,
-        op: &Op,
+        op: &'a Op,
         formula: &Expression,
         setting: Setting<'_>,
-    ) -> Result<Context, Stop> {
-        let limit = op.param("max").filter(|_| op.means() == Some(Primitive::LimitAmount));
+    ) -> Result<Vec<(&'a str, Input<'a>)>, Stop> {
+        let limit = (op.means() == Some(Primitive::LimitAmount)).then(|| op.param("max")).flatten();
         let limit = limit.map(|max| self.price(scope, max, setting)).transpose()?;
-        let mut context = Context::new(scope);
+        let mut inputs = Vec::with_capacity(op.slots.len() + 1);
         for (slot, term) in op
             .phrase
             .slots
@@ -209,10 +218,10 @@ impl Pricer {
             .zip(&op.slots)
             .filter(|(slot, _)| formula.names.contains(&slot.name))
         {
-            let value = match term {
-                None if slot.class.is(EFFECT) => Jinja::from(0),
-                None => Jinja::from(()),
-                Some(term) if slot.class.is(EFFECT) => number(self.price(
+            let input = match term {
+                None if slot.class.is(EFFECT) => Input::Number(0.0),
+                None => Input::None,
+                Some(term) if slot.class.is(EFFECT) => Input::Number(self.price(
                     scope,
                     term,
                     Setting { ceiling: limit.or(setting.ceiling), ..setting },
@@ -224,36 +233,29 @@ impl Pricer {
                     setting,
                 )?,
             };
-            context = context.with(&slot.name, value);
+            inputs.push((slot.name.as_str(), input));
         }
         if formula.names.iter().any(|name| name == "lasts") {
-            let lasting: Vec<String> = op
-                .filled()
-                .filter(|(_, term)| term.lasts())
-                .map(|(name, _)| name.to_owned())
-                .collect();
-            context = context
-                .with("lasts", Jinja::from_function(move |slot: String| lasting.contains(&slot)));
+            let lasting = op.filled().filter(|(_, term)| term.lasts()).map(|(name, _)| name);
+            inputs.push(("lasts", Input::IsAmong(lasting.collect())));
         }
-        Ok(context)
+        Ok(inputs)
     }
 
-    fn slot(
+    fn slot<'a>(
         &self,
         scope: &Arc<Scope>,
-        term: &Term,
+        term: &'a Term,
         ceiling: Option<f64>,
         setting: Setting<'_>,
-    ) -> Result<Jinja, Stop> {
+    ) -> Result<Input<'a>, Stop> {
         Ok(match &term.form {
-            Form::Entry { id: word, .. } | Form::Choice(word) => Jinja::from(word.as_str()),
-            Form::List(items) => Jinja::from(
-                items
-                    .iter()
-                    .map(|item| self.slot(scope, item, ceiling, setting))
-                    .collect::<Result<Vec<_>, _>>()?,
-            ),
-            Form::Op(_) | Form::Keyword { .. } | Form::Free(_) | Form::Number(_) => number(
+            Form::Entry { id: word, .. } | Form::Choice(word) => Input::Word(word),
+            Form::List(items) => {
+                let items = items.iter().map(|item| self.slot(scope, item, ceiling, setting));
+                Input::List(items.collect::<Result<_, _>>()?)
+            }
+            Form::Op(_) | Form::Keyword { .. } | Form::Free(_) | Form::Number(_) => Input::Number(
                 self.price(scope, term, Setting { ceiling: None, ..setting })?
                     .min(ceiling.unwrap_or(f64::INFINITY)),
             ),
@@ -264,11 +266,8 @@ impl Pricer {
 impl Term {
     /// Whether it holds a trigger or a standing effect, and so goes on after it is reached.
     pub(super) fn lasts(&self) -> bool {
-        let mut terms = Vec::new();
-        self.collect(&mut terms);
-        terms
-            .iter()
-            .filter_map(|term| term.op()?.means())
-            .any(|means| means == Primitive::Trigger || means.role() == Role::Standing)
+        let lasts =
+            |means: Primitive| means == Primitive::Trigger || means.role() == Role::Standing;
+        self.find_op(&|op| op.means().is_some_and(lasts)).is_some()
     }
 }

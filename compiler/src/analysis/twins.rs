@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::description::{self, Described};
+use super::canon::Canon;
+use super::description::Described;
 use crate::model::Entry;
 use crate::rules::{Form, Rules, Word};
 
@@ -77,7 +78,9 @@ fn features(entry: &Entry) -> BTreeSet<String> {
     for term in entry.all_rules().flat_map(Rules::terms) {
         match &term.form {
             Form::Op(op) if op.slots.is_empty() => {}
-            Form::Op(op) => features.extend([op.phrase.id.clone(), description::term(term).shape]),
+            Form::Op(op) => {
+                features.extend([op.phrase.id.clone(), Canon::of_effect("", 0, term).shape])
+            }
             Form::Free(free) => features.extend(free.words.iter().filter_map(|word| {
                 if let Word::Other(word) = word { Some(word.clone()) } else { None }
             })),

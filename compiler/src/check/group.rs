@@ -1,6 +1,10 @@
 //! What the checks that find groups of like entries share.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Diagnostic, Span, wording};
 use crate::model::Entry;
@@ -9,11 +13,11 @@ use crate::model::Entry;
 const SHOWN: usize = 3;
 
 /// The sets of two or more items with the same key, each in the order given.
-pub fn sets<T, K: Ord>(
+pub fn sets<T, K: Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> impl Iterator<Item = Vec<T>> {
-    let mut by_key = BTreeMap::<K, Vec<T>>::new();
+    let mut by_key = IndexMap::<K, Vec<T>, RandomState>::default();
     for item in items {
         by_key.entry(key(&item)).or_default().push(item);
     }

@@ -23,7 +23,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
         let judge = Judge {
             subject,
             entry,
-            caps: caps.for_entry(subject.game, entry),
+            caps: &caps.for_entry(subject.game, entry),
             starts: plays::starts(kind, entry),
         };
         judge.findings(kind, scalings)
@@ -33,7 +33,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
 struct Judge<'a> {
     subject: &'a Subject<'a>,
     entry: &'a Entry,
-    caps: Caps<'a>,
+    caps: &'a Caps<'a>,
     starts: Vec<Start<'a>>,
 }
 

@@ -14,6 +14,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// A run of something other than a file's bytes, for use until its place is known.
+    pub fn counting(range: Range<usize>) -> Self {
+        Self { file: 0, start: 0, end: u32::MAX }.slice(range)
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -13,16 +13,16 @@ use crate::source::{Data, Node, Written};
 pub fn entry(
     kind: &Kind,
     id: &str,
-    draft: &Draft,
+    draft: Draft,
     reader: &Reader<'_>,
     symbols: &Symbols,
 ) -> (Entry, Vec<Diagnostic>) {
     let mut builder = Builder { reader, symbols, diagnostics: Vec::new() };
     let mut entry = Entry {
         look: draft.node.get("look").and_then(Written::read).map(Box::new),
-        waivers: draft.waivers.clone(),
-        formerly: draft.formerly.clone(),
-        upgrade_of: draft.upgrade_of.clone(),
+        waivers: draft.waivers,
+        formerly: draft.formerly,
+        upgrade_of: draft.upgrade_of,
         shipped: draft.shipped,
         ..builder.entry(kind, id, &draft.node)
     };

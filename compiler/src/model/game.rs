@@ -1,6 +1,7 @@
 //! A whole game, compiled.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -17,6 +18,8 @@ pub struct Game {
     pub kinds: IndexMap<String, Kind>,
     /// Sorted by kind, then by id. Of shipped entries, only those that the game uses.
     pub entries: Vec<Entry>,
+    /// Where each kind's entries are.
+    pub(super) ranges: Vec<(String, Range<usize>)>,
     /// The shipped entries that the game does not use, as `kind.id`.
     pub unused: BTreeSet<String>,
     pub phrases: BTreeMap<String, Arc<Phrase>>,
@@ -36,9 +39,8 @@ pub struct Game {
 impl Game {
     /// The entries of one kind, sorted by id.
     pub fn all(&self, kind: &str) -> &[Entry] {
-        let start = self.entries.partition_point(|entry| entry.kind.as_str() < kind);
-        let length = self.entries[start..].partition_point(|entry| entry.kind == kind);
-        &self.entries[start..start + length]
+        let range = self.ranges.iter().find(|(name, _)| name == kind);
+        range.map_or(&[], |(_, range)| &self.entries[range.clone()])
     }
 
     pub fn entry(&self, kind: &str, id: &str) -> Option<&Entry> {
@@ -48,7 +50,10 @@ impl Game {
 
     /// Where one of the game's entries is in `entries`.
     pub fn position(&self, entry: &Entry) -> usize {
-        self.entries.partition_point(|other| (&other.kind, &other.id) < (&entry.kind, &entry.id))
+        self.entries.element_offset(entry).unwrap_or_else(|| {
+            self.entries
+                .partition_point(|other| (&other.kind, &other.id) < (&entry.kind, &entry.id))
+        })
     }
 
     /// An entry by its `kind.id`.
@@ -82,6 +87,15 @@ impl Game {
         members.retain(|(entry, _)| self.kinds.get(&entry.kind).is_some_and(|kind| kind.face));
         members
     }
+}
+
+pub(super) fn ranges(entries: &[Entry]) -> Vec<(String, Range<usize>)> {
+    let mut end = 0;
+    let range = |of_kind: &[Entry]| {
+        end += of_kind.len();
+        (of_kind[0].kind.clone(), end - of_kind.len()..end)
+    };
+    entries.chunk_by(|a, b| a.kind == b.kind).map(range).collect()
 }
 
 /// For a kind that is a collection, the field that counts its members, and their kind.

@@ -25,23 +25,23 @@ pub fn compile(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Game>, ReadError> {
-    let source = source::load(files, sources, diagnostics)?;
+    let mut source = source::load(files, sources, diagnostics)?;
     let Some(declared) = declare::declare(&source, sources, diagnostics) else { return Ok(None) };
-    let Some(resolved) = resolve::resolve(&source, &declared, diagnostics) else { return Ok(None) };
+    let Some(mut resolved) = resolve::resolve(&mut source, &declared, diagnostics) else {
+        return Ok(None);
+    };
     let icons = source::icons(&source.paths);
     let symbols = symbols(&resolved, &icons);
     let reader = Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics);
 
-    let drafts = resolved
-        .drafts
-        .iter()
-        .filter_map(|(kind, drafts)| Some((declared.kinds.get(kind)?, drafts)));
+    let drafts = std::mem::take(&mut resolved.drafts).into_iter();
     let drafts: Vec<_> = drafts
-        .flat_map(|(kind, drafts)| drafts.iter().map(move |(id, draft)| (kind, id, draft)))
+        .filter_map(|(kind, drafts)| Some((declared.kinds.get(&kind)?, drafts)))
+        .flat_map(|(kind, drafts)| drafts.into_iter().map(move |(id, draft)| (kind, id, draft)))
         .collect();
     let (mut entries, found): (Vec<_>, Vec<_>) = drafts
         .into_par_iter()
-        .map(|(kind, id, draft)| build::entry(kind, id, draft, &reader, &symbols))
+        .map(|(kind, id, draft)| build::entry(kind, &id, draft, &reader, &symbols))
         .unzip();
     diagnostics.extend(found.into_iter().flatten());
     let unused = usage::drop_unused(&mut entries, &declared.kinds);
@@ -51,6 +51,7 @@ pub fn compile(
     Ok(Some(Game {
         settings: declared.settings,
         kinds: declared.kinds,
+        ranges: game::ranges(&entries),
         entries,
         unused,
         has_whole_vocabulary: reader.is_whole && !is_damaged,

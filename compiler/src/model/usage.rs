@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
+
 use super::{Entry, Value};
 use crate::declare::Kinds;
 use crate::rules::{Form, Mark};
@@ -16,11 +18,7 @@ pub fn drop_unused(entries: &mut Vec<Entry>, kinds: &Kinds) -> BTreeSet<String> 
     let (mut waiting, mut reached): (Vec<&Entry>, Vec<&Entry>) =
         entries.iter().partition(|entry| entry.shipped);
     while !reached.is_empty() {
-        for part in reached.iter().flat_map(|entry| entry.with_parts()) {
-            part.fields
-                .values()
-                .for_each(|field| field.value.visit(&mut |value| note(value, &mut used)));
-        }
+        used.extend(reached.par_chunks(256).flat_map_iter(named_by).collect::<Vec<_>>());
         (reached, waiting) = waiting
             .into_iter()
             .partition(|entry| used.contains(&(entry.kind.as_str(), entry.id.as_str())));
@@ -28,6 +26,16 @@ pub fn drop_unused(entries: &mut Vec<Entry>, kinds: &Kinds) -> BTreeSet<String> 
     let unused: BTreeSet<String> = waiting.iter().map(|entry| entry.key()).collect();
     entries.retain(|entry| !entry.shipped || !unused.contains(&entry.key()));
     unused
+}
+
+fn named_by<'a>(entries: &[&'a Entry]) -> BTreeSet<(&'a str, &'a str)> {
+    let mut used = BTreeSet::new();
+    for field in
+        entries.iter().flat_map(|entry| entry.with_parts()).flat_map(|part| part.fields.values())
+    {
+        field.value.visit(&mut |value| note(value, &mut used));
+    }
+    used
 }
 
 fn note_starting_stacks<'a>(kinds: &'a Kinds, used: &mut BTreeSet<(&'a str, &'a str)>) {

@@ -8,14 +8,18 @@ use crate::declare::Declared;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::source::{Node, Source};
 
-pub fn entries(source: &Source, declared: &Declared, diagnostics: &mut Vec<Diagnostic>) -> Drafts {
+pub fn entries(
+    source: &mut Source,
+    declared: &Declared,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Drafts {
     let mut drafts = Drafts::new();
     for (name, kind) in &declared.kinds {
-        let shipped = tables(&source.vocabularies, name, diagnostics).into_iter();
+        let shipped = take(&mut source.vocabularies, name, diagnostics).into_iter();
         let mut of_kind: BTreeMap<_, _> = shipped
             .map(|(id, node)| (id, Draft { node, shipped: true, ..Draft::default() }))
             .collect();
-        for (id, mut node) in tables(&source.documents, name, diagnostics) {
+        for (id, mut node) in take(&mut source.documents, name, diagnostics) {
             if let Some(shipped) = of_kind.remove(&id) {
                 node = redefined(shipped.node, node);
             }
@@ -27,18 +31,23 @@ pub fn entries(source: &Source, declared: &Declared, diagnostics: &mut Vec<Diagn
     drafts
 }
 
-/// The `[name.ID]` tables of every file, by id.
-pub fn tables(
-    roots: &[Node],
+/// Takes the `[name.ID]` tables out of every file, by id.
+pub fn take(
+    roots: &mut [Node],
     name: &str,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeMap<String, Node> {
     let mut found = BTreeMap::<String, Node>::new();
-    let all = roots.iter().filter_map(|root| root.get(name)).flat_map(Node::pairs);
+    let all = roots
+        .iter_mut()
+        .filter_map(|root| root.remove(name)?.table_mut().map(std::mem::take))
+        .flatten();
     for (id, node) in all.filter(|(_, node)| node.table().is_some()) {
-        match found.entry(id.to_owned()) {
-            Entry::Vacant(place) => drop(place.insert(node.clone())),
-            Entry::Occupied(first) => diagnostics.push(twice(name, id, node.key, first.get().key)),
+        match found.entry(id) {
+            Entry::Vacant(place) => drop(place.insert(node)),
+            Entry::Occupied(first) => {
+                diagnostics.push(twice(name, first.key(), node.key, first.get().key))
+            }
         }
     }
     found

@@ -45,12 +45,17 @@ pub struct Resolved {
 
 /// `None` if the entries come to more than the limits allow.
 pub fn resolve(
-    source: &Source,
+    source: &mut Source,
     declared: &Declared,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Resolved> {
     let (copier, reported) = (Copier::default(), diagnostics.len());
     let mut drafts = gather::entries(source, declared, diagnostics);
+    let shipped_phrases = gather::take(&mut source.vocabularies, "phrase", diagnostics);
+    let phrases = gather::take(&mut source.documents, "phrase", diagnostics);
+    // Waivers look for their rules in the source, so these stay there too.
+    let rules = gather::take(&mut source.documents.clone(), "rule", diagnostics);
+    let source = &*source;
     let mut ids = Ids::of(&drafts, source);
     for (kind, drafts) in &mut drafts {
         inherit::extend(kind, drafts, &ids, &copier, diagnostics);
@@ -75,13 +80,7 @@ pub fn resolve(
         diagnostics.splice(reported.., [refusal]);
         return None;
     }
-    Some(Resolved {
-        drafts,
-        knobs,
-        phrases: gather::tables(&source.documents, "phrase", diagnostics),
-        shipped_phrases: gather::tables(&source.vocabularies, "phrase", diagnostics),
-        rules: gather::tables(&source.documents, "rule", diagnostics),
-    })
+    Some(Resolved { drafts, knobs, phrases, shipped_phrases, rules })
 }
 
 fn knobs(drafts: &Drafts) -> BTreeMap<String, f64> {

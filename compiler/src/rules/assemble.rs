@@ -1,6 +1,5 @@
 //! Makes a reading into an effect tree.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::chart::{Reading, What};
@@ -9,45 +8,39 @@ use super::vocabulary::{Element, Wording};
 use super::{EFFECT, Form, Op, Slot, Term};
 use crate::diagnostic::Span;
 
-pub struct Assembler<'a> {
-    /// Where a run of the sentence's tokens was written.
-    pub span: &'a dyn Fn(Range<usize>) -> Span,
-}
-
-impl Assembler<'_> {
-    /// Joined effects come as one list. A slot for the sentence before is left empty.
-    pub fn term(&self, reading: &Reading<'_>) -> Term {
-        let span = (self.span)(reading.tokens.clone());
-        let mut children = reading.children.iter().map(|child| self.term(child));
-        let form = match reading.what {
-            What::Number(n) => Form::Number(n),
-            What::Action(Action::Name { form, .. }) => form.clone(),
-            What::Action(Action::Pass) => {
-                children.next().map_or(Form::List(Vec::new()), |only| only.form)
-            }
-            What::Action(Action::Join | Action::Items) => {
-                Form::List(children.flat_map(Term::into_items).collect())
-            }
-            What::Action(Action::Keyword) => Form::Keyword {
-                id: children
-                    .next()
-                    .and_then(|name| name.ids().next().map(String::from))
-                    .unwrap_or_default(),
-                amount: children.next().and_then(|amount| amount.number()),
-            },
-            What::Action(Action::Phrase(wording)) => op(wording, children, span),
-            What::Action(Action::Pairs(wording, [first, _])) => {
-                let children: Vec<Term> = children.collect();
-                let at = said(wording).position(|slot| slot == *first).unwrap_or_default();
-                let each = children[at].items().chunks(2).map(|pair| {
-                    let children = [&children[..at], pair, &children[at + 1..]].concat();
-                    Term { span, form: op(wording, children.into_iter(), span) }
-                });
-                Form::List(each.collect())
-            }
-        };
-        Term { span, form }
-    }
+/// Its spans count the sentence's tokens. Joined effects come as one list, and a slot for the
+/// sentence before is left empty.
+pub fn term(reading: &Reading<'_>) -> Term {
+    let span = Span::counting(reading.tokens.clone());
+    let mut children = reading.children.iter().map(|child| term(child));
+    let form = match reading.what {
+        What::Number(n) => Form::Number(n),
+        What::Action(Action::Name { form, .. }) => form.clone(),
+        What::Action(Action::Pass) => {
+            children.next().map_or(Form::List(Vec::new()), |only| only.form)
+        }
+        What::Action(Action::Join | Action::Items) => {
+            Form::List(children.flat_map(Term::into_items).collect())
+        }
+        What::Action(Action::Keyword) => Form::Keyword {
+            id: children
+                .next()
+                .and_then(|name| name.ids().next().map(String::from))
+                .unwrap_or_default(),
+            amount: children.next().and_then(|amount| amount.number()),
+        },
+        What::Action(Action::Phrase(wording)) => op(wording, children, span),
+        What::Action(Action::Pairs(wording, [first, _])) => {
+            let children: Vec<Term> = children.collect();
+            let at = said(wording).position(|slot| slot == *first).unwrap_or_default();
+            let each = children[at].items().chunks(2).map(|pair| {
+                let children = [&children[..at], pair, &children[at + 1..]].concat();
+                Term { span, form: op(wording, children.into_iter(), span) }
+            });
+            Form::List(each.collect())
+        }
+    };
+    Term { span, form }
 }
 
 /// The slots that a wording has words for, in their order.
@@ -90,6 +83,19 @@ pub fn shaped(slot: &Slot, term: Term) -> Term {
 }
 
 impl Term {
+    /// A copy with other spans.
+    pub(super) fn moved(&self, place: &impl Fn(Span) -> Span) -> Term {
+        let form = match &self.form {
+            Form::Op(Op { phrase, slots }) => {
+                let slots = slots.iter().map(|slot| slot.as_ref().map(|term| term.moved(place)));
+                Form::Op(Op { phrase: Arc::clone(phrase), slots: slots.collect() })
+            }
+            Form::List(items) => Form::List(items.iter().map(|item| item.moved(place)).collect()),
+            leaf => leaf.clone(),
+        };
+        Term { span: place(self.span), form }
+    }
+
     pub(super) fn into_items(self) -> Vec<Term> {
         if let Form::List(items) = self.form { items } else { vec![self] }
     }

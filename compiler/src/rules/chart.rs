@@ -2,14 +2,16 @@
 //! and at most one rival, so left recursion and ambiguity cost polynomial time.
 
 use std::cmp::Ordering;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::assemble::Assembler;
+use foldhash::quality::FixedState;
+
+use super::assemble;
 use super::grammar::{Action, Grammar, Symbol};
 use super::token::Token;
-use crate::diagnostic::{Span, limits};
+use crate::diagnostic::limits;
 
 #[derive(Debug, Clone)]
 pub struct Reading<'a> {
@@ -54,6 +56,8 @@ pub struct TooManyReadings;
 pub struct Chart<'a> {
     grammar: &'a Grammar,
     tokens: &'a [Token],
+    /// The grammar's number for each token.
+    words: Vec<Option<usize>>,
     /// By start and end.
     cells: Vec<Vec<Cell<'a>>>,
     steps: usize,
@@ -62,11 +66,12 @@ pub struct Chart<'a> {
 impl<'a> Chart<'a> {
     pub fn parse(grammar: &'a Grammar, tokens: &'a [Token]) -> Result<Self, TooManyReadings> {
         let cells = std::iter::repeat_with(Vec::new).take((tokens.len() + 1).pow(2)).collect();
-        let mut chart = Self { grammar, tokens, cells, steps: 0 };
+        let words = tokens.iter().map(|token| grammar.word(token)).collect();
+        let mut chart = Self { grammar, tokens, words, cells, steps: 0 };
         // From the right, so that all that can follow a symbol is known when it is found.
         for start in (0..tokens.len()).rev() {
             chart.add_number(start);
-            if let Some(&state) = grammar.states[0].words.get(&tokens[start].text) {
+            if let Some(state) = grammar.after(0, chart.words[start]) {
                 chart.advance(state, start..start + 1, &mut Vec::new())?;
             }
             for end in start + 1..=tokens.len() {
@@ -141,12 +146,12 @@ impl<'a> Chart<'a> {
     /// Goes on from a state of the trie that `range` led to.
     fn advance(
         &mut self,
-        state: usize,
+        at: usize,
         range: Range<usize>,
         children: &mut Vec<Rc<Reading<'a>>>,
     ) -> Result<(), TooManyReadings> {
         let grammar = self.grammar;
-        let state = &grammar.states[state];
+        let state = &grammar.states[at];
         self.steps += 1 + state.ends.len();
         if self.steps > limits::PARSE_STEPS {
             return Err(TooManyReadings);
@@ -156,9 +161,7 @@ impl<'a> Chart<'a> {
                 Rc::new(Reading::new(&production.action, range.clone(), children.clone()));
             production.symbols.iter().for_each(|&symbol| self.offer(symbol, &reading));
         }
-        if let Some(&next) =
-            self.tokens.get(range.end).and_then(|token| state.words.get(&token.text))
-        {
+        if let Some(next) = self.words.get(range.end).and_then(|&word| grammar.after(at, word)) {
             self.advance(next, range.start..range.end + 1, children)?;
         }
         for end in (range.end + 1..=self.tokens.len()).filter(|_| !state.symbols.is_empty()) {
@@ -254,7 +257,7 @@ impl<'a> Reading<'a> {
             .then(theirs.guesses.cmp(&mine.guesses))
             .then(mine.items.cmp(&theirs.items))
             .then_with(nesting);
-        let tree = |reading| Assembler { span: &|_| Span::default() }.term(reading).to_string();
+        let tree = |reading| assemble::term(reading).to_string();
         (preference != Ordering::Equal || tree(self) == tree(other)).then_some(preference)
     }
 
@@ -282,7 +285,5 @@ impl<'a> Reading<'a> {
 }
 
 fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    FixedState::default().hash_one(value)
 }

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use foldhash::fast::RandomState;
+use rayon::prelude::*;
+
 use super::assemble::said;
 use super::token::{Token, tokens};
 use super::vocabulary::{Element, Vocabulary, Wording};
 use super::{Class, Conjunction, EFFECT, Form, NUMBER, Symbols, markup};
 use crate::diagnostic::{Code, Diagnostic, wording};
-use crate::resolve::Drafts;
+use crate::resolve::{Draft, Drafts};
 use crate::source::Node;
 
 /// What a run of tokens can be.
@@ -31,9 +34,9 @@ pub enum Symbol {
 /// What a production makes of its children.
 #[derive(Debug)]
 pub enum Action {
-    Phrase(Wording),
+    Phrase(Box<Wording>),
     /// A wording in which these two slots are said several times, as one list of pairs.
-    Pairs(Wording, [usize; 2]),
+    Pairs(Box<Wording>, [usize; 2]),
     Name {
         form: Form,
         shipped: bool,
@@ -56,7 +59,6 @@ pub struct Production {
 
 #[derive(Debug, Default)]
 pub struct State {
-    pub words: HashMap<String, usize>,
     pub symbols: BTreeMap<usize, usize>,
     /// The productions that end here.
     pub ends: Vec<usize>,
@@ -67,6 +69,10 @@ pub struct Grammar {
     /// The first is the root.
     pub states: Vec<State>,
     pub productions: Vec<Production>,
+    /// A number for each word.
+    words: HashMap<String, usize, RandomState>,
+    /// From a state and a word to the next state.
+    edges: HashMap<(usize, usize), usize, RandomState>,
     symbols: BTreeMap<Symbol, usize>,
     /// For each symbol, the others that it is by itself, with no word added.
     becomes: Vec<Vec<usize>>,
@@ -113,14 +119,22 @@ impl Grammar {
         self.symbols.get(symbol).copied()
     }
 
+    pub fn word(&self, token: &Token) -> Option<usize> {
+        self.words.get(&token.text).copied()
+    }
+
+    /// The state that a word leads to.
+    pub fn after(&self, state: usize, word: Option<usize>) -> Option<usize> {
+        self.edges.get(&(state, word?)).copied()
+    }
+
     /// The longest name of a status or keyword that `tokens` start with, and its length.
     pub fn name_at(&self, tokens: &[Token]) -> Option<(usize, &Form)> {
-        let mut state = &self.states[0];
-        let mut longest = None;
+        let (mut state, mut longest) = (0, None);
         for (at, token) in tokens.iter().enumerate() {
-            let Some(&next) = state.words.get(&token.text) else { break };
-            state = &self.states[next];
-            let names = state.ends.iter().filter_map(|&production| {
+            let Some(next) = self.after(state, self.word(token)) else { break };
+            state = next;
+            let names = self.states[state].ends.iter().filter_map(|&production| {
                 match &self.productions[production].action {
                     Action::Name { form: form @ Form::Entry { kind, .. }, shipped }
                         if is_marked(kind) =>
@@ -197,9 +211,9 @@ impl Grammar {
         if let Some((at, slots)) = wording.pair() {
             let pairs = self.intern(Symbol::Pairs(slots.map(|at| phrase.slots[at].class.clone())));
             let steps = [&steps[..at], &[Step::Symbol(pairs)], &steps[at + 2..]].concat();
-            self.add(symbols.clone(), steps, Action::Pairs(wording.clone(), slots));
+            self.add(symbols.clone(), steps, Action::Pairs(Box::new(wording.clone()), slots));
         }
-        self.add(symbols, steps, Action::Phrase(wording));
+        self.add(symbols, steps, Action::Phrase(Box::new(wording)));
         Ok(())
     }
 
@@ -215,55 +229,48 @@ impl Grammar {
             Class::Phrases(_) => {}
             Class::Choice { kind, field } => {
                 for word in vocabulary.classes.words(kind, field).unwrap_or_default() {
-                    self.add_name(
-                        symbol,
-                        with_plural(word.replace('_', " ")),
-                        &Form::Choice(word.clone()),
-                        false,
-                    );
+                    let names = words_of(&with_plural(word.replace('_', " ")));
+                    self.add_name(symbol, names, &Form::Choice(word.clone()), false);
                 }
             }
             Class::Kind(kind) => {
-                for (id, draft) in drafts.get(kind).into_iter().flatten() {
-                    let name = draft
-                        .node
-                        .get("name")
-                        .and_then(Node::text)
-                        .map(|name| markup::parse(name, symbols).plain());
+                let named = |(id, draft): (&String, &Draft)| {
+                    let name = draft.node.get("name").and_then(Node::text);
+                    let name = name.map(|name| markup::parse(name, symbols).plain());
                     let mut names = with_plural(name.unwrap_or_else(|| wording::title(id)));
                     let aliases = draft.node.get("aliases").map_or(&[][..], Node::items);
                     names.extend(aliases.iter().filter_map(Node::text).map(String::from));
-                    if is_marked(kind) {
-                        self.spellings.extend(
-                            names.iter().flat_map(|name| tokens(name)).map(|token| token.text),
-                        );
-                        names.push(format!("{{{id}}}"));
+                    // The id tells apart two entries of one name.
+                    names.push(if is_marked(kind) {
+                        format!("{{{id}}}")
                     } else {
-                        // The id tells apart two entries of one name.
-                        names.push(wording::title(id));
-                    }
-                    self.add_name(
-                        symbol,
-                        names,
-                        &Form::Entry { kind: kind.clone(), id: id.clone() },
+                        wording::title(id)
+                    });
+                    (
+                        words_of(&names),
+                        Form::Entry { kind: kind.clone(), id: id.clone() },
                         draft.shipped,
-                    );
+                    )
+                };
+                let all: Vec<_> = drafts
+                    .get(kind)
+                    .map(|drafts| drafts.par_iter().map(named).collect())
+                    .unwrap_or_default();
+                for (names, form, shipped) in all {
+                    if is_marked(kind) {
+                        let words = names.iter().flatten().filter(|word| !word.starts_with('{'));
+                        self.spellings.extend(words.cloned());
+                    }
+                    self.add_name(symbol, names, &form, shipped);
                 }
             }
         }
     }
 
-    fn add_name(&mut self, symbol: usize, names: Vec<String>, form: &Form, shipped: bool) {
-        let words =
-            |name: &String| tokens(name).into_iter().map(|token| token.text).collect::<Vec<_>>();
-        for words in
-            names.iter().map(words).filter(|words| !words.is_empty()).collect::<BTreeSet<_>>()
-        {
-            self.add(
-                vec![symbol],
-                words.into_iter().map(Step::Word).collect(),
-                Action::Name { form: form.clone(), shipped },
-            );
+    fn add_name(&mut self, symbol: usize, names: Vec<Vec<String>>, form: &Form, shipped: bool) {
+        for words in names {
+            let steps = words.into_iter().map(Step::Word).collect();
+            self.add(vec![symbol], steps, Action::Name { form: form.clone(), shipped });
         }
     }
 
@@ -316,7 +323,10 @@ impl Grammar {
         for step in steps {
             let new = self.states.len();
             at = match step {
-                Step::Word(word) => *self.states[at].words.entry(word).or_insert(new),
+                Step::Word(word) => {
+                    let known = self.words.len();
+                    *self.edges.entry((at, *self.words.entry(word).or_insert(known))).or_insert(new)
+                }
                 Step::Symbol(symbol) => *self.states[at].symbols.entry(symbol).or_insert(new),
             };
             if at == new {
@@ -384,6 +394,16 @@ impl Wording {
 /// Whether the names of a kind's entries stand out in text.
 fn is_marked(kind: &str) -> bool {
     matches!(kind, "status" | "keyword")
+}
+
+/// The words of each of some names, once.
+fn words_of(names: &[String]) -> Vec<Vec<String>> {
+    let words =
+        |name: &String| tokens(name).into_iter().map(|token| token.text).collect::<Vec<_>>();
+    let mut names: Vec<_> = names.iter().map(words).filter(|words| !words.is_empty()).collect();
+    names.sort();
+    names.dedup();
+    names
 }
 
 fn with_plural(name: String) -> Vec<String> {

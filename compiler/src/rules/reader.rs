@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::assemble::Assembler;
+use foldhash::fast::RandomState;
+use quick_cache::UnitWeighter;
+use quick_cache::sync::Cache;
+
+use super::assemble;
 use super::chart::{Chart, Reading, TooManyReadings, What};
 use super::grammar::{Action, Grammar, Symbol};
 use super::markup::{self, Marked};
@@ -24,8 +28,20 @@ pub struct Reader<'a> {
     /// Every phrase could be read. If not, free text may be no fault of its own.
     pub is_whole: bool,
     grammar: Grammar,
+    /// Sentences read before, by class and wording. Games repeat most of theirs.
+    known: Cache<String, Option<Arc<Sentence>>, UnitWeighter, RandomState>,
     symbols: &'a Symbols,
     sources: &'a Sources,
+}
+
+const SENTENCES_KEPT: u64 = 20_000;
+
+/// A sentence's reading. Its spans count tokens, so that it fits wherever the sentence is written.
+struct Sentence {
+    term: Term,
+    /// Its slot for the sentence before.
+    previous: Option<usize>,
+    doubt: Option<[Term; 2]>,
 }
 
 impl<'a> Reader<'a> {
@@ -42,6 +58,13 @@ impl<'a> Reader<'a> {
             phrases: vocabulary.phrases,
             is_whole: vocabulary.is_whole,
             grammar,
+            known: Cache::with(
+                4_096,
+                SENTENCES_KEPT,
+                UnitWeighter,
+                RandomState::default(),
+                Default::default(),
+            ),
             symbols,
             sources,
         }
@@ -79,6 +102,29 @@ impl<'a> Reader<'a> {
         let names = passage.names(&tokens, &rules);
         rules.text.mark(&names);
         rules
+    }
+
+    /// `key` tells this sentence and symbol from any other.
+    fn sentence(
+        &self,
+        key: String,
+        tokens: &[Token],
+        symbol: impl FnOnce() -> Symbol,
+    ) -> Result<Option<Arc<Sentence>>, TooManyReadings> {
+        if let Some(known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let sentence = Chart::parse(&self.grammar, tokens)?.whole(&symbol()).map(|reading| {
+            let doubt =
+                reading.doubt.as_ref().map(|both| both.each_ref().map(|one| assemble::term(one)));
+            Arc::new(Sentence {
+                term: assemble::term(&reading),
+                previous: previous_slot(&reading),
+                doubt,
+            })
+        });
+        self.known.insert(key, sentence.clone());
+        Ok(sentence)
     }
 }
 
@@ -128,8 +174,10 @@ impl Passage<'_> {
         if tokens.len() > limits::SENTENCE_TOKENS || self.has_given_up {
             return None;
         }
-        let chart = match Chart::parse(&self.reader.grammar, tokens) {
-            Ok(chart) => chart,
+        let key =
+            [if may_take_in { "" } else { self.class }, " ", &self.plain[extent(tokens)]].concat();
+        let sentence = match self.reader.sentence(key, tokens, || self.symbol(may_take_in)) {
+            Ok(sentence) => sentence?,
             Err(TooManyReadings) => {
                 self.has_given_up = true;
                 let fault = Diagnostic::new(
@@ -143,14 +191,18 @@ impl Passage<'_> {
                 return None;
             }
         };
-        let reading = chart.whole(&self.symbol(may_take_in))?;
-        let assembler = Assembler { span: &|range| self.span(&tokens[range]) };
-        let term = assembler.term(&reading);
-        if let Some([first, second]) = &reading.doubt {
-            let ambiguity = ambiguity(&assembler.term(first), &assembler.term(second));
+        // What a wording fills in has no words: it stands where its phrase starts.
+        let place = |span: Span| match span.range() {
+            range if range.is_empty() => self.span(&tokens[range.start..=range.start]).slice(0..0),
+            range => self.span(&tokens[range]),
+        };
+        let placed = |term: &Term| term.moved(&place);
+        let term = placed(&sentence.term);
+        if let Some([first, second]) = &sentence.doubt {
+            let ambiguity = ambiguity(&placed(first), &placed(second));
             self.report(ambiguity);
         }
-        Some((term, previous_slot(&reading)))
+        Some((term, sentence.previous))
     }
 
     fn symbol(&self, may_take_in: bool) -> Symbol {
@@ -193,7 +245,7 @@ impl Passage<'_> {
             token.number.is_none()
                 && token.text.chars().count() > 1
                 && !grammar.spellings.contains(&token.text)
-                && !grammar.states[0].words.contains_key(&token.text)
+                && grammar.after(0, grammar.word(token)).is_none()
                 && !["an", "and", "or", "then"].contains(&token.text.as_str())
         };
         let mut unknown = (0..tokens.len()).filter(|&at| is_unknown(&tokens[at]));

@@ -42,7 +42,7 @@ const TIMES: [&str; 3] = ["once", "twice", "thrice"];
 const DIGITS: usize = 15;
 
 pub fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -63,7 +63,10 @@ pub fn tokens(text: &str) -> Vec<Token> {
 }
 
 fn push(tokens: &mut Vec<Token>, typed: &str, range: Range<usize>) {
-    let text: String = typed.chars().map(plain).flat_map(char::to_lowercase).collect();
+    let text: String = match typed.is_ascii() {
+        true => typed.to_ascii_lowercase(),
+        false => typed.chars().map(plain).flat_map(char::to_lowercase).collect(),
+    };
     let position = |words: &[&str]| words.iter().position(|word| *word == text);
     let times = position(&TIMES).map(|n| n + 1);
     let number = match text.starts_with(|c: char| c.is_ascii_digit()) {
@@ -73,7 +76,8 @@ fn push(tokens: &mut Vec<Token>, typed: &str, range: Range<usize>) {
             .or(times)
             .map(|n| n as f64),
     };
-    let text = number.map_or(text, |n: f64| n.to_string());
+    let is_digit = text.len() == 1 && number.is_some();
+    let text = number.filter(|_| !is_digit).map_or(text, |n: f64| n.to_string());
     tokens.push(Token { text, number, range: range.clone() });
     if times.is_some() {
         tokens.push(Token { text: "times".into(), number: None, range });
@@ -123,6 +127,9 @@ fn digits(text: &str) -> Option<usize> {
 
 /// The length of a word of a script that puts spaces between words.
 fn word(text: &str) -> Option<usize> {
+    if let Some(end) = ascii_end(text, text.bytes().take_while(u8::is_ascii_alphabetic).count()) {
+        return (end > 0).then_some(end);
+    }
     let is_letter = |c: char| c.is_alphabetic() && !is_unspaced(c);
     let end = text.grapheme_indices(true).find(|(_, letter)| !letter.starts_with(is_letter));
     Some(end.map_or(text.len(), |(at, _)| at)).filter(|&length| length > 0)
@@ -135,7 +142,13 @@ fn is_unspaced(c: char) -> bool {
 }
 
 fn sign(text: &str) -> usize {
-    text.graphemes(true).next().map_or(text.len(), str::len)
+    let by_unicode = || text.graphemes(true).next().map_or(text.len(), str::len);
+    ascii_end(text, 1).unwrap_or_else(by_unicode)
+}
+
+/// `end`, if what follows is ASCII or nothing, so that no Unicode rule could carry a token on.
+fn ascii_end(text: &str, end: usize) -> Option<usize> {
+    text.as_bytes().get(end).is_none_or(u8::is_ascii).then_some(end)
 }
 
 #[cfg(test)]

@@ -76,7 +76,7 @@ pub struct Typo {
 impl Rules {
     /// Every term at any depth, outer ones first.
     pub fn terms(&self) -> Vec<&Term> {
-        let mut terms = Vec::new();
+        let mut terms = Vec::with_capacity(8 * self.effects.len());
         for effect in &self.effects {
             effect.collect(&mut terms);
         }
@@ -104,6 +104,20 @@ impl Term {
             Form::Entry { id, .. } => Some(id.as_str()),
             _ => None,
         })
+    }
+
+    /// The first op, of this term and those inside it, that is wanted.
+    pub fn find_op(&self, is_wanted: &impl Fn(&Op) -> bool) -> Option<&Op> {
+        match &self.form {
+            Form::Op(op) if is_wanted(op) => Some(op),
+            Form::Op(op) => op.slots.iter().flatten().find_map(|term| term.find_op(is_wanted)),
+            Form::List(items) => items.iter().find_map(|term| term.find_op(is_wanted)),
+            Form::Keyword { .. }
+            | Form::Free(_)
+            | Form::Number(_)
+            | Form::Entry { .. }
+            | Form::Choice(_) => None,
+        }
     }
 
     /// Adds this term and every term inside it to `terms`.

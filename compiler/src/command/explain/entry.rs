@@ -108,7 +108,8 @@ fn price(run: &Run, built: &Built, entry: &Entry) -> Vec<String> {
 
 fn stacks(game: &Game, entry: &Entry) -> Vec<String> {
     let Some(kind) = game.kinds.get(&entry.kind) else { return Vec::new() };
-    let (caps, starts) = (Caps::of(game).for_entry(game, entry), plays::starts(kind, entry));
+    let base = Caps::of(game);
+    let (caps, starts) = (base.for_entry(game, entry), plays::starts(kind, entry));
     let mut most = std::collections::BTreeMap::<(String, &str), (f64, Option<&Entry>)>::new();
     for play in
         [plays::Play { part: None, effects: Vec::new() }].into_iter().chain(plays::of(kind, entry))

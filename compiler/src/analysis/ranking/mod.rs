@@ -1,0 +1,189 @@
+//! Which entries are strictly better than which: no worse in any `better` field or effect, and
+//! better in one. Which way an effect is better comes from its price.
+//!
+//! `Profile::beats` decides. The rest only keeps it from being asked about every pair.
+
+mod dominance;
+mod profile;
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
+
+use foldhash::fast::{FixedState, RandomState};
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use self::dominance::Tree;
+use self::profile::Profile;
+use super::Prices;
+use super::description::Described;
+
+/// How many better entries are named for one that is outclassed.
+const NAMED: usize = 5;
+/// How many sets of better entries are looked for. Some may be an entry's own variants.
+const SOUGHT: usize = 4 * NAMED;
+
+/// Entries that are equal in everything.
+type Equals<'a> = &'a [&'a Profile<'a>];
+
+/// Each outclassed entry, with some that are better than it.
+pub fn outclassed<'a>(
+    described: &'a [Described<'a>],
+    prices: &Prices,
+) -> Vec<(&'a Described<'a>, Vec<&'a Described<'a>>)> {
+    let profiles: Vec<Profile<'a>> =
+        described.par_iter().map(|described| Profile::new(described, prices)).collect();
+    let mut alike = IndexMap::<_, Vec<&Profile<'a>>, RandomState>::default();
+    for profile in &profiles {
+        alike
+            .entry((&profile.league, profile.shapes().collect::<Vec<_>>()))
+            .or_default()
+            .push(profile);
+    }
+    let mut alike: Vec<_> = alike.into_values().collect();
+    let families: Vec<Family<'_>> =
+        alike.par_iter_mut().map(|members| Family::new(members)).collect();
+    let index = Index::new(&families);
+
+    let position = |profile: &Profile<'_>| {
+        described.element_offset(profile.described).map(|at| &described[at])
+    };
+    let of_set = |&set: &Equals<'_>| {
+        let better = index.better_than(set[0]);
+        let of_entry = |worse: &&Profile<'_>| {
+            let better = better
+                .iter()
+                .copied()
+                .flatten()
+                .filter(|better| !better.described.is_variant_of(worse.described));
+            let better: Vec<_> = better.filter_map(|better| position(better)).take(NAMED).collect();
+            position(worse).filter(|_| !better.is_empty()).map(|worse| (worse, better))
+        };
+        set.iter().filter_map(of_entry).collect::<Vec<_>>()
+    };
+    families.par_iter().flat_map(|family| family.sets.par_iter().flat_map_iter(of_set)).collect()
+}
+
+/// The entries of one league whose effects have the same shapes.
+struct Family<'a> {
+    sets: Vec<Equals<'a>>,
+    /// For each number of each effect, the way in which it is better in every member, or 0.
+    slopes: Vec<f64>,
+    /// Each set at its scores, then each effect's price and its numbers times their slopes.
+    tree: Tree<Equals<'a>>,
+}
+
+impl<'a> Family<'a> {
+    fn new(members: &'a mut [&'a Profile<'a>]) -> Self {
+        members.sort_by(|a, b| {
+            let key = |profile: &'a Profile<'a>| (&profile.scores, &profile.described.numbers);
+            key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
+        });
+        let sets: Vec<Equals<'a>> = members.chunk_by(|a, b| a.equals(b)).collect();
+        let slopes_of = |set: &Equals<'a>| {
+            set[0]
+                .effects
+                .iter()
+                .flat_map(|effect| &effect.numbers)
+                .map(|&(_, slope)| f64::from(slope as i8))
+        };
+        let mut slopes: Vec<f64> = slopes_of(&sets[0]).collect();
+        for set in &sets[1..] {
+            slopes
+                .iter_mut()
+                .zip(slopes_of(set))
+                .filter(|(shared, own)| **shared != *own)
+                .for_each(|(shared, _)| *shared = 0.0);
+        }
+        let point = |&set: &Equals<'a>| {
+            let (mut point, mut slopes) = (set[0].scores.clone(), slopes.iter());
+            for effect in &set[0].effects {
+                point.push(effect.price.unwrap_or(f64::MAX));
+                point.extend(
+                    effect.numbers.iter().zip(&mut slopes).map(|((n, _), slope)| n * slope),
+                );
+            }
+            (point, set)
+        };
+        Self { tree: Tree::new(sets.iter().map(point).collect()), sets, slopes }
+    }
+
+    /// What a member has to reach to beat `worse`. `None` if none can.
+    fn floor(&self, worse: &Profile<'a>) -> Option<Vec<f64>> {
+        let pairs = || self.sets[0][0].matched(worse);
+        if !pairs().all(|(mine, theirs)| {
+            mine.is_some() || theirs.is_some_and(|effect| effect.is_dispensable())
+        }) {
+            return None;
+        }
+        let (mut floor, mut slopes) = (worse.scores.clone(), self.slopes.iter());
+        for (mine, theirs) in pairs().filter_map(|(mine, theirs)| Some((mine?, theirs))) {
+            floor.push(theirs.map_or(0.0, |effect| effect.price.unwrap_or(f64::MIN)));
+            let numbers = (0..mine.numbers.len()).zip(&mut slopes);
+            floor.extend(
+                numbers.map(|(at, slope)| {
+                    theirs.map_or(f64::MIN, |effect| effect.numbers[at].0 * slope)
+                }),
+            );
+        }
+        Some(floor)
+    }
+}
+
+/// Leads from an entry to the families that could hold a better one.
+struct Index<'a> {
+    /// By league, and by one shape or none. Each family comes with a mask of all its shapes.
+    families: HashMap<(&'a str, Option<&'a str>), Vec<(u64, &'a Family<'a>)>, RandomState>,
+}
+
+impl<'a> Index<'a> {
+    fn new(all: &'a [Family<'a>]) -> Self {
+        let mut families = HashMap::<_, Vec<_>, _>::default();
+        for family in all {
+            let member = family.sets[0][0];
+            let mut shapes: Vec<_> = member.shapes().map(Some).chain([None]).collect();
+            shapes.dedup();
+            let mask = mask(member.shapes());
+            for shape in shapes {
+                families.entry((member.league.as_str(), shape)).or_default().push((mask, family));
+            }
+        }
+        Self { families }
+    }
+
+    /// The dearest first.
+    fn better_than(&self, worse: &'a Profile<'a>) -> Vec<Equals<'a>> {
+        let needed = || {
+            worse
+                .effects
+                .iter()
+                .filter(|effect| !effect.is_dispensable())
+                .map(|effect| effect.shape.as_str())
+        };
+        let lists = needed()
+            .map(Some)
+            .chain([None])
+            .filter_map(|shape| self.families.get(&(worse.league.as_str(), shape)));
+        let (rivals, needed) = (lists.min_by_key(|families| families.len()), mask(needed()));
+        let mut better: Vec<Equals<'a>> = Vec::new();
+        let mut visit = |&set: &Equals<'a>| {
+            better.extend(set[0].beats(worse).then_some(set));
+            if better.len() < SOUGHT { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let _ = rivals
+            .into_iter()
+            .flatten()
+            .filter(|(has, _)| has & needed == needed)
+            .filter_map(|(_, family)| Some((family, family.floor(worse)?)))
+            .try_for_each(|(family, floor)| family.tree.search(&floor, &mut visit));
+        better.sort_by(|a, b| b[0].price.total_cmp(&a[0].price));
+        better
+    }
+}
+
+/// A bit for each shape. Shapes may share one, so a mask only rules out.
+fn mask<'a>(shapes: impl Iterator<Item = &'a str>) -> u64 {
+    shapes.fold(0, |mask, shape| mask | 1 << (FixedState::default().hash_one(shape) % 64))
+}
