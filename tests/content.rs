@@ -25,6 +25,7 @@ fn slips_are_explained_in_a_designers_words() {
         ("cards.toml", "cost = 1", "cost = 1.5"),
         ("cards.toml", "cost = 1", "cost = nan"),
         ("cards.toml", "cost = 1", "cost = 1\ncost = 2"),
+        ("cards.toml", "cost = 1", "cost\u{a0}= 1"),
         ("cards.toml", "cost = 1\n", ""),
         ("cards.toml", "\"attack\"", "\"Attack\""),
         ("cards.toml", "\"Jab\"", "“Jab”"),

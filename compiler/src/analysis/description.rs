@@ -1,5 +1,6 @@
 //! The entries that comparisons look at, each with its category and its canonical mechanics.
 
+use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 use rayon::prelude::*;
 
 use super::canon::Canon;
@@ -77,9 +78,10 @@ pub fn variant(kind: &Kind, entry: &Entry) -> Option<(String, String)> {
     (!kind.variants.is_empty()).then(|| (folded_name(entry), values(entry, &kind.variants)))
 }
 
-/// A name without case or spacing.
+/// A name without case or spacing, however its accents are encoded.
 pub fn folded_name(entry: &Entry) -> String {
-    entry.name().to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+    let name = entry.name().to_lowercase();
+    Normalizer::new_nfc().normalize(&name).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn values(entry: &Entry, fields: &[String]) -> String {

@@ -1,8 +1,9 @@
 //! Splits text into words, numbers, icons and signs, without what does not matter: case,
-//! spacing, the shape of quotes and dashes, and whether a number is in words.
+//! spacing, how accents are encoded, the shape of quotes and dashes, and whether a number is in words.
 
 use std::ops::Range;
 
+use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 use unicode_segmentation::UnicodeSegmentation;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -65,7 +66,12 @@ pub fn tokens(text: &str) -> Vec<Token> {
 fn push(tokens: &mut Vec<Token>, typed: &str, range: Range<usize>) {
     let text: String = match typed.is_ascii() {
         true => typed.to_ascii_lowercase(),
-        false => typed.chars().map(plain).flat_map(char::to_lowercase).collect(),
+        false => Normalizer::new_nfc()
+            .normalize(typed)
+            .chars()
+            .map(plain)
+            .flat_map(char::to_lowercase)
+            .collect(),
     };
     let position = |words: &[&str]| words.iter().position(|word| *word == text);
     let times = position(&TIMES).map(|n| n + 1);
@@ -167,6 +173,7 @@ mod tests {
             "the|enemy|'|s|2|x|1.5|,|1000|or|1|,|2"
         );
         assert_eq!(words("{R}[G] [two words] Éclair"), "{r}|[g]|[|2|words|]|éclair");
+        assert_eq!(words("E\u{301}pe\u{301}e"), "épée");
         assert_eq!(words("造成６点伤害。"), "造|成|6|点|伤|害|.");
     }
 

@@ -103,6 +103,8 @@ fn syntax_error(range: Range<usize>, message: &str, file: Span, text: &str) -> D
         "this is left over from a merge conflict: keep one side, and remove the markers"
     } else if line.contains(['“', '”', '‘', '’']) && line.matches('"').count() < 2 {
         "put text in straight quotes (\"), not curly ones"
+    } else if text[span.range()].contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "this holds a no-break space or the like, as pasted text often does: type a plain space"
     } else if message.contains("escape") {
         "write a backslash twice, or use `/` in a path"
     } else if line.replace("\\\"", "").matches('"').count() % 2 == 1 {
