@@ -99,8 +99,10 @@ fn heirs_upgrades_defaults_and_knobs_are_resolved() {
             json!(["jab_plus", "Jab+", 0, "common", "Deal 2 damage."]),
         ]
     );
-    let text = packed.to_string();
-    assert_eq!((text.matches("poke").count(), text.matches("Private").count()), (1, 0));
+    let was_poke: Vec<bool> =
+        cards.values().map(|card| card.to_string().contains("poke")).collect();
+    assert_eq!(was_poke, [false, true, false]);
+    assert!(!packed.to_string().contains("Private"));
 }
 
 #[test]

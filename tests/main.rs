@@ -3,26 +3,23 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
 mod project;
+mod random;
 mod shelf;
 mod swatch;
 
 mod bindings;
 mod cache;
-mod depfile;
-mod diff;
-mod faces;
-mod mishaps;
-mod random;
-mod swatch;
-
 mod checks;
 mod content;
+mod depfile;
+mod diff;
 mod explain;
 mod faces;
 mod formats;
 mod games;
 mod gate;
 mod limits;
+mod mishaps;
 mod pack;
 mod phrases;
 mod print;
