@@ -115,7 +115,7 @@ fn a_picture_of_too_many_pixels_is_refused_by_its_header() {
         &windowed("").with("art/a.jpg", jpeg),
         "limit",
         "game.toml:4",
-        &["10000 x 10000", "64 million"],
+        &["10000 x 10000", "50 million"],
     );
 }
 

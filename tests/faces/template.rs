@@ -87,11 +87,9 @@ fn a_failed_template_that_is_let_pass_gives_a_marked_card() {
 fn a_template_that_never_ends_is_stopped() {
     let endless = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}";
     assert_finds(&drawn_by(endless, ""), "limit", &format!("{FRONT}:2"), &["1000000 steps"]);
-    for circle in [
-        "{% include 'front.svg' %}",
-        "{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}",
-        &"<g>".repeat(50_000),
-    ] {
+    let extending = drawn_by("{% extends 'front.svg' %}", "");
+    assert_finds(&extending, "limit", &format!("{FRONT}:2"), &["extends itself"]);
+    for circle in ["{% include 'front.svg' %}", "{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}"] {
         assert_finds(&drawn_by(circle, ""), "template", &format!("{FRONT}:2"), &["card.a"]);
     }
 }

@@ -115,7 +115,8 @@ impl Job<'_> {
         let trace = |at: usize| faces.engine.trace(file, &origins, at + output.len() - text.len());
         let refuse = |flaw: Flaw| {
             let message = format!("the template cannot draw {subject}: {}", flaw.message);
-            Diagnostic::new(Code::Template, trace(flaw.at), message).help(flaw.cure)
+            let code = if flaw.is_limit { Code::Limit } else { Code::Template };
+            Diagnostic::new(code, trace(flaw.at), message).help(flaw.cure)
         };
         let drawing = Drawing::parse(text).map_err(refuse)?;
         let scale = Scale::of(&drawing, self.size).map_err(refuse)?;

@@ -4,6 +4,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use super::assets::Assets;
+use super::color::Color;
 use super::layer::UNITS_PER_MM;
 use super::picture::Framing;
 use super::text::{Fonts, TEXT_FONT, TITLE_FONT};
@@ -70,7 +71,7 @@ impl<'a> Looks<'a> {
     }
 
     pub fn color(&self, field: &str, value: &model::Value) -> Option<&'a str> {
-        self.first(|look| color_in(look, field, value)).map(|color| color.0.as_str())
+        self.first(|look| color_in(look, field, value)).and_then(valid)
     }
 
     pub fn icon(&self, field: &str, value: &model::Value) -> Option<&'a str> {
@@ -89,8 +90,8 @@ impl<'a> Looks<'a> {
     pub fn view(&self, accent: Option<&HexColor>, background: Option<&HexColor>) -> Value {
         let options = self.0.iter().rev().flat_map(|look| &look.options);
         context! {
-            accent => accent.map(|color| color.0.as_str()),
-            background => background.map(|color| color.0.as_str()),
+            accent => accent.and_then(valid),
+            background => background.and_then(valid),
             font => self.font(),
             title_font => self.first(|look| look.title_font.as_deref()).unwrap_or(TITLE_FONT),
             max_lines => self.first(|look| look.max_lines),
@@ -117,6 +118,11 @@ impl<'a> Looks<'a> {
             background: near.background.or(far.background),
         })
     }
+}
+
+/// The schema has reported a colour that is none, and no template should report it again.
+fn valid(color: &HexColor) -> Option<&str> {
+    Color::parse(&color.0).map(|_| color.0.as_str())
 }
 
 fn color_in<'a>(look: &'a Look, field: &str, value: &model::Value) -> Option<&'a HexColor> {

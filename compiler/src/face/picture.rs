@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader};
 
@@ -17,7 +17,8 @@ pub const ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "svg"];
 
 const MAX_BYTES: u64 = 128 * MEGABYTE;
 const MAX_SVG_BYTES: u64 = 32 * MEGABYTE;
-const MAX_PIXELS: u64 = 64_000_000;
+/// Of 8 bits a channel. Deeper pixels count for as much more as they take in memory.
+const MAX_PIXELS: u64 = 50_000_000;
 
 const SAVE_AGAIN: &str = "save it again as PNG, JPEG, WebP or SVG";
 
@@ -59,7 +60,8 @@ impl Picture {
     ) -> Result<Self, Fault> {
         let text = String::from_utf8_lossy(bytes);
         let drawing = Drawing::parse(&text).map_err(|flaw| {
-            Fault::Unusable(format!("cannot be drawn: {}", flaw.message), flaw.cure)
+            let what = format!("cannot be drawn: {}", flaw.message);
+            if flaw.is_limit { Fault::Limit(what) } else { Fault::Unusable(what, flaw.cure) }
         })?;
         let (width, height) = drawing.size().ok_or_else(|| {
             Fault::Unusable("has no size".to_owned(), "give its `<svg>` a `viewBox`")
@@ -101,12 +103,17 @@ impl Picture {
 
 /// Checks a picture that an SVG carries inside itself as it would one in a file.
 pub fn check_embedded(url: &str) -> Result<(), Fault> {
-    let Some((kind, data)) = url.split_once(";base64,") else { return Ok(()) };
-    if kind.contains("svg") {
-        return Ok(());
-    }
-    let data: Vec<u8> = data.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    STANDARD.decode(data).map_or(Ok(()), |bytes| measure(&bytes).map(drop))
+    let Some(url) = url.strip_prefix("data:") else { return Ok(()) };
+    let pixels = url.split_once(";base64,").filter(|(kind, _)| !kind.contains("svg"));
+    let bytes = pixels.and_then(|(_, data)| {
+        let data = data.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
+        STANDARD_NO_PAD.decode(data.collect::<Vec<_>>()).ok()
+    });
+    let refusal = || {
+        let what = "holds a picture that is not PNG, JPEG or WebP in base64".to_owned();
+        Fault::Unusable(what, "embed it again; if it is SVG, paste its shapes in")
+    };
+    measure(&bytes.ok_or_else(refusal)?).map(drop)
 }
 
 /// An SVG picture may link to pixels but not to another SVG, so that links cannot go round.
@@ -136,8 +143,10 @@ fn measure(bytes: &[u8]) -> Result<(f32, f32, ImageFormat), Fault> {
     let damaged = |error| Fault::Unusable(format!("is damaged: {error}"), SAVE_AGAIN);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        let most = MAX_PIXELS / 1_000_000;
+    let color = decoder.color_type();
+    let most = MAX_PIXELS / u64::from(color.bytes_per_pixel() / color.channel_count());
+    if u64::from(width) * u64::from(height) > most {
+        let most = most / 1_000_000;
         return Err(Fault::Limit(format!("is {width} x {height}, over {most} million pixels")));
     }
     let is_turned = matches!(

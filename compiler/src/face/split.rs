@@ -58,14 +58,14 @@ impl Scale {
         let Some(view) = drawing.view_box() else { return Ok(Self::NONE) };
         let (across, down) = (width / view.width, height / view.height);
         if (across / down - 1.0).abs() > SHAPE_TOLERANCE {
-            return Err(Flaw {
-                at: drawing.root().range().start,
-                message: format!(
+            return Err(Flaw::new(
+                drawing.root().range().start,
+                format!(
                     "its `viewBox` is {} x {}, which is not the shape of a {width:.0} x {height:.0} card",
                     view.width, view.height
                 ),
-                cure: "draw the trimmed card, from `card.width` and `card.height`, or set `size` in the look",
-            });
+                "draw the trimmed card, from `card.width` and `card.height`, or set `size` in the look",
+            ));
         }
         let factor = across.max(down);
         let x = width / 2.0 - (view.x + view.width / 2.0) * factor;
@@ -100,11 +100,11 @@ pub fn pieces<'a, 'input>(drawing: &'a Drawing<'input>) -> Result<Vec<Piece<'a, 
         if let Some(item) = item_of(node) {
             pieces.push(Piece::Item(item, node.range().start));
         } else if let Some(call) = node.descendants().find(|inner| item_of(*inner).is_some()) {
-            return Err(Flaw {
-                at: call.range().start,
-                message: format!("a call stands inside `<{}>`", node.tag_name().name()),
-                cure: "`text`, `art`, `figure` and `icon` stand directly in `<svg>`: close the group first",
-            });
+            return Err(Flaw::new(
+                call.range().start,
+                format!("a call stands inside `<{}>`", node.tag_name().name()),
+                "`text`, `art`, `figure` and `icon` stand directly in `<svg>`: close the group first",
+            ));
         } else if node.is_element() && !DEFINITIONS.contains(&node.tag_name().name()) {
             match pieces.last_mut() {
                 Some(Piece::Shapes(shapes)) => shapes.push(node),
@@ -144,19 +144,11 @@ fn needed<'a, 'input>(
     found.extend(all().filter(|node| node.tag_name().name() == "style"));
     let mut next = 0;
     while let Some(&node) = found.get(next) {
-        let ids = node.descendants().flat_map(references).filter(|id| present.insert(id));
+        let ids = node.descendants().flat_map(svg::references).filter(|id| present.insert(id));
         found.extend(ids.filter_map(|id| by_id.get(id)));
         next += 1;
     }
     found.split_off(shapes.len())
-}
-
-fn references<'a>(node: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
-    let values = node.attributes().map(|a| a.value()).chain(node.text().filter(|_| node.is_text()));
-    let urls = values.flat_map(|value| value.split("url(").skip(1));
-    let targets =
-        urls.filter_map(|rest| Some(rest.split_once(')')?.0.trim_matches([' ', '"', '\''])));
-    targets.chain(svg::href(node)).filter_map(|target| target.strip_prefix('#'))
 }
 
 fn item_of(node: Node) -> Option<usize> {

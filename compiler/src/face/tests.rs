@@ -147,7 +147,7 @@ fn a_chance_is_printed_only_where_no_condition_changes_it() {
     let faces = sampler("");
     let (enemy, event) =
         (words(&front(&faces, "enemy.warden")), words(&front(&faces, "event.spring")));
-    assert!(enemy.contains("50%crush") && enemy.contains("×2quake"), "{enemy}");
+    assert!(enemy.contains("crush 50%") && enemy.contains("quake ×2"), "{enemy}");
     assert!(event.contains("75% it is clean.") && event.contains("25% it is not."), "{event}");
 }
 
@@ -172,7 +172,7 @@ fn the_dossier_gives_up_art_before_text_and_shares_its_frame() {
     let art = |face| {
         vectors(face)
             .iter()
-            .find(|vector| vector.area.width == 666.0)
+            .find(|vector| vector.area.width == 668.0)
             .map(|vector| vector.area.height)
     };
     assert_eq!(vectors(&a)[0].key, vectors(&b)[0].key);
@@ -192,6 +192,70 @@ fn text_shrinks_to_its_floor_and_is_then_marked_but_never_lost() {
     assert_eq!(size_of(5), (40.0, false));
     assert!(matches!(size_of(50), (20.0..40.0, false)));
     assert!(matches!(size_of(200), (..20.0, true)));
+}
+
+#[test]
+fn a_number_stays_on_a_line_with_what_it_counts() {
+    let rules = "Apply Poison 1 to a foe, gain +2 Armor, and deal 6 damage. Then lose Gold 40.";
+    for width in (230..700).step_by(12) {
+        let game = format!(
+            "[game]\nid = 'a'\nuse = ['battler']\nlook.template = 't.svg'\n[card.a]\nrules = '{rules}'"
+        );
+        let template = format!("<svg>{{{{ text(entry.rules, 40, 40, {width}, 900) }}}}</svg>");
+        let face =
+            front(&faces(vec![("game.toml", game.into()), ("t.svg", template.into())]), "card.a");
+        let lines = lines(&face);
+        assert_eq!(lines.concat(), rules);
+        for pair in ["Poison 1", "+2 Armor", "6 damage", "Gold 40"] {
+            assert!(lines.iter().any(|line| line.contains(pair)), "{pair} in {lines:?}");
+        }
+    }
+}
+
+#[test]
+fn short_rules_get_a_line_for_each_sentence() {
+    let rules = "Hit for 1.5. **Rest** (Or run. Now). *Go.*";
+    let game = format!("[game]\nid = 'a'\n[card.a]\nrules = '{rules}'");
+    let lines = lines(&front(&faces(vec![("game.toml", game.into())]), "card.a"));
+    assert_eq!(lines[2..5], ["Hit for 1.5.", "Rest (Or run. Now).", "Go."]);
+}
+
+#[test]
+fn labels_are_printed_where_they_tell_something() {
+    let game = "[game]\nid = 'a'
+        [kind.quest]
+        fields.rules = { type = 'rules', label = 'Reward' }
+        fields.hp = { type = 'int', label = '+HP' }
+        parts.item.fields.text = { type = 'text' }
+        [quest.a]
+        hp = 3
+        rules = 'Win.'
+        item.first.text = 'Look.'";
+    for template in super::SHIPPED {
+        let game = game.replacen('\n', &format!("\nlook.template = '{template}'\n"), 1);
+        let printed = words(&front(&faces(vec![("game.toml", game.into())]), "quest.a"));
+        assert!(printed.contains("reward") && printed.contains("first look."), "{printed}");
+        assert!(!printed.contains("item") && !printed.contains("text"), "{printed}");
+        assert!(template == "plain" || printed.contains("hp +3"), "{printed}");
+    }
+}
+
+#[test]
+fn a_figure_shows_what_the_name_or_else_the_rules_speak_of() {
+    let game = "[game]\nid = 'a'\n[card]
+        poison_key = {}
+        b = { name = 'Keys' }
+        c = { rules = 'Find a key.' }
+        lock = { rules = 'Find a key.' }";
+    let faces = faces(vec![("game.toml", game.into())]);
+    let key = crate::source::shipped::text("figures/key.svg").unwrap();
+    let bit = key.split(" d=").nth(2).unwrap().split(" fill").next().unwrap();
+    let figure = |id| {
+        let face = front(&faces, &format!("card.{id}"));
+        vectors(&face).iter().find(|vector| vector.svg.contains(bit)).map(|vector| vector.key)
+    };
+    let keys = ["poison_key", "b", "c"].map(|id| figure(id).unwrap());
+    assert!(keys[0] != keys[1] && keys[1] != keys[2] && figure("lock").is_none());
 }
 
 #[test]

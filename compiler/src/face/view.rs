@@ -15,9 +15,6 @@ use crate::rules::{Mark, Run};
 /// Fields that have a place of their own in the view, or none on any face.
 const SET_APART: [&str; 6] = ["name", "rules", "flavor", "art", "artist", "copies"];
 
-/// Text of more bytes than this is a paragraph, not a detail.
-const LONGEST_DETAIL: usize = 32;
-
 pub struct Viewer<'a> {
     pub game: &'a Game,
     pub looks: &'a Looks<'a>,
@@ -93,12 +90,7 @@ impl Viewer<'_> {
             }
             let list = match (&decl.shape, value) {
                 (Shape::Int(_) | Shape::Number(_) | Shape::Range(_), _) => &mut stats,
-                (_, model::Value::Rules(_)) => &mut texts,
-                (_, model::Value::Text(text))
-                    if decl.built_in || text.typed.len() > LONGEST_DETAIL =>
-                {
-                    &mut texts
-                }
+                (_, model::Value::Rules(_) | model::Value::Text(_)) => &mut texts,
                 _ => &mut details,
             };
             list.push(Value::from_pairs(self.field(name, decl, value)));
@@ -112,12 +104,14 @@ impl Viewer<'_> {
         });
         let fields =
             readable.map(|(name, _)| (name, Value::from(entry.get(name).map(|v| self.raw(v)))));
+        let rules_label = kind.fields.get("rules").map(|rules| rules.label.as_str());
         vec![
             ("id", entry.id.as_str().into()),
             ("kind", kind.name.as_str().into()),
             ("label", kind.label.as_str().into()),
             ("name", self.name(entry).into_value()),
             ("rules", printed("rules")),
+            ("rules_label", rules_label.filter(|label| !["Rules", ""].contains(label)).into()),
             ("flavor", printed("flavor")),
             ("fields", Value::from_pairs(fields)),
             ("stats", stats.into()),

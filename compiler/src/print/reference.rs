@@ -69,13 +69,17 @@ pub fn pages<'a>(press: &Press, job: &Job) -> Vec<Page<'a>> {
 fn flow<'a>(blocks: Vec<Block>, size: (f32, f32), width: f32) -> Vec<Page<'a>> {
     let mut pages = Vec::new();
     let (mut column, mut y) = (0, TOP);
+    // What one column could hold is shared between the two, at a heading.
+    let whole: f32 = blocks.iter().map(|block| block.height).sum();
+    let middle = if whole < size.1 - MARGIN - TOP { TOP + whole / 3.0 } else { f32::INFINITY };
     let mut blocks = blocks.into_iter().peekable();
     while let Some(Block { layers, height, is_heading }) = blocks.next() {
         let kept_with = blocks.peek().filter(|_| is_heading).map_or(0.0, |next| next.height);
         if is_heading && y > TOP {
             y += ROW;
         }
-        if y > TOP + 2.0 * ROW && y + height + kept_with > size.1 - MARGIN {
+        let is_full = y > TOP + 2.0 * ROW && y + height + kept_with > size.1 - MARGIN;
+        if is_full || (is_heading && column == 0 && y > middle) {
             (column, y) = (column + 1, TOP);
         }
         pages.resize_with(column / 2 + 1, || Page::blank(size));
@@ -150,9 +154,8 @@ impl Column<'_> {
     fn definition(&self, entry: &Entry) -> Block {
         let plain = |text: String| Run { text, ..Run::default() };
         let mut runs = Vec::new();
-        if let Some(icon) =
-            entry.text("icon").filter(|icon| self.press.game.icons.contains_key(*icon))
-        {
+        let icon = entry.text("icon").unwrap_or(&entry.id);
+        if self.press.game.icons.contains_key(icon) {
             let mark = Some(Mark::Icon(icon.to_owned()));
             runs.extend([Run { mark, ..plain(format!("{{{icon}}}")) }, plain(" ".to_owned())]);
         }

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::io::Cursor;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
@@ -21,12 +22,20 @@ use crate::source::Files;
 /// The most bytes that a picture may take, as a file and once decoded.
 const MOST_BYTES: u64 = 256 << 20;
 
+/// Pictures of more pixels than this are open one at a time, so that more cores need no more memory.
+const LARGE_PIXELS: u64 = 12_000_000;
+static LARGE: Mutex<()> = Mutex::new(());
+
+/// Held for as long as a large picture is.
+type Turn = Option<MutexGuard<'static, ()>>;
+
 /// A whole picture, upright.
 pub struct Picture<'a> {
     path: &'a str,
     rgba: RgbaImage,
     has_alpha: bool,
     profile: Option<ColorProfile>,
+    _turn: Turn,
 }
 
 /// sRGB, with straight alpha.
@@ -38,8 +47,14 @@ pub struct Pixels {
 impl<'a> Picture<'a> {
     pub fn open(files: &dyn Files, path: &'a str) -> Result<Self, Fault> {
         let bytes = files.read(path, MOST_BYTES).map_err(|error| unreadable(path, &error))?;
-        let (image, profile) = decode(&bytes).map_err(|error| unreadable(path, &*error))?;
-        Ok(Self { path, has_alpha: image.color().has_alpha(), rgba: image.into_rgba8(), profile })
+        let (image, profile, _turn) = decode(&bytes).map_err(|error| unreadable(path, &*error))?;
+        Ok(Self {
+            path,
+            has_alpha: image.color().has_alpha(),
+            rgba: image.into_rgba8(),
+            profile,
+            _turn,
+        })
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -81,7 +96,9 @@ impl<'a> Picture<'a> {
 }
 
 /// The picture, upright, and its colour profile.
-pub(super) fn decode(bytes: &[u8]) -> Result<(DynamicImage, Option<ColorProfile>), Box<dyn Error>> {
+pub(super) fn decode(
+    bytes: &[u8],
+) -> Result<(DynamicImage, Option<ColorProfile>, Turn), Box<dyn Error>> {
     if is_cut_short_jpeg(bytes) {
         return Err("the file ends before the picture does".into());
     }
@@ -89,14 +106,17 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(DynamicImage, Option<ColorProfile>
     let (width, height) = decoder.dimensions();
     let mut limits = Limits::default();
     limits.max_alloc = Some(MOST_BYTES);
-    limits.reserve(u64::from(width) * u64::from(height) * 4)?;
+    let pixels = u64::from(width) * u64::from(height);
+    limits.reserve(pixels * 4)?;
+    let turn =
+        (pixels > LARGE_PIXELS).then(|| LARGE.lock().unwrap_or_else(PoisonError::into_inner));
 
     // Viewers show a picture whose metadata is damaged, so it is no reason to refuse one.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let profile = decoder.icc_profile().ok().flatten();
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
-    Ok((image, profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok())))
+    Ok((image, profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok()), turn))
 }
 
 /// The decoder fills the rest of such a picture with grey, and says nothing.

@@ -25,7 +25,7 @@ pub fn parse(vector: &Vector) -> Result<Tree, Fault> {
     let tree = tree.map_err(|error| fault(format!("cannot be used: {error}")))?;
     let (area, size) = (vector.area, tree.size());
     let to_pixels = Transform::from_scale(area.width / size.width(), area.height / size.height());
-    vet(tree.root(), to_pixels).map_err(fault)?;
+    vet(tree.root(), to_pixels, area.width * area.height).map_err(fault)?;
     Ok(tree)
 }
 

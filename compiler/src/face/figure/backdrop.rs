@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use super::sketch::{Path, Point, Sketch, fill, line, polar, shares};
 
 pub const ALL: [fn(&mut Sketch); 8] =
-    [contours, rays, waves, traces, floor, stars, radar, chevrons];
+    [contours, rays, waves, lattice, floor, stars, radar, chevrons];
 
 const FAINT: f32 = 0.27;
 
@@ -54,23 +54,15 @@ fn waves(sketch: &mut Sketch) {
     sketch.draw(&path, line(FAINT, 0.9));
 }
 
-fn traces(sketch: &mut Sketch) {
+fn lattice(sketch: &mut Sketch) {
     let (across, down) = sketch.reach;
+    let (count, lean) = (sketch.pick(&[10, 14, 20]), down * sketch.between(0.55, 1.0));
     let mut path = Path::default();
-    for side in [-1.0, 1.0] {
-        for row in shares(11) {
-            let y = (row * 2.0 - 0.91) * down;
-            let (bend, end) =
-                (across * sketch.between(0.72, 0.95), across * sketch.between(0.4, 0.62));
-            let shift = sketch.pick(&[-7.0, 0.0, 7.0]);
-            path.through(
-                [(across, y), (bend, y), (bend - 7.0, y + shift), (end, y + shift)]
-                    .map(|(x, y)| (side * x, y)),
-            );
-            path.circle((side * (end - 2.6), y + shift), 2.6);
-        }
+    for x in shares(count).map(|share| (share * 2.0 - 1.0) * (across + lean)) {
+        path.through([(x - lean, -down), (x + lean, down)]);
+        path.through([(lean - x, -down), (-x - lean, down)]);
     }
-    sketch.draw(&path, line(FAINT + 0.08, 1.1));
+    sketch.draw(&path, line(FAINT, 0.9));
 }
 
 fn floor(sketch: &mut Sketch) {

@@ -2,12 +2,12 @@
 
 use super::sketch::{Path, Point, Sketch, edged, fill, line, polar, shares};
 
-pub const ALL: [fn(&mut Sketch); 11] =
-    [rosette, rosette, wings, planet, blocks, spiral, seal, dial, crystals, eye, slashes];
+pub const ALL: [fn(&mut Sketch); 10] =
+    [rosette, wings, planet, blocks, spiral, seal, dial, crystals, eye, slashes];
 
-const MIDDLE: Point = (0.0, 0.0);
+pub const MIDDLE: Point = (0.0, 0.0);
 
-fn polygon(sides: u16, radius: f32, start: f32) -> impl Iterator<Item = Point> {
+pub fn polygon(sides: u16, radius: f32, start: f32) -> impl Iterator<Item = Point> {
     shares(sides).map(move |turn| polar(radius, start + turn))
 }
 

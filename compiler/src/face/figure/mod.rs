@@ -1,18 +1,27 @@
 //! A generated picture for an entry with no art, so that a new deck's cards can be told apart.
-//! It is one of several subjects before one of several backdrops, all varied by a seed.
+//! It is a subject, in a halo, before a backdrop. The subject is a drawing that the entry's words
+//! name, or else an abstract one. A seed varies all three.
 
 mod backdrop;
 mod emblem;
+mod halo;
 mod scene;
 mod sketch;
+mod subject;
+
+use std::sync::Arc;
 
 use sketch::Sketch;
 
 use super::color::Color;
+use super::text::Rich;
 
 #[derive(Debug, Clone)]
 pub struct Figure {
     pub seed: String,
+    /// Texts to find a subject in, the most telling first.
+    pub about: Vec<Arc<Rich>>,
+    /// What to draw if they name none.
     pub motif: Motif,
     pub color: Color,
     /// What the figure is drawn on. Its shades lie between the two colours.
@@ -42,15 +51,24 @@ impl Figure {
     /// An SVG document of this size.
     pub fn draw(&self, width: f32, height: f32) -> String {
         let mut sketch = Sketch::new(self, width, height);
-        if !matches!(self.motif, Motif::Landscape | Motif::Rosette) {
+        let subject = subject::named(&self.about, &mut sketch);
+        let has_backdrop = match self.motif {
+            Motif::Emblem | Motif::Mask | Motif::Gem => true,
+            Motif::Rosette | Motif::Landscape => false,
+        };
+        if has_backdrop {
             sketch.pick(&backdrop::ALL)(&mut sketch);
         }
-        match self.motif {
-            Motif::Emblem => sketch.pick(&emblem::ALL)(&mut sketch),
-            Motif::Rosette => emblem::rosette(&mut sketch),
-            Motif::Mask => scene::mask(&mut sketch),
-            Motif::Gem => scene::gem(&mut sketch),
-            Motif::Landscape => scene::landscape(&mut sketch),
+        match (self.motif, subject) {
+            (Motif::Landscape, subject) => scene::landscape(&mut sketch, subject),
+            (_, Some(subject)) => {
+                sketch.pick(&halo::ALL)(&mut sketch);
+                subject.draw(&mut sketch);
+            }
+            (Motif::Emblem, None) => sketch.pick(&emblem::ALL)(&mut sketch),
+            (Motif::Rosette, None) => emblem::rosette(&mut sketch),
+            (Motif::Mask, None) => scene::mask(&mut sketch),
+            (Motif::Gem, None) => scene::gem(&mut sketch),
         }
         sketch.finish()
     }
@@ -69,6 +87,7 @@ mod tests {
         for (seed, (_, motif)) in (0..200).zip(Motif::NAMED.into_iter().cycle()) {
             let figure = Figure {
                 seed: seed.to_string(),
+                about: Vec::new(),
                 motif,
                 color: Color::WHITE,
                 background: Color::BLACK,

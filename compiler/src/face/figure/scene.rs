@@ -1,6 +1,7 @@
 //! Subjects that look like something: a creature's mask, a cut stone, a far country.
 
 use super::sketch::{Path, Point, Sketch, edged, fill, line, polar, shares};
+use super::subject::Subject;
 
 /// A faceted face, lit from one side.
 pub fn mask(sketch: &mut Sketch) {
@@ -12,7 +13,7 @@ pub fn mask(sketch: &mut Sketch) {
     let (corner, chin) = ((jaw, sketch.between(66.0, 84.0)), (0.0, sketch.between(88.0, 104.0)));
     let (bridge, nose, hollow) =
         ((0.0, eye_line - 6.0), (0.0, eye_line + 38.0), (jaw * 0.4 + 12.0, eye_line + 30.0));
-    sketch.pick(&[horns, horns, spikes, hood, feelers])(sketch, temple);
+    sketch.pick(&[horns, spikes, hood, feelers, ears, antlers])(sketch, temple);
     let facets = [
         ([crown, temple, bridge], 0.5),
         ([temple, bone, bridge], 0.22),
@@ -93,6 +94,27 @@ fn feelers(sketch: &mut Sketch, (x, y): Point) {
         let limb = [root, knee, tip, (knee.0 - 3.0, knee.1 + 14.0), (root.0, root.1 + 16.0)];
         sketch.draw(Path::default().pair(&limb), edged(0.8 - 0.7 * share, 1.4));
     }
+}
+
+fn ears(sketch: &mut Sketch, (x, y): Point) {
+    let tip = polar(sketch.between(112.0, 134.0), sketch.between(0.1, 0.2));
+    let (top, bottom) = ((x - 24.0, y - 6.0), (x, y + 56.0));
+    let lobe = (tip.0 * 0.9 + 8.0, tip.1 + 52.0);
+    sketch.draw(Path::default().pair(&[top, tip, lobe, bottom]), edged(0.6, 1.6));
+    let hollow = [(x - 10.0, y + 6.0), (tip.0 * 0.88, tip.1 * 0.8), (x, y + 40.0)];
+    sketch.draw(Path::default().pair(&hollow), fill(0.08));
+}
+
+fn antlers(sketch: &mut Sketch, (x, y): Point) {
+    let (count, end) = (sketch.pick(&[3, 4, 5]), (sketch.between(120.0, 150.0), y - 22.0));
+    let mut antler = Path::default();
+    antler.pair(&[(x - 16.0, y - 2.0), end, (x - 10.0, y + 22.0)]);
+    for share in shares(count) {
+        let (x, y) = (x + (end.0 - x) * share, y + 4.0 - 24.0 * share);
+        let tip = (x + 4.0 + 26.0 * share, y - sketch.between(38.0, 54.0) + 16.0 * share);
+        antler.pair(&[(x - 8.0, y), tip, (x + 8.0, y)]);
+    }
+    sketch.draw(&antler, edged(0.8, 1.4));
 }
 
 fn eyes(sketch: &mut Sketch, y: f32, reach: f32) {
@@ -235,8 +257,8 @@ fn sparks(sketch: &mut Sketch) -> f32 {
     102.0
 }
 
-/// Ranges of hills under a sun, and something built on the nearest.
-pub fn landscape(sketch: &mut Sketch) {
+/// Ranges of hills under a sun, and on the nearest the subject, or else something built.
+pub fn landscape(sketch: &mut Sketch, subject: Option<Subject>) {
     let (across, down) = sketch.reach;
     let mut stars = Path::default();
     for _ in 0..40 {
@@ -269,6 +291,22 @@ pub fn landscape(sketch: &mut Sketch) {
         );
     }
     let x = -sun.0.signum() * across * sketch.between(0.15, 0.55);
+    match subject {
+        Some(subject) => subject.stand(sketch, x),
+        None => building(sketch, x),
+    }
+    let ground = [
+        (-across - 9.0, 108.0),
+        (x - 50.0, 94.0),
+        (x + 50.0, 94.0),
+        (across + 9.0, 104.0),
+        (across + 9.0, down + 9.0),
+        (-across - 9.0, down + 9.0),
+    ];
+    sketch.shape(ground, edged(0.0, 1.8));
+}
+
+fn building(sketch: &mut Sketch, x: f32) {
     let half: &[Point] = sketch.pick(&[
         &[(0.0, -128.0), (11.0, -112.0), (17.0, 0.0)][..],
         &[
@@ -286,13 +324,4 @@ pub fn landscape(sketch: &mut Sketch) {
     ]);
     let outline = half.iter().copied().chain(half.iter().rev().map(|&(x, y)| (-x, y)));
     sketch.shape(outline.map(|(dx, dy)| (x + dx, 96.0 + dy)), edged(0.0, 1.8));
-    let ground = [
-        (-across - 9.0, 108.0),
-        (x - 50.0, 94.0),
-        (x + 50.0, 94.0),
-        (across + 9.0, 104.0),
-        (across + 9.0, down + 9.0),
-        (-across - 9.0, down + 9.0),
-    ];
-    sketch.shape(ground, edged(0.0, 1.8));
 }

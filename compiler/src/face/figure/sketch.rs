@@ -129,8 +129,9 @@ impl<'a> Sketch<'a> {
         self.between(0.0, 1.0) < share
     }
 
-    pub fn pick<T: Copy, const N: usize>(&mut self, choices: &[T; N]) -> T {
-        choices[self.between(0.0, N as f32) as usize % N]
+    /// One of `choices`, of which there has to be one.
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.between(0.0, choices.len() as f32) as usize % choices.len()]
     }
 
     pub fn anywhere(&mut self) -> Point {
@@ -148,6 +149,23 @@ impl<'a> Sketch<'a> {
             let _ = write!(self.body, r#" stroke="{}" stroke-width="{width:.1}""#, shade(line));
         }
         self.body.push_str("/>");
+    }
+
+    /// Shapes written in greys from `#000` to `#fff`, which stand for shades up to `brightest`.
+    pub fn paste(&mut self, shapes: &str, transform: &str, brightest: f32, line: f32) {
+        let shade = |shade| self.figure.background.mix(self.figure.color, shade * brightest);
+        let _ = write!(
+            self.body,
+            r#"<g transform="{transform}" stroke="{}" stroke-width="{line}" stroke-linejoin="round" stroke-linecap="round">"#,
+            shade(1.0)
+        );
+        let mut pieces = shapes.split('#');
+        self.body.extend(pieces.next());
+        for (grey, rest) in pieces.filter_map(|piece| piece.split_at_checked(3)) {
+            let grey = u16::from_str_radix(grey, 16).unwrap_or_default();
+            let _ = write!(self.body, "{}{rest}", shade(f32::from(grey) / f32::from(0xfff_u16)));
+        }
+        self.body.push_str("</g>");
     }
 
     pub fn disc(&mut self, middle: Point, radius: f32, paint: Paint) {

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use minijinja::value::{Object, ObjectRepr, Rest, ValueOrKwargs};
+use minijinja::value::{Object, ObjectRepr, Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value, context};
 
 use super::arguments::{Arguments, FAR, Signature, refusal};
@@ -55,7 +55,7 @@ const ART: Signature = Signature {
 };
 const FIGURE: Signature = Signature {
     call: "figure",
-    names: &["x", "y", "width", "height", "color", "background", "motif", "seed"],
+    names: &["x", "y", "width", "height", "color", "background", "motif", "about", "seed"],
     by_place: 4,
 };
 const ICON: Signature =
@@ -234,7 +234,12 @@ fn art(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
 
 fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     let (canvas, arguments) = (Canvas::of(state)?, FIGURE.read(values.0)?);
+    let about = match arguments.get("about") {
+        Some(texts) if texts.kind() == ValueKind::Seq => texts.try_iter()?.take(8).collect(),
+        text => Vec::from_iter(text.cloned()),
+    };
     let figure = Figure {
+        about: about.iter().map(Rich::from_value).collect::<Result<_, _>>()?,
         seed: arguments.get("seed").map_or_else(|| canvas.seed.clone(), Value::to_string),
         motif: arguments.choice("motif", &Motif::NAMED)?.unwrap_or(Motif::Emblem),
         color: arguments.color("color")?.unwrap_or(Color::BLACK),

@@ -124,7 +124,7 @@ impl Engine {
             (ErrorKind::OutOfFuel, _) => (
                 Code::Limit,
                 format!("it takes more than {FUEL} steps"),
-                "look for a loop over too much, or a macro that calls itself",
+                "look for a loop over too much, or a macro or file that calls or extends itself",
             ),
             (ErrorKind::UndefinedError, detail) => (
                 Code::Template,

@@ -19,6 +19,7 @@ pub fn register(environment: &mut Environment) {
     environment.add_filter("style", style);
     environment.add_filter("icon", icon);
     environment.add_filter("markup", markup);
+    environment.add_filter("sentences", sentences);
     environment.add_filter("mix", |from: &Value, to: &Value, share: f32| {
         Ok::<_, Error>(color(from)?.mix(color(to)?, share).to_string())
     });
@@ -57,6 +58,12 @@ fn markup(state: &State, typed: &str) -> Result<Value, Error> {
     state.consume_fuel(typed.len() as u64)?;
     let text = rules::markup::parse(typed, &Canvas::of(state)?.game.symbols);
     Ok(Value::from_object(Rich::from_runs(&text.runs)))
+}
+
+fn sentences(state: &State, value: &Value) -> Result<Value, Error> {
+    let rich = Rich::from_value(value)?;
+    state.consume_fuel(rich.length() as u64)?;
+    Ok(Value::from_object(rich.by_sentence()))
 }
 
 fn color(value: &Value) -> Result<Color, Error> {

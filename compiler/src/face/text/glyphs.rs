@@ -7,7 +7,7 @@ use parley::{Cluster, PositionedLayoutItem};
 use super::fit::CAP_HEIGHT;
 use super::outline::Synthetic;
 use super::shape::{EM, ICON_SIDE, share};
-use super::{Fitted, Fonts, Paragraph, Piece, Typesetter};
+use super::{Fitted, Fonts, Paragraph, Piece, Typesetter, ties};
 use crate::face::color::Color;
 use crate::face::layer::{Glyph, GlyphRun, Rect};
 use crate::face::split::Scale;
@@ -120,6 +120,7 @@ impl Pen<'_> {
         let (font, text) = (Arc::clone(self.fonts.face(run.font())?), self.text.get(start..end)?);
         let mut placed =
             GlyphRun { font, size, color: self.color(piece).0, text: text.to_owned(), glyphs };
+        ties::untie(&mut placed);
         if let Some(synthetic) = Synthetic::of(&run) {
             synthetic.outline(&placed, &mut ink.outlines);
             // The run stays, unseen, so that a PDF's text can still be selected.

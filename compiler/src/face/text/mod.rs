@@ -6,6 +6,7 @@ mod glyphs;
 mod outline;
 mod rich;
 mod shape;
+mod ties;
 
 pub use fit::{Align, Fitted, Paragraph, VerticalAlign};
 pub use fonts::{Fonts, TEXT_FONT, TITLE_FONT};

@@ -67,6 +67,31 @@ impl Rich {
         if is_plain { Value::from(self.to_string()) } else { Value::from_object(self) }
     }
 
+    /// The same text with each sentence on a new line, but for those in brackets or quotes.
+    pub fn by_sentence(&self) -> Self {
+        let (mut depth, mut is_quoted, mut previous) = (0_usize, false, ' ');
+        let pieces = self.0.iter().enumerate().map(|(at, piece)| {
+            let after = self.0.get(at + 1).filter(|next| !next.icon).map_or("", |next| &next.text);
+            let nexts = piece.text.chars().skip(1).chain(after.chars()).chain([' ']);
+            let letters = piece.text.chars().zip(nexts).map(|(letter, next)| {
+                match letter {
+                    '(' | '[' | '“' | '«' => depth += 1,
+                    ')' | ']' | '”' | '»' => depth = depth.saturating_sub(1),
+                    '"' => is_quoted = !is_quoted,
+                    _ => {}
+                }
+                let is_gap = std::mem::replace(&mut previous, letter) == '.' && letter == ' ';
+                if is_gap && next.is_uppercase() && depth == 0 && !is_quoted {
+                    '\n'
+                } else {
+                    letter
+                }
+            });
+            Piece { text: letters.collect::<String>().into(), ..piece.clone() }
+        });
+        Self(pieces.collect())
+    }
+
     /// Its length in bytes.
     pub fn length(&self) -> usize {
         self.0.iter().map(|piece| piece.text.len()).sum()

@@ -9,7 +9,7 @@ use parley::{
     Layout, LayoutContext, OverflowWrap, TextStyle,
 };
 
-use super::{Fonts, Piece, Rich};
+use super::{Fonts, Piece, Rich, ties};
 
 /// The size that text is shaped at.
 pub const EM: f32 = 100.0;
@@ -120,7 +120,8 @@ fn flatten(rich: &Rich, caps: bool) -> (String, Vec<usize>) {
         ends.push(text.len());
     }
     text.truncate(text.trim_end().len());
-    let ends = ends.into_iter().map(|end| end.min(text.len())).collect();
+    let mut ends: Vec<_> = ends.into_iter().map(|end| end.min(text.len())).collect();
+    ties::tie(&mut text, &mut ends, rich);
     (text, ends)
 }
 

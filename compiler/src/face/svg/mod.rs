@@ -1,6 +1,8 @@
 //! Reads SVG as XML, refuses what would silently draw nothing, and writes it out again so that
 //! it refers to no file.
 
+mod bulk;
+
 use std::fmt::Write;
 
 use resvg::usvg::roxmltree::{self, Attribute, Document, Node, ParsingOptions};
@@ -12,7 +14,6 @@ use super::picture::check_embedded;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
-const MAX_DEPTH: usize = 100;
 const MAX_BYTES: usize = 128 << 20;
 
 /// What is wrong with a document, at a byte of it.
@@ -21,6 +22,18 @@ pub struct Flaw {
     pub at: usize,
     pub message: String,
     pub cure: &'static str,
+    /// Whether the document is only too much, and not wrong.
+    pub is_limit: bool,
+}
+
+impl Flaw {
+    pub fn new(at: usize, message: String, cure: &'static str) -> Self {
+        Self { at, message, cure, is_limit: false }
+    }
+
+    fn limit(at: usize, message: String, cure: &'static str) -> Self {
+        Self { at, message, cure, is_limit: true }
+    }
 }
 
 /// Turns the path of a picture into a `data:` URL.
@@ -30,18 +43,17 @@ pub struct Drawing<'a>(Document<'a>);
 
 impl<'a> Drawing<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Flaw> {
-        if let Some(at) = too_deep(text) {
-            let message = format!("elements are nested more than {MAX_DEPTH} deep");
-            return Err(Flaw { at, message, cure: "close each element, and ungroup some" });
-        }
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        bulk::check_text(text)?;
+        // The white space between elements makes nodes too.
+        let nodes_limit = 2 * bulk::MAX_ELEMENTS;
+        let options = ParsingOptions { allow_dtd: true, nodes_limit, ..ParsingOptions::default() };
         let document =
             Document::parse_with_options(text, options).map_err(|e| malformed(text, &e))?;
         let root = document.root_element();
         if root.tag_name().name() != "svg" {
             let message = format!("it starts with `<{}>`", root.tag_name().name());
             let cure = "put everything inside one `<svg>` element";
-            return Err(Flaw { at: root.range().start, message, cure });
+            return Err(Flaw::new(root.range().start, message, cure));
         }
         let is_text = |node: &Node| {
             node.tag_name().name() == "text"
@@ -52,8 +64,9 @@ impl<'a> Drawing<'a> {
         if let Some(text) = root.descendants().find(is_text) {
             let message = "SVG's own `<text>` would print blank".to_owned();
             let cure = "in a template, call `text(...)`; in a picture, convert the text to paths";
-            return Err(Flaw { at: text.range().start, message, cure });
+            return Err(Flaw::new(text.range().start, message, cure));
         }
+        bulk::check_references(root)?;
         Ok(Self(document))
     }
 
@@ -139,6 +152,18 @@ pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
     node.attributes().find(is_href).map(|attribute| attribute.value().trim())
 }
 
+/// The ids that an element, or the text of a style sheet, refers to.
+pub fn references<'a>(node: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
+    let values = node.attributes().map(|a| a.value()).chain(node.text().filter(|_| node.is_text()));
+    values.flat_map(urls).chain(href(node).and_then(|target| target.strip_prefix('#')))
+}
+
+/// The id in each `url(#id)`.
+fn urls(value: &str) -> impl Iterator<Item = &str> {
+    let urls = value.split("url(").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    urls.filter_map(|url| url.trim_matches([' ', '"', '\'']).strip_prefix('#'))
+}
+
 /// The file that an `<image>` shows.
 pub fn linked_file<'a>(node: Node<'a, '_>) -> Option<&'a str> {
     let shows = matches!(node.tag_name().name(), "image" | "feImage");
@@ -182,6 +207,9 @@ fn pixels(length: Length) -> Option<f32> {
 }
 
 fn malformed(text: &str, error: &roxmltree::Error) -> Flaw {
+    if matches!(error, roxmltree::Error::NodesLimitReached) {
+        return bulk::too_many_elements(0);
+    }
     let position = error.pos();
     let line: usize =
         text.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
@@ -197,44 +225,9 @@ fn malformed(text: &str, error: &roxmltree::Error) -> Flaw {
     };
     // The position is one in the output, which would mislead beside a template's own line.
     let message = error.to_string().replace(&format!(" at {position}"), "");
-    Flaw {
+    Flaw::new(
         at,
         message,
-        cure: "SVG is XML: close every element, quote every value, and write `&` as `&amp;`",
-    }
-}
-
-/// Where elements nest too deeply for the XML reader, which recurses.
-fn too_deep(text: &str) -> Option<usize> {
-    if text.bytes().filter(|&byte| byte == b'<').count() <= MAX_DEPTH {
-        return None;
-    }
-    let (mut depth, mut at) = (0_usize, 0);
-    while let Some(start) = text[at..].find('<').map(|found| at + found) {
-        let tag = &text[start..];
-        let skipped = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>"), ("<!", "!")];
-        if let Some((_, end)) = skipped.iter().find(|(opening, _)| tag.starts_with(opening)) {
-            at = start + tag.find(end)? + end.len();
-            continue;
-        }
-        let mut quote = None;
-        let length = tag.find(|letter| {
-            match quote {
-                None if matches!(letter, '"' | '\'') => quote = Some(letter),
-                Some(open) if open == letter => quote = None,
-                _ => {}
-            }
-            letter == '>' && quote.is_none()
-        })?;
-        if tag.starts_with("</") {
-            depth = depth.saturating_sub(1);
-        } else if !tag[..length].ends_with('/') {
-            depth += 1;
-        }
-        if depth > MAX_DEPTH {
-            return Some(start);
-        }
-        at = start + length;
-    }
-    None
+        "SVG is XML: close every element, quote every value, and write `&` as `&amp;`",
+    )
 }
