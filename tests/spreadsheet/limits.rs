@@ -30,7 +30,7 @@ fn an_archive_is_unpacked_only_so_far() {
     let bomb = zipped("xl/worksheets/sheet1.xml", std::io::repeat(b' ').take(129 << 20));
     assert_says(&refused(bomb, ""), "more than 128 MB once it is unpacked");
     let styles = zipped("xl/styles.xml", "<xf/>".repeat(600_000).as_bytes());
-    assert_says(&refused(styles, ""), "more than cardc has room for in its styles");
+    assert_says(&refused(styles, ""), "more than cardc can read of cells and their formatting");
 }
 
 #[test]
@@ -51,6 +51,8 @@ fn a_text_file_has_the_same_limits() {
     let headings: Vec<String> = (0..1_001).map(|n| format!("c{n}")).collect();
     let wide = format!("{}\n{}\n", headings.join(","), ["1"; 1_001].join(","));
     assert_says(&refused(wide, ""), "more than 1000 columns");
+    let long = format!("Name,Text\nAxe,{}\n", "a ".repeat(200_000));
+    assert_says(&refused(long, ""), "row 2: `Text` holds over 50000 bytes");
     let far = format!("Name,Text\nAxe{}x\n", ",".repeat(1_000_001));
     assert_says(&refused(far, ""), "more than 1000000 cells");
 }

@@ -139,3 +139,9 @@ fn nothing_in_the_folder_is_overwritten() {
     assert_says(&project.succeed("import sheet.csv --into new --dry-run"), "would write");
     assert!(!project.path("new").exists());
 }
+
+#[test]
+fn a_choice_that_looks_misspelt_is_pointed_out() {
+    let (_, said) = imported("Name,Type\nA,Attack\nB,Atack\nC,Attack\nD,Skill\n", "");
+    assert_says(&said, "row 3: `Atack` in `Type` is kept as typed; is it `Attack`?");
+}

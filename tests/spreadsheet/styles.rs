@@ -12,7 +12,9 @@ fn a_party_game_is_a_list_of_sentences() {
         let (project, said) = imported(sheet, "");
         assert_says(&said, "read 3 cards");
         assert_eq!(cards(&project)["name_a_fruit_quickly"]["rules"], "Name a fruit, quickly.");
+        assert_eq!(card_kind(&project)["fields"]["name"]["show"], false);
         project.succeed("validate game");
+        assert_says(&project.succeed("import sheet --into game"), "nothing to write");
     }
 }
 
@@ -40,10 +42,31 @@ fn japanese_headings_are_known_and_the_font_is_asked_for() {
 
 #[test]
 fn the_teams_own_columns_are_kept_and_not_printed() {
-    let sheet = "Name,Might,Status,Edited,Author,\nAxe,2,WIP,2025-03-01,me,nerf?\nBow,1,Done,2025-03-02,me,\n";
+    let sheet = "Name,Might,Status,Edited,Author,\nAxe,2,WIP,14.03.2025,me,nerf?\nBow,1,Done,2025-03-02,me,\n";
     let (project, _) = imported(sheet, "");
     let kind = card_kind(&project);
     let fields = kind["fields"].as_object().unwrap().iter();
     let hidden = fields.filter(|(_, field)| field["show"] == false).map(|(name, _)| name);
     assert_eq!(hidden.collect::<Vec<_>>(), ["status", "edited", "author", "column_f"]);
+}
+
+#[test]
+fn cards_with_no_words_are_known_by_their_first_values() {
+    let (project, _) = imported("Suit,Rank\nCups,1\nCups,2\nRods,1\nRods,2\n", "");
+    assert_eq!(cards(&project)["rods_2"], json!({ "suit": "rods", "rank": 2 }));
+    assert_says(&project.succeed("import sheet --into game"), "nothing to write");
+}
+
+#[test]
+fn a_database_dump_loses_its_markup_and_says_so() {
+    let sheet =
+        "name,races,text\n<b>Imp</b>,\"[\"\"Demon\"\"]\",<b>Swift</b>\\nDraw 1 card.<br>a <i> b\n";
+    let (project, said) = imported(sheet, "");
+    let rules = "**Swift**\nDraw 1 card.\na <i> b";
+    assert_eq!(
+        cards(&project)["b_imp_b"],
+        json!({ "name": "<b>Imp</b>", "races": ["Demon"], "rules": rules })
+    );
+    assert_says(&said, "read as line breaks and emphasis");
+    assert_says(&project.succeed("import sheet --into game"), "nothing to write");
 }

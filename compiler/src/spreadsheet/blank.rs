@@ -14,7 +14,7 @@ pub fn drop_cards(table: &mut Table, places: &Places, notes: &mut Notes) {
         let is_filler = |column: &Column| {
             let cell = &column.cells[row];
             let is_unticked = cell.text.eq_ignore_ascii_case("false");
-            cell.is_empty() || cell.is_number() || cell.is_error || is_unticked
+            !cell.text.contains(char::is_alphabetic) || cell.is_error || is_unticked
         };
         let has = |column: &Column| !column.cells[row].is_empty();
         has(names) || ids.is_some_and(has) || !table.columns.iter().all(is_filler)

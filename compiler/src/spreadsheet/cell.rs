@@ -3,6 +3,7 @@
 use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 
 use super::number::Number;
+use crate::diagnostic::limits;
 
 /// The most characters of an id that is made from a name.
 const SLUG_LENGTH: usize = 48;
@@ -25,6 +26,11 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(typed: &str) -> Self {
+        // A text this long is refused later, with its row and column, and is not worth tidying.
+        if typed.len() > 2 * limits::TEXT_BYTES {
+            let start = &typed[..typed.floor_char_boundary(2 * limits::TEXT_BYTES)];
+            return Self { text: start.to_owned(), ..Self::default() };
+        }
         let text = tidy(typed);
         let had_controls = typed.contains(|c: char| c.is_control() && !c.is_whitespace());
         Self { number: Number::read(&text), text, is_error: false, had_controls }
@@ -51,6 +57,10 @@ impl Cell {
 pub fn tidy(typed: &str) -> String {
     let is_invisible =
         |c: char| (c.is_control() && !c.is_whitespace()) || matches!(c, '\u{200b}' | '\u{feff}');
+    let is_tidy = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_graphic());
+    if typed.split(' ').all(is_tidy) {
+        return typed.to_owned();
+    }
     let visible = typed.replace("\r\n", "\n").replace(is_invisible, "");
     let line = |line: &str| {
         let words = line.trim().split([' ', '\t']).filter(|word| !word.is_empty());
@@ -63,6 +73,9 @@ pub fn tidy(typed: &str) -> String {
 
 /// What two spellings of one word share: "Level 2", "LEVEL 2" and "level_2" give the same.
 pub fn fold(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return text.to_ascii_lowercase();
+    }
     let plain = Normalizer::new_nfkc().normalize(text).to_lowercase();
     plain.replace('_', " ").replace('’', "'").split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -81,6 +81,7 @@ pub fn order(place: &Place, kind: &Kind) -> (bool, usize, Option<usize>) {
 enum Remark {
     Respelt,
     NoCopies,
+    Markup,
 }
 
 struct ColumnReader<'a> {
@@ -126,6 +127,17 @@ impl ColumnReader<'_> {
                     return Ok(None);
                 };
                 Some(copies)
+            }
+            Some(field) if matches!(field.shape, Shape::Rules(_)) || self.place.key == "flavor" => {
+                let text = value::marked_up(&cell.text);
+                if text == written {
+                    return Ok(None);
+                } else if text != cell.text {
+                    let what =
+                        "has `\\n`, `<br>`, `<b>` or `<i>`, read as line breaks and emphasis";
+                    self.remark(Remark::Markup, cell, row, what);
+                }
+                Some(text.into())
             }
             Some(field) => Some(value::of_cell(cell, &field.shape)?),
             None => Some(value::of_cell(cell, &Shape::Ref(None))?),

@@ -224,7 +224,13 @@ impl Matcher<'_> {
 
         let is_names = |column: &Column| {
             let is_short = column.filled().all(|cell| cell.text.chars().count() <= 2 * NAME_LENGTH);
-            is_text(column) && is_short && 2 * column.variety() > column.filled().count()
+            let has_words = column.filled().any(|cell| cell.text.contains(char::is_alphabetic));
+            let is_varied = 2 * column.variety() > column.filled().count();
+            is_text(column)
+                && is_short
+                && has_words
+                && is_varied
+                && !heading::is_answer(&column.heading)
         };
         let is_code = |column: &Column| {
             column.filled().all(|cell| cell.text.contains(|c: char| c.is_ascii_digit()))

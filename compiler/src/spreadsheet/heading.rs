@@ -8,7 +8,7 @@ pub const COMMON: [(&str, &str); 9] = [
     (
         "name",
         "name cardname title cardtitle card nom nombre nome naam titel nazwa kartenname karte \
-         название имя 名前 カード名 名称 卡名 이름",
+         название имя 名前 カード名 名称 卡名 이름 item itemname spell monster enemy creature event relic",
     ),
     (
         "rules",
@@ -45,9 +45,13 @@ pub const ROLES: [(&str, &str); 4] = [
 ];
 
 /// Columns for the team, which players are not meant to see.
-const BACKSTAGE: &str = "author designer owner date created updated modified lastupdated \
+const BACKSTAGE: &str = "author designer added created updated modified lastupdated \
     lastmodified lastedited playtested tested done printed approved implemented version revision \
     artnotes artdescription artprompt artbrief artdirection";
+/// Columns of short texts that are not names.
+const ANSWERS: &str = "answer answers solution response";
+/// Columns of words that change how a card plays.
+const TRAITS: &str = "keyword keywords trait traits mechanics";
 /// What a column holds if it tracks work.
 const PROGRESS: &str = "done todo wip draft final inprogress approved cut testing needswork idea";
 
@@ -88,6 +92,14 @@ pub fn is_bookkeeping(heading: &str) -> bool {
 
 pub fn is_backstage(heading: &str) -> bool {
     rank(heading, BACKSTAGE).is_some()
+}
+
+pub fn is_answer(heading: &str) -> bool {
+    rank(heading, ANSWERS).is_some()
+}
+
+pub fn is_traits(heading: &str) -> bool {
+    rank(heading, TRAITS).is_some()
 }
 
 pub fn is_progress(word: &str) -> bool {

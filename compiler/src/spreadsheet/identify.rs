@@ -50,15 +50,17 @@ impl Identifier<'_> {
         written.map(|written| tidy(&value::to_cell(&written))).unwrap_or_default()
     }
 
-    /// The name, or with none, how the rules or the first other value start.
+    /// The name, or with none, how the rules or else the first two values start.
     fn title(&self, text_at: impl Fn(&Place) -> String) -> String {
         let name = text_at(&Place::of("name"));
         if !name.is_empty() {
             return name;
         }
-        let rules = Place::of("rules");
-        let places = std::iter::once(&rules).chain(self.places.0.iter().flatten());
-        let text = places.map(text_at).find(|text| !text.is_empty()).unwrap_or_default();
+        let mut text = text_at(&Place::of("rules"));
+        if text.is_empty() {
+            let values = self.places.0.iter().flatten().map(text_at).filter(|v| !v.is_empty());
+            text = values.take(2).collect::<Vec<_>>().join(" ");
+        }
         text.split_whitespace().take(OPENING_WORDS).collect::<Vec<_>>().join(" ")
     }
 

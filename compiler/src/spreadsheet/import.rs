@@ -266,6 +266,7 @@ fn outcomes(table: &Table, places: &Places, kind: &Kind) -> Vec<(String, String)
             Shape::Range(limits) => or_words("a range", &limits.also),
             Shape::Bool => "yes or no".into(),
             Shape::Choice(words) => wording::list(words, "or"),
+            Shape::List(_) => "a list".into(),
             Shape::Rules(_) => "more rules".into(),
             _ => "text".into(),
         };

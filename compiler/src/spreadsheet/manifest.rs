@@ -12,18 +12,18 @@ use super::read::Table;
 use super::value::line;
 use crate::diagnostic::wording;
 
-/// Accents for factions. One that is named after a colour gets that colour.
+/// Accents for factions, each with the words that ask for it. Other factions get the spare ones.
 const ACCENTS: [(&str, &str); 10] = [
-    ("blue", "#58a6ff"),
-    ("red", "#ff6b57"),
-    ("green", "#56d364"),
-    ("yellow", "#f2cc38"),
+    ("blue water", "#58a6ff"),
+    ("red fire", "#ff6b57"),
+    ("green nature", "#56d364"),
+    ("yellow gold", "#f2cc38"),
     ("purple", "#bc8cff"),
-    ("teal", "#39c5cf"),
+    ("teal cyan", "#39c5cf"),
     ("orange", "#ff9a3c"),
     ("pink", "#ff7eb6"),
     ("white", "#e6e1d3"),
-    ("black", "#8b949e"),
+    ("black grey gray neutral colorless colourless", "#8b949e"),
 ];
 
 /// What a new game is called.
@@ -103,9 +103,12 @@ pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field])
     text.extend((!roles.is_empty()).then(|| line("roles", &roles.into())));
 
     let _ = writeln!(text, "\n[kind.{kind}.fields]");
+    if names.is_none_or(|names| names.variety() == 0) {
+        text.push_str("name = { type = \"text\", optional = true, show = false }\n");
+    }
     text.extend(remembered(table, places));
     text.extend(fields.iter().map(Field::line));
-    if let Some(faction) = with_role("faction") {
+    if let Some(faction) = with_role("faction").or_else(|| with_role("type")) {
         text.extend(
             accents(&faction.choices())
                 .map(|lines| format!("\n[kind.{kind}.look.colors.{}]\n{lines}", faction.name)),
@@ -117,7 +120,7 @@ pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field])
 /// Labels for built-in fields under unusual headings, by which the next import finds them.
 fn remembered(table: &Table, places: &Places) -> impl Iterator<Item = String> {
     [("name", "text"), ("rules", "rules"), ("copies", "int")].into_iter().filter_map(|(key, of)| {
-        let heading = &places.column(key, table)?.heading;
+        let heading = &places.column(key, table).filter(|c| c.variety() > 0)?.heading;
         let mut field = serde_json::json!({ "type": of, "optional": true, "label": heading });
         if of == "int" {
             field["min"] = 0.into();
@@ -127,7 +130,7 @@ fn remembered(table: &Table, places: &Places) -> impl Iterator<Item = String> {
 }
 
 fn accents(words: &[&str]) -> Option<String> {
-    let is_named = |colour: &str, word: &str| word.eq_ignore_ascii_case(colour);
+    let is_named = |names: &str, word: &str| names.split(' ').any(|n| word.eq_ignore_ascii_case(n));
     let mut spare = ACCENTS.iter().filter(|(colour, _)| !words.iter().any(|w| is_named(colour, w)));
     let lines = words.iter().map(|word| {
         let named = ACCENTS.iter().find(|(colour, _)| is_named(colour, word));

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::cell::{Cell, fold, is_id, quoted, slug};
+use super::cell::{Cell, fold, is_id, quoted, slug, tidy};
 use super::number;
 use crate::declare::{Limits, Shape};
 use crate::diagnostic::wording;
@@ -88,6 +88,26 @@ pub fn truth(text: &str) -> Option<bool> {
 pub fn copies(cell: &Cell) -> Option<Json> {
     let bare = cell.number.or_else(|| Cell::new(cell.text.trim_matches(['x', 'X', '×'])).number);
     bare?.value().ok().filter(|n| *n >= 0.0 && n.fract() == 0.0).map(json_number)
+}
+
+/// Whether a cell is a list as a database writes one: `["a", "b"]`.
+pub fn is_list_of_texts(text: &str) -> bool {
+    let list = Some(text).filter(|text| text.starts_with('[')).and_then(literal);
+    list.is_some_and(|list| list.as_array().is_some_and(|all| all.iter().all(Json::is_string)))
+}
+
+/// A text with the line breaks and emphasis of other card tools written as cardc writes them.
+pub fn marked_up(text: &str) -> String {
+    let mut text = text.to_owned();
+    for line_break in ["\\n", "<br>", "<br/>", "<br />"] {
+        text = text.replace(line_break, "\n");
+    }
+    for (open, close, stars) in [("<b>", "</b>", "**"), ("<i>", "</i>", "*")] {
+        if text.matches(open).count() == text.matches(close).count() {
+            text = text.replace(open, stars).replace(close, stars);
+        }
+    }
+    tidy(&text)
 }
 
 pub fn is_knob(text: &str) -> bool {

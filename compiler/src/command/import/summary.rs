@@ -1,5 +1,7 @@
 //! What an import did, or would do, in words.
 
+use indexmap::IndexSet;
+
 use super::Args;
 use crate::command::init::argument;
 use crate::diagnostic::wording;
@@ -28,10 +30,13 @@ fn columns(import: &Import) -> impl Iterator<Item = String> {
 }
 
 fn layout(layout: &Layout) -> Vec<String> {
-    let larger = format!(
-        "layout: the longest texts do not fit a poker card, so the size is {} ([game.look] in game.toml)",
-        layout.size
-    );
+    let size = match layout.is_usual() {
+        true => "poker cards hold these texts".to_owned(),
+        false => {
+            format!("the longest texts do not fit a poker card, so the size is {}", layout.size)
+        }
+    };
+    let size = format!("layout: {size} ([game.look] in game.toml)");
     let overflowing = format!(
         "layout: no size has room for all of {}, which is marked on the card",
         wording::list(&layout.overflowing, "and")
@@ -40,7 +45,7 @@ fn layout(layout: &Layout) -> Vec<String> {
                   boxes; copy a font that has them into the game, and list it in game.toml: \
                   [game] fonts = [\"NAME.ttf\"]";
     let lines = [
-        (!layout.is_usual(), larger),
+        (!layout.is_usual() || layout.overflowing.is_empty(), size),
         (!layout.overflowing.is_empty(), overflowing),
         (layout.lacks_glyphs, glyphs.to_owned()),
     ];
@@ -76,8 +81,14 @@ fn changes(import: &Import) -> Vec<String> {
 }
 
 fn files(import: &Import, args: &Args) -> String {
-    let paths = import.replaced.keys().chain(import.created.keys());
-    let paths = wording::list(paths.map(|path| args.into.join(path).display().to_string()), "and");
+    // Icons and pictures are many, and are named by their folders.
+    let shown = |path: &String| match path.split_once('/').filter(|_| !path.ends_with(".toml")) {
+        Some((folder, _)) => args.into.join(folder).join("").display().to_string(),
+        None => args.into.join(path).display().to_string(),
+    };
+    let paths: IndexSet<String> =
+        import.replaced.keys().chain(import.created.keys()).map(shown).collect();
+    let paths = wording::list(paths, "and");
     match args.dry_run {
         _ if paths.is_empty() => {
             "nothing to write: the game already says what the sheet does".into()

@@ -10,8 +10,8 @@ use crate::spreadsheet::Fault;
 
 /// A style takes far more memory than its tag does. Excel itself stops at 65,490 styles.
 const STYLE_TAGS: usize = 500_000;
-/// Two for each shared text, and as many again for its formatting.
-const TEXT_TAGS: usize = 4 * limits::SHEET_CELLS;
+/// A dozen for each cell that may be read, which leaves room for empty ones that are formatted.
+const TAGS: usize = 12 * limits::SHEET_CELLS;
 
 pub struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
@@ -19,25 +19,19 @@ impl<'a> Archive<'a> {
     /// Unpacks every part once and keeps none, since the sizes that an archive states may be false.
     pub fn open(bytes: &'a [u8]) -> Result<Self, Fault> {
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?;
-        let (mut size, mut buffer) = (0, vec![0; 1 << 16]);
+        let (mut size, mut tags, mut buffer) = (0, 0, vec![0; 1 << 16]);
         for at in 0..zip.len() {
             let mut part = zip.by_index(at).map_err(|_| damaged())?;
-            let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
-            let mut room = match name.rsplit('/').next() {
-                Some("styles.xml") => Some((STYLE_TAGS, "styles")),
-                Some("sharedstrings.xml") => Some((TEXT_TAGS, "texts")),
-                _ => None,
-            };
+            let is_styles = part.name_raw().to_ascii_lowercase().ends_with(b"styles.xml");
+            let most = if is_styles { TAGS.min(tags + STYLE_TAGS) } else { TAGS };
             while let length @ 1.. = part.read(&mut buffer).map_err(|_| damaged())? {
                 size += length as u64;
+                tags += memchr::memchr_iter(b'<', &buffer[..length]).count();
                 if size > limits::WORKBOOK_BYTES {
                     let most = limits::WORKBOOK_BYTES >> 20;
                     return Err(too_large(&format!("{most} MB once it is unpacked")));
-                }
-                if let Some((tags, what)) = &mut room {
-                    let count = buffer[..length].iter().filter(|&&byte| byte == b'<').count();
-                    let full = || too_large(&format!("cardc has room for in its {what}"));
-                    *tags = tags.checked_sub(count).ok_or_else(full)?;
+                } else if tags > most {
+                    return Err(too_large("cardc can read of cells and their formatting"));
                 }
             }
         }

@@ -60,7 +60,8 @@ impl Sheet {
             ),
             (self.filled_down, "a merged cell counts for each of its rows"),
         ];
-        let note = |(cells, remark): (Vec<At>, &str)| {
+        let note = |(mut cells, remark): (Vec<At>, &str)| {
+            cells.sort_unstable();
             let address = |&(row, column): &At| format!("{}{}", letter(column), row + 1);
             let listed = wording::list(cells.iter().map(address), "and");
             (!cells.is_empty()).then(|| format!("{listed}: {remark}"))

@@ -1,18 +1,20 @@
 //! Declares a field for a column, from what the column holds.
 
+mod options;
+mod slips;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::cell::{Cell, fold, quoted};
+use super::cell::{Cell, fold};
 use super::columns::Places;
 use super::read::{Column, Table};
 use super::written::{EXTENDS, ID, Place, UPGRADE};
 use super::{Notes, heading, number, value};
 use crate::declare::Kind;
-use crate::diagnostic::wording;
 
 /// Keys of an entry that cannot be fields.
 const RESERVED: [&str; 6] = [ID, EXTENDS, UPGRADE, "formerly", "allow", "look"];
@@ -23,7 +25,7 @@ const CHOICES: (usize, usize) = (24, 32);
 /// The most characters of a cost, type, rarity or faction.
 const ROLE_LENGTH: usize = 64;
 /// The usual rarities, lowest first.
-const RARITIES: &str = "token basic starter common c uncommon u rare r super_rare sr epic e \
+const RARITIES: &str = "token basic starter normal n common c uncommon u rare r super_rare sr epic e \
     ultra_rare ur mythic mythic_rare m legendary l ultimate unique";
 
 pub struct Field {
@@ -72,14 +74,16 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
         let upgraded = upgrade_of(at).into_iter().flat_map(|at| table.columns[at].filled());
         let cells: Vec<&Cell> = column.filled().chain(upgraded).collect();
         let mut declaration = shape(&column.heading, &cells, role);
-        note_strays(&declaration, column, table, notes);
+        notes.extend(slips::strays(&declaration, column, table));
+        notes.extend(slips::misspelt(column, table));
         let is_missing = |(row, cell): (usize, &Cell)| {
             cell.is_empty() && is_inherited.is_none_or(|parents| parents[row].is_empty())
         };
         if column.cells.iter().enumerate().any(is_missing) {
             declaration.insert("optional".into(), true.into());
         }
-        add_options(&mut declaration, &name, column, (role, is_extra(column, table)));
+        let is_extra = options::is_extra(column, table, places);
+        options::add(&mut declaration, &name, column, (role, is_extra));
         places.0[at] = Some(Place::of(&name));
         if let Some(at) = upgrade_of(at) {
             places.0[at] = Some(Place { key: name.clone(), in_upgrade: true });
@@ -137,9 +141,11 @@ fn free_name(heading: &str, taken: &mut BTreeSet<String>) -> String {
 
 fn shape(heading: &str, cells: &[&Cell], role: Option<&str>) -> Map<String, Json> {
     let is_bool = role.is_none() && cells.iter().all(|cell| value::truth(&cell.text).is_some());
+    let is_list = role.is_none() && cells.iter().all(|cell| value::is_list_of_texts(&cell.text));
     let shape = numeric(cells)
         .or_else(|| is_bool.then(|| json!({ "type": "bool" })))
         .or_else(|| is_more_rules(heading).then(|| json!({ "type": "rules" })))
+        .or_else(|| is_list.then(|| json!({ "type": "list", "of": "text" })))
         .or_else(|| choice(cells, role))
         .unwrap_or_else(|| json!({ "type": "text" }));
     if let Json::Object(shape) = shape { shape } else { Map::new() }
@@ -232,71 +238,4 @@ fn spellings<'a>(cells: &[&'a Cell]) -> Vec<&'a str> {
         counts.into_iter().min_by_key(|&(text, count)| (Reverse(count), text)).map(|(text, _)| text)
     };
     counts.into_values().filter_map(commonest).collect()
-}
-
-/// What a field says beside its type. It `is_extra` if players are not meant to see it.
-fn add_options(
-    declaration: &mut Map<String, Json>,
-    name: &str,
-    column: &Column,
-    (role, is_extra): (Option<&str>, bool),
-) {
-    let r#type = declaration.get("type").and_then(Json::as_str).unwrap_or_default();
-    let is_numeric = ["int", "number", "range"].contains(&r#type);
-    let is_amount = is_numeric || column.filled().all(|cell| is_figure(&cell.text));
-    let is_filing = is_serial(column) || heading::is_bookkeeping(&column.heading);
-    let mut set = |key: &str, value: Json| declaration.insert(key.into(), value);
-    match role {
-        _ if is_extra => set("show", false.into()),
-        Some("cost") if is_numeric => set("better", "lower".into()),
-        None if is_amount && !is_filing => set("mechanic", true.into()),
-        _ => None,
-    };
-    let is_initials = column.heading.len() <= 3 && !column.heading.contains(char::is_lowercase);
-    if is_initials || fold(&column.heading).replace(' ', "") != name.replace('_', "") {
-        set("label", column.heading.as_str().into());
-    }
-}
-
-/// "2/3", "*/4", "1d6+2" and "25%" are amounts, though they are no numbers.
-fn is_figure(text: &str) -> bool {
-    let is_part = |c: char| c.is_ascii_digit() || "/*+-%dxX ".contains(c);
-    text.len() <= ALSO.1 && text.chars().all(is_part) && !number::is_padded(text)
-}
-
-/// Whether a column counts its rows.
-fn is_serial(column: &Column) -> bool {
-    let numbers = column.cells.iter().map(|cell| cell.number?.value().ok());
-    let steps = numbers.clone().zip(numbers.skip(1));
-    column.cells.len() > 4 && steps.into_iter().all(|(a, b)| a.is_some() && a.map(|a| a + 1.0) == b)
-}
-
-/// Whether a column is for the team: files, links, dates, progress, or jottings beside the cards.
-fn is_extra(column: &Column, table: &Table) -> bool {
-    let is_date =
-        |text: &str| matches!(text.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _, ..]);
-    let tracked = column.filled().filter(|cell| heading::is_progress(&cell.text)).count();
-    ["art", ID, "notes"].iter().any(|key| heading::is_usual_for(key, &column.heading))
-        || heading::is_backstage(&column.heading)
-        || (!column.is_headed && table.columns.iter().any(|other| other.is_headed))
-        || column.filled().all(|cell| cell.text.contains("://") || is_date(&cell.text))
-        || 2 * tracked > column.filled().count()
-}
-
-/// Says where words stand among numbers, since one may be a slip.
-fn note_strays(declaration: &Map<String, Json>, column: &Column, table: &Table, notes: &mut Notes) {
-    let is_word =
-        |cell: &Cell| !cell.is_empty() && !cell.is_number() && number::range(&cell.text).is_none();
-    let strays = column.cells.iter().zip(&table.rows).filter(|(cell, _)| is_word(cell));
-    let (cells, rows): (Vec<&Cell>, Vec<_>) = strays.unzip();
-    if cells.is_empty() {
-        return;
-    }
-    let outcome = match declaration.contains_key("also") {
-        true => "kept as typed, among the numbers of",
-        false if 2 * cells.len() < column.filled().count() => "not a number, so none is in",
-        false => return,
-    };
-    let words = wording::list(spellings(&cells).into_iter().map(quoted), "and");
-    notes.push(format!("{} ({words}): {outcome} {}", super::rows(&rows), quoted(&column.heading)));
 }
