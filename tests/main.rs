@@ -9,12 +9,17 @@ mod swatch;
 
 mod bindings;
 mod cache;
+mod depfile;
+mod diff;
+mod faces;
+mod mishaps;
+mod random;
+
 mod checks;
 mod content;
 mod depfile;
 mod diff;
 mod explain;
-mod faces;
 mod formats;
 mod games;
 mod gate;
@@ -28,3 +33,4 @@ mod rules;
 mod schema;
 mod spreadsheet;
 mod start;
+mod tutorial;

@@ -145,3 +145,12 @@ fn a_choice_that_looks_misspelt_is_pointed_out() {
     let (_, said) = imported("Name,Type\nA,Attack\nB,Atack\nC,Attack\nD,Skill\n", "");
     assert_says(&said, "row 3: `Atack` in `Type` is kept as typed; is it `Attack`?");
 }
+
+#[test]
+fn headings_that_only_look_like_an_export_are_fields() {
+    let sheet = "Name,Cost,upgrade.cost,upgrade.tier,set.id,Extends\nAxe,2,1,3,abc,reach\n";
+    let (project, _) = imported(sheet, "");
+    let axe = json!({ "name": "Axe", "cost": 2, "upgrade_tier": 3, "set_id": "abc", "extends_text": "reach", "upgrade": { "cost": 1 } });
+    assert_eq!(cards(&project)["axe"], axe);
+    assert_says(&project.succeed("import sheet --into game"), "nothing to write");
+}

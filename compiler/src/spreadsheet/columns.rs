@@ -1,5 +1,7 @@
 //! Ties a table's columns to a kind's fields: by flag, by heading, then by what they hold.
 
+use std::collections::BTreeSet;
+
 use super::cell::{Cell, fold, quoted, slug};
 use super::read::{Column, Table};
 use super::written::{EXTENDS, ID, Place, UPGRADE};
@@ -50,7 +52,12 @@ impl Places {
 
 /// The kind that `export` names in its first heading, as in `relic.id`.
 pub fn stated_kind(table: &Table) -> Option<&str> {
-    table.columns.iter().find_map(|column| column.heading.strip_suffix(".id"))
+    table.columns.first()?.heading.strip_suffix(".id")
+}
+
+/// `cost`, for the column `upgrade.cost`.
+pub fn upgraded_key(column: &Column) -> Option<&str> {
+    column.heading.strip_prefix(UPGRADE)?.strip_prefix('.')
 }
 
 pub fn skip(table: &mut Table, picks: &Picks) -> Result<(), Fault> {
@@ -111,14 +118,15 @@ impl Matcher<'_> {
             self.by_content(&mut draft, notes);
         }
         let mut places = Places(draft.places);
-        self.upgrades(&mut places, |key| self.kind.fields.contains_key(key));
+        self.upgrades(&mut places);
         Ok(places)
     }
 
-    /// Places each `upgrade.KEY` column whose key `is_field`.
-    pub fn upgrades(&self, places: &mut Places, is_field: impl Fn(&str) -> bool) {
+    /// Places each `upgrade.KEY` column whose key is a field.
+    fn upgrades(&self, places: &mut Places) {
+        let is_field = |key: &str| self.kind.fields.contains_key(key);
         for (column, place) in self.table.columns.iter().zip(&mut places.0) {
-            let key = column.heading.strip_prefix(UPGRADE).and_then(|rest| rest.strip_prefix('.'));
+            let key = upgraded_key(column);
             if let Some(key) = key.filter(|key| self.kind.upgrades && is_field(key)) {
                 place.get_or_insert(Place { key: key.to_owned(), in_upgrade: true });
             }
@@ -127,7 +135,11 @@ impl Matcher<'_> {
 
     fn free<'a>(&'a self, draft: &'a Draft) -> impl Iterator<Item = (usize, &'a Column)> {
         let is_upgrade = |column: &Column| {
-            self.kind.upgrades && column.heading.split_once('.').is_some_and(|(a, _)| a == UPGRADE)
+            let is_field = |key: &str| {
+                let is_column = |other: &Column| heading::field_name(&other.heading) == key;
+                self.kind.fields.contains_key(key) || self.table.columns.iter().any(is_column)
+            };
+            self.kind.upgrades && upgraded_key(column).is_some_and(is_field)
         };
         let columns = self.table.columns.iter().enumerate();
         columns.filter(move |(at, column)| draft.places[*at].is_none() && !is_upgrade(column))
@@ -184,7 +196,11 @@ impl Matcher<'_> {
                 ids.sort();
                 ids.windows(2).all(|pair| pair[0] != pair[1])
             }
-            EXTENDS => column.filled().all(|cell| super::cell::is_id(&cell.text)),
+            EXTENDS => {
+                let ids = self.table.usual(ID).into_iter().flat_map(Column::filled);
+                let ids: BTreeSet<&str> = ids.map(|cell| cell.text.as_str()).collect();
+                column.filled().all(|cell| ids.contains(cell.text.as_str()))
+            }
             "name" => {
                 column.filled().any(|cell| !cell.is_number()) || fold(&column.heading) == "name"
             }

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::cell::{Cell, fold};
-use super::columns::Places;
+use super::columns::{Places, upgraded_key};
 use super::read::{Column, Table};
 use super::written::{EXTENDS, ID, Place, UPGRADE};
 use super::{Notes, heading, number, value};
@@ -57,8 +57,8 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
     let is_loose = |at: &usize| places.0[*at].is_none() && table.columns[*at].variety() > 0;
     let mut loose: Vec<usize> = (0..table.columns.len()).filter(is_loose).collect();
     let upgrade_of = |at: usize| {
-        let wanted = format!("{UPGRADE}.{}", table.columns[at].heading);
-        table.columns.iter().position(|column| kind.upgrades && column.heading == wanted)
+        let name = heading::field_name(&table.columns[at].heading);
+        table.columns.iter().position(|c| kind.upgrades && upgraded_key(c) == Some(&name))
     };
     let upgrades: Vec<usize> = loose.iter().filter_map(|&at| upgrade_of(at)).collect();
     loose.retain(|at| !upgrades.contains(at));
