@@ -14,6 +14,7 @@ mod model;
 mod pack;
 mod print;
 mod raster;
+mod report;
 mod resolve;
 mod rules;
 mod source;

@@ -6,7 +6,7 @@ mod canon;
 pub mod description;
 mod expression;
 mod memo;
-mod odds;
+pub mod odds;
 pub mod plays;
 mod price;
 pub mod ranking;

@@ -7,9 +7,19 @@ use super::{Failure, pack, print, render};
 pub struct Args {
     #[command(flatten)]
     target: Target,
+    /// Build again after each change to the content, art, templates or fonts
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    if !args.watch {
+        return once(args);
+    }
+    super::watch::repeat(&[super::disk::game_folder(args.target.game.as_deref())?], || once(args))
+}
+
+fn once(args: &Args) -> Result<(), Failure> {
     let run = Run::to_draw(&args.target)?;
     // `draw` prints findings, and a clean build says what it checked too.
     if run.verdict.findings.is_empty() {

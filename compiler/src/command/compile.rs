@@ -12,7 +12,7 @@ use super::{Failure, terminal};
 use crate::analysis::Prices;
 use crate::check;
 use crate::diagnostic::{Sources, Span};
-use crate::face::Faces;
+use crate::face::{Faces, Memo};
 use crate::model::{self, Game};
 use crate::pack;
 use crate::source::Files;
@@ -45,6 +45,13 @@ pub struct Built {
     pub faces: Faces,
 }
 
+/// Where to learn which faces need not be laid out again.
+enum Earlier<'a> {
+    Nowhere,
+    Output(&'a Target),
+    Memory(&'a Memo),
+}
+
 impl Run {
     /// Checks the game on disk that holds `path`, or the current folder.
     pub fn of_path(path: Option<&Path>, scope: Scope) -> Result<Self, Failure> {
@@ -55,18 +62,28 @@ impl Run {
     /// Checks a game that is to be drawn, but not the faces that the last drawing found sound.
     pub fn to_draw(target: &Target) -> Result<Self, Failure> {
         let folder = disk::game_folder(target.game.as_deref())?;
-        Self::cached(Arc::new(Disk::new(&folder)), folder, Scope::default(), Some(target))
+        Self::cached(
+            Arc::new(Disk::new(&folder)),
+            folder,
+            Scope::default(),
+            Earlier::Output(target),
+        )
+    }
+
+    /// Checks a game on disk again, but not the faces that `memo` vouches for.
+    pub fn since(folder: PathBuf, memo: &Memo) -> Result<Self, Failure> {
+        Self::cached(Arc::new(Disk::new(&folder)), folder, Scope::default(), Earlier::Memory(memo))
     }
 
     pub fn new(files: Arc<dyn Files>, folder: PathBuf, scope: Scope) -> Result<Self, Failure> {
-        Self::cached(files, folder, scope, None)
+        Self::cached(files, folder, scope, Earlier::Nowhere)
     }
 
     fn cached(
         files: Arc<dyn Files>,
         folder: PathBuf,
         scope: Scope,
-        target: Option<&Target>,
+        earlier: Earlier<'_>,
     ) -> Result<Self, Failure> {
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let game = model::compile(&*files, &mut sources, &mut diagnostics)
@@ -80,9 +97,12 @@ impl Run {
             if !scope.skip_layout {
                 let progress = Progress::new("fitting text", game.faced().count());
                 let step = || progress.advance(1);
-                diagnostics.extend(match target.map(|it| Output::recall(&it.folder(&game))) {
-                    Some(memo) => faces.check_since(&memo, &sources, &step),
-                    None => faces.check(&step),
+                diagnostics.extend(match earlier {
+                    Earlier::Nowhere => faces.check(&step),
+                    Earlier::Output(target) => {
+                        faces.check_since(&Output::recall(&target.folder(&game)), &sources, &step)
+                    }
+                    Earlier::Memory(memo) => faces.check_since(memo, &sources, &step),
                 });
             }
             Built { game, files, prices, faces }

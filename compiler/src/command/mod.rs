@@ -24,14 +24,17 @@ mod phrases;
 mod print;
 mod progress;
 mod render;
+mod report;
 mod save;
 mod schema;
 mod selection;
+mod serve;
 mod staged;
 mod template;
 mod terminal;
 mod validate;
 mod verdict;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -89,6 +92,12 @@ enum Command {
         after_help = "Example:\n  cardc print content/expedition --paper letter --backs long-edge"
     )]
     Print(print::Args),
+    /// Show every face in the browser, and follow each save
+    #[command(after_help = "Example:\n  cardc serve content/expedition")]
+    Serve(serve::Args),
+    /// Write a balance report: one HTML file to send to the team
+    #[command(after_help = "Example:\n  cardc report content/expedition --hand 7")]
+    Report(report::Args),
     /// Say what a check looks for, or what cardc makes of an entry
     #[command(
         after_help = "Examples:\n  cardc explain status-cap\n  cardc explain card.slash content/expedition"
@@ -128,6 +137,8 @@ pub fn main() -> ExitCode {
         Command::Dump(args) => dump::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Print(args) => print::run(&args),
+        Command::Serve(args) => serve::run(&args),
+        Command::Report(args) => report::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::InstallHook(args) => install_hook::run(&args),

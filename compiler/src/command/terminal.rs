@@ -20,6 +20,11 @@ pub fn complain(message: &str) {
     let _ = writeln!(io::stderr(), "error: {}", harmless(message));
 }
 
+/// Says what cardc is doing, apart from its results.
+pub fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", harmless(message));
+}
+
 pub fn has_color() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || io::stdout().is_terminal())

@@ -34,9 +34,16 @@ pub struct Args {
     /// Show every finding, however often its check fires
     #[arg(long)]
     all: bool,
+    /// Check again after each change to the content, art, templates or fonts
+    #[arg(long, conflicts_with = "staged")]
+    watch: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    if args.watch { super::watch::repeat(&folders(args)?, || once(args)) } else { once(args) }
+}
+
+fn once(args: &Args) -> Result<(), Failure> {
     let scope = Scope { no_waivers: args.no_waivers, skip_layout: args.skip_layout };
     let check = |folder: PathBuf| {
         let files: Arc<dyn Files> = if args.staged {

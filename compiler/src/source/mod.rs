@@ -79,6 +79,19 @@ pub fn load(
     Ok(source)
 }
 
+/// Every file that the game may read, its `assets` included, as far as they can be listed.
+pub fn inventory(files: &dyn Files) -> Vec<String> {
+    let mut sources = Sources::default();
+    let manifest = Quota::default().read(files, MANIFEST, &mut sources).ok();
+    let root = manifest.map(|(span, fault)| parse::document(span, fault, &sources).root);
+    let settings = root.and_then(|root| root.get("game").cloned()).unwrap_or_default();
+    let assets = settings.get("assets").map_or(&[][..], Node::items).iter().filter_map(Node::text);
+    let others = assets.chain(["templates"]).map(|folder| folder.replace('\\', "/"));
+    let others = others.flat_map(|folder| files.list(&folder, &|_| true).unwrap_or_default());
+    let own = discover::paths(files, &settings, &mut Vec::new()).unwrap_or_default();
+    own.into_iter().chain(others).collect()
+}
+
 /// Parses a file that cardc ships. Tests keep these free of errors.
 pub fn load_shipped(path: &str, sources: &mut Sources) -> Option<Node> {
     let span = sources.add_shipped(path, &shipped::text(path)?.replace("\r\n", "\n"));

@@ -17,7 +17,7 @@ impl Output {
     pub fn commit(mut self) -> Result<(), Failure> {
         let Plan { staged, mut kept, swept, made, faces } = std::mem::take(&mut *self.plan());
         kept.extend(staged.iter().cloned());
-        let mut ledger = self.read_ledger();
+        let mut ledger = written(&self.folder);
         let is_stale = |file: &&String| {
             !kept.contains(*file)
                 && swept.iter().any(|(start, end)| file.starts_with(start) && file.ends_with(end))
@@ -92,14 +92,15 @@ impl Output {
         let removed = if path.is_dir() { Ok(()) } else { fs::remove_file(&path) };
         ignoring_absence(removed).map_err(|cause| Failure::io("remove", &path, &cause))
     }
+}
 
-    fn read_ledger(&self) -> BTreeSet<String> {
-        let text = fs::read_to_string(self.path(LEDGER)).unwrap_or_default();
-        let is_inside = |file: &&str| {
-            !file.is_empty() && below(file, "").is_some() && !file.contains([':', '\\', '\0'])
-        };
-        text.lines().filter(is_inside).map(String::from).collect()
-    }
+/// The files in `folder` that cardc has written, if it is an output folder.
+pub fn written(folder: &Path) -> BTreeSet<String> {
+    let text = fs::read_to_string(folder.join(LEDGER)).unwrap_or_default();
+    let is_inside = |file: &&str| {
+        !file.is_empty() && below(file, "").is_some() && !file.contains([':', '\\', '\0'])
+    };
+    text.lines().filter(is_inside).map(String::from).collect()
 }
 
 fn lines(ledger: &BTreeSet<String>) -> Vec<u8> {

@@ -10,6 +10,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use self::commit::written;
+
 use self::cache::{Record, Records, Seal};
 use super::{Failure, progress, terminal};
 use crate::face::{Key, Memo};

@@ -1,0 +1,212 @@
+//! What the page is told, as JSON. `templates/preview/types.js` describes the same shapes, which
+//! are private to the two.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::board::breaks;
+use crate::command::Failure;
+use crate::command::compile::{Built, Run};
+use crate::command::explain::{self, Section};
+use crate::command::verdict::Finding;
+use crate::declare::Kind;
+use crate::model::{Entry, Value};
+use crate::report::facet::{self, Facet};
+
+/// How many findings are sent in full with the state, or with one entry.
+const FINDINGS_SENT: usize = 50;
+/// How many characters of a line are quoted on either side of the place in question.
+const QUOTED: usize = 120;
+
+#[derive(Default, Serialize)]
+struct State<'a> {
+    name: String,
+    version: &'a str,
+    kinds: Vec<Json>,
+    faces: Vec<Face<'a>>,
+    errors: usize,
+    warnings: usize,
+    /// The files do not compile, and the faces are those of an earlier save.
+    stale: bool,
+    /// Text is still to be fitted.
+    checking: bool,
+    /// Why the game could not be read at all.
+    trouble: Option<&'a str>,
+    /// What keeps the game from compiling.
+    breaks: Vec<Json>,
+    /// The other findings that are about no face.
+    general: Vec<Json>,
+    unsent: usize,
+}
+
+#[derive(Serialize)]
+struct Face<'a> {
+    key: String,
+    kind: &'a str,
+    name: String,
+    /// All that a search looks through.
+    words: String,
+    stamp: String,
+    drawing: Option<String>,
+    size: (f32, f32),
+    facets: BTreeMap<&'a str, Vec<String>>,
+    decks: Vec<String>,
+    upgrade: bool,
+    cost: Option<f64>,
+    value: Option<f64>,
+    notes: Vec<Note<'a>>,
+}
+
+/// A finding, as far as it is shown under a face.
+#[derive(Clone, Serialize)]
+struct Note<'a> {
+    code: String,
+    error: bool,
+    layout: bool,
+    message: &'a str,
+}
+
+/// The faces of `shown`, and the verdict on the `latest` save.
+pub fn state(shown: Option<&Run>, latest: Result<&Run, &Failure>, stale: bool) -> String {
+    let mut state = State { stale, ..State::default() };
+    if let Some((run, built)) = shown.and_then(|run| Some((run, run.built.as_ref()?))) {
+        let settings = &built.game.settings;
+        (state.name, state.version) = (settings.name(), settings.version.as_deref().unwrap_or(""));
+        (state.kinds, state.faces) = faces(run, built);
+    }
+    match latest {
+        Ok(run) => {
+            let has_face = |key: &String| {
+                let kinds = run.built.as_ref().map(|built| &built.game.kinds);
+                key.split_once('.').and_then(|(kind, _)| kinds?.get(kind)).is_some_and(|k| k.face)
+            };
+            let (broken, mut general): (Vec<_>, Vec<_>) = run.findings().partition(|f| breaks(f));
+            general.retain(|finding| !finding.diagnostic.entries.iter().any(has_face));
+            general.sort_by_key(|finding| !finding.is_error);
+            (state.breaks, state.general) = (in_full(run, &broken), in_full(run, &general));
+            state.unsent = general.len() - state.general.len();
+            (state.errors, state.warnings) = (run.verdict.errors(), run.verdict.warnings());
+            state.checking = run.scope.skip_layout;
+        }
+        Err(failure) => (state.errors, state.trouble) = (1, failure.message()),
+    }
+    serde_json::to_string(&state).unwrap_or_default()
+}
+
+fn faces<'a>(run: &'a Run, built: &'a Built) -> (Vec<Json>, Vec<Face<'a>>) {
+    let game = &*built.game;
+    let mut notes = BTreeMap::<&str, Vec<Note<'_>>>::new();
+    for Finding { is_error, diagnostic } in run.findings() {
+        let (code, layout) = (diagnostic.code.to_string(), diagnostic.code.needs_layout());
+        let note = Note { code, error: *is_error, layout, message: &diagnostic.message };
+        for key in &diagnostic.entries {
+            notes.entry(key).or_default().push(note.clone());
+        }
+    }
+    let mut decks = BTreeMap::<String, Vec<String>>::new();
+    for deck in game.all("deck") {
+        for (member, _) in game.members(deck).into_iter().filter(|(_, copies)| *copies > 0) {
+            decks.entry(member.key()).or_default().push(deck.name());
+        }
+    }
+    let face = |kind: &Kind, facets: &[Facet<'a>], entry: &'a Entry| {
+        let key = entry.key();
+        Face {
+            kind: &entry.kind,
+            name: entry.name(),
+            words: words(entry),
+            stamp: built.faces.stamp(entry),
+            drawing: drawing(built, entry),
+            size: built.faces.size(entry),
+            facets: facets.iter().map(|facet| (facet.field, facet.of(game, entry))).collect(),
+            decks: decks.get(&key).cloned().unwrap_or_default(),
+            upgrade: entry.upgrade_of.is_some(),
+            cost: facet::cost(kind, entry),
+            value: built.prices.value(entry),
+            notes: notes.get(key.as_str()).cloned().unwrap_or_default(),
+            key,
+        }
+    };
+    let (mut kinds, mut faces) = (Vec::new(), Vec::new());
+    for kind in game.kinds.values().filter(|kind| kind.face) {
+        let entries: Vec<&Entry> = game.all(&kind.name).iter().filter(|e| !e.broken).collect();
+        let facets = Facet::all(game, kind, &entries);
+        faces.par_extend(entries.par_iter().map(|entry| face(kind, &facets, entry)));
+        if !entries.is_empty() {
+            kinds.push(json!({ "name": kind.name, "label": kind.label, "facets": facets }));
+        }
+    }
+    (kinds, faces)
+}
+
+/// Changes whenever the front does, which a stamp need not. It is known once the game is laid out.
+pub fn drawing(built: &Built, entry: &Entry) -> Option<String> {
+    built.faces.front_key(entry).map(|key| format!("{:x}", u128::from_be_bytes(key)))
+}
+
+fn words(entry: &Entry) -> String {
+    let mut words = vec![entry.key(), entry.name()];
+    for field in entry.with_parts().into_iter().flat_map(|part| part.fields.values()) {
+        field.value.visit(&mut |value| match value {
+            Value::Text(text) => words.push(text.plain()),
+            Value::Rules(rules) => words.push(rules.text.plain()),
+            other => words.extend(other.text().map(String::from)),
+        });
+    }
+    words.join(" ")
+}
+
+/// All that the panel shows of one entry.
+pub fn entry(run: &Run, built: &Built, entry: &Entry) -> String {
+    let key = entry.key();
+    let findings: Vec<&Finding> =
+        run.findings().filter(|finding| finding.diagnostic.entries.contains(&key)).collect();
+    let waivers =
+        entry.waivers.iter().map(|it| json!({ "code": it.code.to_string(), "why": it.why }));
+    // The panel has more to show of findings than those lines hold.
+    let sections = explain::sections(run, built, entry)
+        .into_iter()
+        .filter(|section| section.title != "Findings")
+        .map(|Section { title, lines }| json!({ "title": title, "lines": lines }));
+    let appraisal = built.prices.of(entry);
+    let budget = appraisal.value.zip(appraisal.band).map(|(value, band)| {
+        let within = !band.is_over(value) && !band.is_under(value);
+        json!({ "value": value, "min": band.min, "max": band.max, "within": within })
+    });
+    let detail = json!({
+        "place": run.place(entry.span),
+        "budget": budget,
+        "findings": in_full(run, &findings),
+        "waivers": waivers.collect::<Json>(),
+        "sections": sections.collect::<Json>(),
+    });
+    detail.to_string()
+}
+
+fn in_full(run: &Run, findings: &[&Finding]) -> Vec<Json> {
+    let describe = |Finding { is_error, diagnostic }: &&Finding| {
+        let (span, sources) = (diagnostic.at.span, &run.sources);
+        let (file, range) = (sources.file_text(span), span.range());
+        let before = file.get(..range.start).and_then(|text| text.rsplit('\n').next());
+        let before = before.unwrap_or_default().trim_start();
+        let skipped = before.chars().count().saturating_sub(QUOTED);
+        let line = |text: &str| -> String {
+            text.chars().take_while(|c| !matches!(c, '\r' | '\n')).take(QUOTED).collect()
+        };
+        let marked = line(sources.text(span));
+        let after = line(file.get(range.start + marked.len()..).unwrap_or_default());
+        json!({
+            "code": diagnostic.code.to_string(),
+            "error": is_error,
+            "message": diagnostic.message,
+            "help": diagnostic.help,
+            "place": run.place(span),
+            "quote": [before.chars().skip(skipped).collect::<String>(), marked, after],
+            "entries": diagnostic.entries.iter().take(FINDINGS_SENT).collect::<Vec<_>>(),
+        })
+    };
+    findings.iter().take(FINDINGS_SENT).map(describe).collect()
+}

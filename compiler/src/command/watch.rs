@@ -1,0 +1,161 @@
+//! Waits until a file that a game is made from has changed.
+//!
+//! A change is a difference between two surveys of the files. The system's events only say when
+//! to look, so it does not matter how an editor saves, or that a network drive sends none.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::disk::Disk;
+use super::{Failure, output, terminal};
+use crate::diagnostic::wording;
+use crate::source::{self, MANIFEST};
+
+/// The endings of content, pictures, templates and fonts. A log or an editor's backup has none.
+const ENDINGS: [&str; 11] =
+    ["toml", "png", "jpg", "jpeg", "webp", "svg", "j2", "jinja", "ttf", "otf", "ttc"];
+
+/// A save may take several steps, and is over once the files have been still for this long.
+const STILL: Duration = Duration::from_millis(30);
+/// How often to wait for that, so that a file that never rests cannot hold the others back.
+const PATIENCE: usize = 40;
+/// How often to look when no event comes.
+const POLL: Duration = Duration::from_secs(1);
+
+/// Each file's length and the time of its last change.
+type Survey = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+
+pub struct Watch {
+    games: Vec<PathBuf>,
+    seen: Survey,
+    /// `None` if the system has no watcher to give, which leaves polling.
+    watcher: Option<RecommendedWatcher>,
+    watched: BTreeSet<PathBuf>,
+    hints: Receiver<()>,
+    /// Keeps `hints` open when there is no watcher.
+    _hint: SyncSender<()>,
+}
+
+/// Does `work` now, and again after each change to one of the games, until the process is stopped.
+pub fn repeat(games: &[PathBuf], work: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
+    let mut watch = Watch::new(games);
+    loop {
+        work().err().iter().filter_map(Failure::message).for_each(terminal::complain);
+        terminal::note("watching for changes; Ctrl-C stops");
+        terminal::note(&format!("\n── {} changed ──\n", watch.wait()));
+    }
+}
+
+impl Watch {
+    /// Call it before reading the games, so that a save made meanwhile counts as a change.
+    pub fn new(games: &[PathBuf]) -> Self {
+        let (hint, hints) = mpsc::sync_channel(1);
+        let sender = hint.clone();
+        // Reading must send no event, or each survey would ask for the next.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let on_event = move |_: notify::Result<notify::Event>| {
+            // One hint that is waiting is as good as many.
+            let _ = sender.try_send(());
+        };
+        let mut watch = Self {
+            games: games.to_vec(),
+            seen: Survey::new(),
+            watcher: RecommendedWatcher::new(on_event, config).ok(),
+            watched: BTreeSet::new(),
+            hints,
+            _hint: hint,
+        };
+        watch.seen = watch.survey();
+        watch
+    }
+
+    /// Blocks until files have changed, and names them.
+    pub fn wait(&mut self) -> String {
+        let mut pause = POLL;
+        loop {
+            let _ = self.hints.recv_timeout(pause);
+            thread::sleep(STILL);
+            let start = Instant::now();
+            let now = self.survey();
+            // Polling a very large game may take a fiftieth of a core, and no more.
+            pause = POLL.max(start.elapsed() * 50);
+            if now == self.seen {
+                continue;
+            }
+            let now = self.settle(now);
+            let before = std::mem::replace(&mut self.seen, now);
+            let paths: BTreeSet<&PathBuf> = before.keys().chain(self.seen.keys()).collect();
+            let changed = paths.into_iter().filter(|&at| before.get(at) != self.seen.get(at));
+            let names = changed.map(|path| path.strip_prefix(".").unwrap_or(path).display());
+            match wording::list(names, "and") {
+                names if names.is_empty() => {}
+                names => return names,
+            }
+        }
+    }
+
+    fn settle(&mut self, mut last: Survey) -> Survey {
+        for _ in 0..PATIENCE {
+            thread::sleep(STILL);
+            let now = self.survey();
+            if now == last {
+                break;
+            }
+            last = now;
+        }
+        last
+    }
+
+    fn survey(&mut self) -> Survey {
+        let (mut files, mut folders) = (BTreeSet::new(), BTreeSet::new());
+        for game in &self.games {
+            let listed = source::inventory(&Disk::new(game));
+            let parents = listed.iter().flat_map(|path| parents(path));
+            let parents: BTreeSet<&Path> = parents.chain([Path::new("")]).collect();
+            folders.extend(parents.into_iter().map(|parent| game.join(parent)));
+            let listed = listed.iter().map(String::as_str).chain([MANIFEST]);
+            files.extend(listed.filter(|path| is_source(path)).map(|path| game.join(path)));
+        }
+        // `--out` may name any folder, even the game's own.
+        for folder in &folders {
+            for file in output::written(folder) {
+                files.remove(&folder.join(file));
+            }
+        }
+        self.follow(folders);
+        let measure = |path: PathBuf| {
+            let about = fs::metadata(&path).ok()?;
+            Some((path, (about.len(), about.modified().ok())))
+        };
+        files.into_iter().filter_map(measure).collect()
+    }
+
+    /// Watches each folder by itself, to stay out of `.git`, `target` and the like. Polling
+    /// covers one that cannot be watched.
+    fn follow(&mut self, folders: BTreeSet<PathBuf>) {
+        let Some(watcher) = &mut self.watcher else { return };
+        for gone in self.watched.difference(&folders) {
+            let _ = watcher.unwatch(gone);
+        }
+        for new in folders.difference(&self.watched) {
+            let _ = watcher.watch(new, RecursiveMode::NonRecursive);
+        }
+        self.watched = folders;
+    }
+}
+
+/// The folders that lead to a file, but for the `..` and `/` that lead to a folder of assets.
+fn parents(path: &str) -> impl Iterator<Item = &Path> {
+    Path::new(path).ancestors().skip(1).take_while(|folder| folder.file_name().is_some())
+}
+
+fn is_source(path: &str) -> bool {
+    let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
+    ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending))
+}

@@ -1,0 +1,54 @@
+// `cardc report`, as the team reads and prints it.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+
+import { Game, HOSTILE, visit } from "./stage.mjs";
+
+/** @param {import("playwright-core").Locator} it */
+const box = async (it) => (await it.boundingBox()) ?? assert.fail("it is not shown");
+
+test("the chart puts an outlier above its band and names it, and twins stand side by side", async (t) => {
+  const game = new Game(t);
+  game.edit("cards.toml", "Deal 6 damage.", "Deal 16 damage.");
+  game.save("more.toml", '[card.ward]\ncost = 1\ntype = "skill"\nrules = "Gain 5 Armor."\n');
+  const page = await visit(t, game.report());
+  const band = await box(page.locator("#budgets .chart .band").first());
+  const jab = await box(page.locator("#budgets .dot", { hasText: "Jab" }));
+  const guard = await box(page.locator("#budgets .dot", { hasText: "Guard" }));
+  assert.ok(jab.y + jab.height < band.y && band.x < jab.x && jab.x < band.x + band.width);
+  assert.ok(band.y < guard.y && guard.y < band.y + band.height);
+  assert.deepEqual(await page.locator("#budgets .label").allTextContents(), ["Jab"]);
+
+  const faces = page.locator("#twins .group").first().locator("img");
+  const [left, right] = [await box(faces.nth(0)), await box(faces.nth(1))];
+  assert.ok(left.y === right.y && left.x + left.width < right.x && left.height > left.width);
+});
+
+test("a card named <script> stays text", async (t) => {
+  const game = new Game(t);
+  const hostile = `'${HOSTILE}'`;
+  game.edit("game.toml", '"Skirmish"', hostile);
+  game.edit("cards.toml", '"Starter"', hostile);
+  const card = `name = ${hostile}\ncost = 0\ntype = "skill"\nallow.over-budget = ${hostile}`;
+  const rules = ['"Apply Poison 9."', '"Apply Poison 9."', hostile];
+  game.save("more.toml", rules.map((text, n) => `[card.c${n}]\n${card}\nrules = ${text}\n`).join(""));
+  const page = await visit(t, game.report());
+  assert.equal(await page.locator("h1").textContent(), HOSTILE);
+  for (const section of ["budgets", "statuses", "twins", "decks", "findings", "waivers", "unpriced"]) {
+    assert.ok((await page.locator(`#${section}`).innerText()).includes(HOSTILE), section);
+  }
+  assert.equal(await page.locator('script, img[src="x"]').count(), 0);
+});
+
+test("Expedition's report fits a phone, and prints whole", async (t) => {
+  const page = await visit(t, new Game(t, "content/expedition").report());
+  const paper = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf({ format: "A4" }) }).toString();
+  // The last column of a table is the first thing that too wide a page loses.
+  for (const words of [...(await page.locator("h2").allTextContents()), "Most from", "Brace", "Defend"]) {
+    assert.ok(paper.includes(words), words);
+  }
+  await page.setViewportSize({ width: 390, height: 800 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+});

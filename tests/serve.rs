@@ -1,0 +1,125 @@
+//! What `cardc serve` answers and refuses. `browser/` tests the page itself.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::Value as Json;
+
+use crate::project::Project;
+use crate::watch::Running;
+
+struct Server {
+    address: String,
+    _running: Running,
+}
+
+impl Server {
+    fn start(project: &Project) -> Self {
+        let running = Running::start(project, "serve --port 0");
+        let printed = running.round();
+        let address = printed.split('/').find(|part| part.starts_with("127.0.0.1:")).unwrap();
+        Self { address: address.to_owned(), _running: running }
+    }
+
+    /// The status and the body of the answer.
+    fn send(&self, head: &str) -> (u16, Vec<u8>) {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        stream.write_all(format!("{head}\r\n\r\n").as_bytes()).unwrap();
+        let mut answer = Vec::new();
+        stream.read_to_end(&mut answer).unwrap();
+        let body = answer.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4;
+        (String::from_utf8_lossy(&answer[9..12]).parse().unwrap(), answer[body..].to_vec())
+    }
+
+    fn get(&self, path: &str) -> (u16, Vec<u8>) {
+        self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}", self.address))
+    }
+
+    #[track_caller]
+    fn state_when(&self, is_awaited: impl Fn(&Json) -> bool) -> Json {
+        let start = Instant::now();
+        loop {
+            let state = serde_json::from_slice(&self.get("/state").1).unwrap_or(Json::Null);
+            if is_awaited(&state) {
+                return state;
+            }
+            assert!(start.elapsed() < Duration::from_secs(60), "{state:#}");
+            thread::sleep(Duration::from_millis(30));
+        }
+    }
+}
+
+#[test]
+fn a_face_is_the_one_that_render_draws() {
+    let project = Project::skirmish();
+    project.succeed("render --only card.jab --out out");
+    let server = Server::start(&project);
+    server.state_when(Json::is_object);
+    let (status, png) = server.get("/front/card.jab?size=large");
+    assert!(status == 200 && png == project.bytes("out/images/print/card/jab.png"));
+    assert!(String::from_utf8(server.get("/report").1).unwrap().contains("<h1>Skirmish</h1>"));
+}
+
+#[test]
+fn it_answers_only_to_its_own_name_and_serves_no_file_of_the_game() {
+    let server = Server::start(&Project::skirmish());
+    let status = |head: &str| server.send(head).0;
+    for host in ["localhost", "LOCALHOST:8080", "127.0.0.1:1"] {
+        assert_eq!(status(&format!("GET / HTTP/1.1\r\nHost: {host}")), 200, "{host}");
+    }
+    for host in ["cards.example", "localhost.example", "localhost:1@cards.example", ""] {
+        assert_eq!(status(&format!("GET /state HTTP/1.1\r\nHost: {host}")), 403, "{host}");
+    }
+    assert_eq!(status("GET /state HTTP/1.0"), 403);
+    assert_eq!(status("POST / HTTP/1.1\r\nHost: localhost"), 405);
+    assert_eq!(status("nonsense"), 400);
+    assert_eq!(server.send("HEAD / HTTP/1.1\r\nHost: localhost"), (200, Vec::new()));
+
+    let project = Project::skirmish().with("preview/own.svg", "<svg/>");
+    let server = Server::start(&project);
+    server.state_when(Json::is_object);
+    let absolute = project.path("game.toml").display().to_string();
+    let paths = ["/game.toml", "/preview/own.svg", "/preview/../game.toml", "/front/../game.toml"];
+    for path in paths.into_iter().chain([absolute.as_str(), "/front/card.nothing"]) {
+        assert_eq!(server.get(path).0, 404, "{path}");
+    }
+}
+
+#[test]
+fn connections_that_say_nothing_hold_up_no_other() {
+    let project = Project::skirmish();
+    let server = Server::start(&project);
+    let idle: Vec<_> = (0..20).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
+    let start = Instant::now();
+    assert_eq!(server.get("/").0, 200);
+    assert!(start.elapsed() < Duration::from_secs(20), "it waited for {} others", idle.len());
+}
+
+#[test]
+fn a_game_that_starts_broken_shows_what_can_be_read() {
+    let project = Project::skirmish().with("more.toml", "[card.bad]\ncost = 'dear'");
+    let server = Server::start(&project);
+    let has = |state: &Json, key: &str| {
+        state["faces"].as_array().is_some_and(|faces| faces.iter().any(|face| face["key"] == key))
+    };
+    let state = server.state_when(|state| state["checking"] == false);
+    assert!(has(&state, "card.jab") && !has(&state, "card.bad") && state["stale"] == false);
+    assert_eq!(state["breaks"][0]["code"], "schema");
+
+    project.write("more.toml", "[card.bad]\ncost = 1\ntype = 'skill'");
+    server.state_when(|state| has(state, "card.bad"));
+    std::fs::remove_file(project.path("game.toml")).unwrap();
+    let state = server.state_when(|state| state["trouble"].is_string());
+    assert!(has(&state, "card.bad") && state["stale"] == true);
+}
+
+#[test]
+fn a_port_that_is_taken_is_refused_with_the_cure() {
+    let project = Project::skirmish();
+    let server = Server::start(&project);
+    let outcome = project.run(&format!("serve --port {}", &server.address["127.0.0.1:".len()..]));
+    assert!(outcome.code == 2 && outcome.stderr.contains("--port 0"), "{outcome:?}");
+}
