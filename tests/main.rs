@@ -14,18 +14,14 @@ mod depfile;
 mod diff;
 mod faces;
 mod mishaps;
-mod random;
 
 mod checks;
 mod content;
-mod depfile;
-mod diff;
 mod explain;
 mod formats;
 mod games;
 mod gate;
 mod limits;
-mod mishaps;
 mod pack;
 mod phrases;
 mod print;

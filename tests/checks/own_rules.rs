@@ -112,8 +112,7 @@ fn a_check_that_is_not_true_or_false_is_an_error() {
         ("sise < 3", "unknown-ref"),
         ("members | where('cots > 1') | length < 9", "unknown-ref"),
     ] {
-        let rule =
-            format!("[card.jab]\n[rule.r]\nall = \"card\"\ncheck = \"{check}\"\nmessage = \"no\"");
+        let rule = format!("[card.jab]\n[rule.r]\nall = \"card\"\ncheck = \"{check}\"");
         assert_eq!(Project::battler(&rule).codes(""), [code], "{check}");
     }
 }

@@ -64,13 +64,18 @@ impl<'a> Described<'a> {
 
     /// Whether the two are versions of one entry, which are meant to be alike.
     pub fn is_variant_of(&self, other: &Self) -> bool {
-        matches!((&self.variant, &other.variant), (Some(mine), Some(theirs)) if mine.0 == theirs.0 && mine.1 != theirs.1)
+        let both = self.variant.as_ref().zip(other.variant.as_ref());
+        both.is_some_and(|(mine, theirs)| mine.0 == theirs.0 && mine.1 != theirs.1)
     }
 
     /// Where the mechanics are written.
     pub fn span(&self) -> Span {
-        let is_rules = |(_, field): &(&String, &crate::model::Field)| matches!(&field.value, Value::Rules(rules) if !rules.effects.is_empty());
-        self.entry.fields.iter().find(is_rules).map_or(self.entry.span, |(_, field)| field.span)
+        let mut fields = self.entry.fields.values();
+        let with_rules = fields.find(|field| match &field.value {
+            Value::Rules(rules) => !rules.effects.is_empty(),
+            _ => false,
+        });
+        with_rules.map_or(self.entry.span, |field| field.span)
     }
 }
 

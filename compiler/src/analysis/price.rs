@@ -145,7 +145,8 @@ impl Pricer {
         self.price(scope, effect, Setting { ceiling: None, nudge: Some((number, step)) })
     }
 
-    /// What stacks of a status, or a keyword with that number, are worth, on a target of this value if one is given.
+    /// What stacks of a status, or a keyword with that number, are worth, on a target of this
+    /// value if one is given.
     pub fn worth(
         &self,
         scope: &Scope,

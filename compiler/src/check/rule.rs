@@ -129,7 +129,8 @@ fn kinds<'a>(game: &'a Game, decl: &Written<RuleDecl>) -> Result<(Vec<&'a Kind>,
         (Some(names), None) => ("each", names),
         (None, Some(names)) => ("all", names),
         _ => {
-            let help = "write `each = \"card\"` to check cards one by one, or `all = \"card\"` to check them together";
+            let help = "write `each = \"card\"` to check cards one by one, \
+                        or `all = \"card\"` to check them together";
             return Err(fault(
                 Code::Schema,
                 decl.node.key,
@@ -195,6 +196,9 @@ impl<'a> Rule<'a> {
                 Expression::new(source, decl.span_of(&[key]), &names, game)
             })
         };
+        let subject = if kind.is_some() { "{{ name }}" } else { "the game" };
+        let unsaid = format!("{subject} breaks this rule");
+        let message = sentence("message", decl.message.as_ref().unwrap_or(&unsaid))?;
         let help = match &decl.help {
             Some(help) => sentence("help", help)?,
             None => Sentence(vec![(
@@ -205,14 +209,7 @@ impl<'a> Rule<'a> {
                 None,
             )]),
         };
-        Ok(Self {
-            code,
-            lets,
-            check,
-            message: sentence("message", &decl.message)?,
-            help,
-            at: decl.at.as_deref(),
-        })
+        Ok(Self { code, lets, check, message, help, at: decl.at.as_deref() })
     }
 
     fn judge(&self, mut context: Context, span: Span) -> Result<Option<Diagnostic>, Stop> {

@@ -4,6 +4,7 @@ use super::Subject;
 use crate::analysis::bound::{Bound, Unlimited};
 use crate::analysis::plays;
 use crate::diagnostic::{Code, Diagnostic, wording};
+use crate::model::Entry;
 use crate::rules::{Op, Primitive, Term};
 
 /// Most plays state every number, and need no bound worked out here.
@@ -21,15 +22,22 @@ fn may_scale(effect: &Term) -> bool {
 
 pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     subject.each(|kind, entry| {
-        let plays = plays::of(kind, entry).into_iter().filter(|play| play.effects.iter().any(|effect| may_scale(effect)));
-        let bounds = plays.map(|play| Bound::new(subject.game, &play.effects, &[], None));
+        let mut plays = plays::of(kind, entry);
+        plays.retain(|play| play.effects.iter().any(|effect| may_scale(effect)));
+        let bounds = plays.iter().map(|play| Bound::new(subject.game, &play.effects, &[], None));
         let unlimited: Vec<Unlimited> = bounds.flat_map(|bound| bound.unlimited).collect();
-        let finding = |of_effect: &[Unlimited]| {
-            let statuses = wording::list(of_effect.iter().map(|unlimited| subject.status_name(&unlimited.status)), "and");
-            let verb = if of_effect[0].multiplies { "multiplies" } else { "scales" };
-            Diagnostic::new(Code::UncappedScaling, of_effect[0].span, format!("{} {verb} {statuses} with no stated limit", entry.name()))
-                .help("state the most that it can come to, as in \"(max 8)\", with a phrase that means `limit_amount` or `limit_total`")
-        };
-        unlimited.chunk_by(|a, b| a.span == b.span).map(finding).collect::<Vec<_>>()
+        let effects = unlimited.chunk_by(|a, b| a.span == b.span);
+        effects.map(|of_effect| finding(subject, entry, of_effect)).collect::<Vec<_>>()
     })
+}
+
+fn finding(subject: &Subject<'_>, entry: &Entry, of_effect: &[Unlimited]) -> Diagnostic {
+    let names = of_effect.iter().map(|unlimited| subject.status_name(&unlimited.status));
+    let verb = if of_effect[0].multiplies { "multiplies" } else { "scales" };
+    let message =
+        format!("{} {verb} {} with no stated limit", entry.name(), wording::list(names, "and"));
+    Diagnostic::new(Code::UncappedScaling, of_effect[0].span, message).help(
+        "state the most that it can come to, as in \"(max 8)\", \
+         with a phrase that means `limit_amount` or `limit_total`",
+    )
 }

@@ -94,10 +94,12 @@ fn apply_waivers(game: &Game, diagnostic: &mut Diagnostic, used: &mut BTreeSet<S
     }
     if let Some((span, unnamed)) = shortfall.filter(|_| !is_waived) {
         let unnamed = wording::list(unnamed.iter().map(|key| format!("\"{key}\"")), "and");
-        *diagnostic = diagnostic.clone().also(span, "this waiver does not cover them all").help(format!(
-            "change one of them, or if this is meant too, name {unnamed} in the waiver: {} = {{ with = [...], why = \"...\" }}",
-            diagnostic.code
-        ));
+        *diagnostic =
+            diagnostic.clone().also(span, "this waiver does not cover them all").help(format!(
+                "change one of them, or if this is meant too, name {unnamed} in the waiver: \
+             {} = {{ with = [...], why = \"...\" }}",
+                diagnostic.code
+            ));
     }
     is_waived
 }

@@ -22,7 +22,7 @@ pub struct RuleDecl {
     /// What must be true.
     pub check: String,
     /// What to say when it is not. `{{ expression }}` prints a value.
-    pub message: String,
+    pub message: Option<String>,
     /// What to do about it.
     pub help: Option<String>,
     /// The field that the finding points at. By default, the entry's header.

@@ -124,7 +124,10 @@ fn entry(kind: &Kind) -> Json {
         upgrade["description"] = json!("What changes in its upgrade, whose id ends in `_plus`.");
         schema["properties"]["upgrade"] = upgrade;
     }
-    schema["properties"]["extends"] = json!({ "type": "string", "description": "The id of an entry of this kind to take the rest from." });
+    schema["properties"]["extends"] = json!({
+        "type": "string",
+        "description": "The id of an entry of this kind to take the rest from.",
+    });
     let required = requirements(kind);
     if required.as_object().is_some_and(|required| !required.is_empty()) {
         schema["if"] = json!({ "required": ["extends"] });

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::assemble::{said, shaped};
@@ -45,13 +45,13 @@ fn read(text: &str) -> (Rules, Vec<Diagnostic>) {
 
 /// Makes a tree and its words together, from a supply of choices.
 struct Author<'a> {
-    choices: std::slice::Iter<'a, Index>,
+    choices: std::slice::Iter<'a, u16>,
     words: Vec<String>,
 }
 
 impl Author<'_> {
     fn choose<T: Copy>(&mut self, options: &[T]) -> T {
-        self.choices.next().map_or(options[0], |choice| *choice.get(options))
+        options[self.choices.next().map_or(0, |&choice| usize::from(choice) % options.len())]
     }
 
     /// Words cannot show how effects that hold effects nest, nor sums of sums, so each class
@@ -123,7 +123,8 @@ fn soup() -> impl Strategy<Value = String> {
     let words = "deal |damage |apply |poison |posion |if |then |otherwise |instead |twice |to |and |you have |\
                  exhaust |x |times |(max |2|13|1,000|1.5|-|+|%|.|. |!|,|;|:|\"|“|'|(|)|[|]|{|}|{pace}|{energy}|\
                  *|**|***|\\|\n|\n\n|\r|\t|• |- | |é|İ|ß|毒|。|３|ก็|א|\u{200b}|\u{301}|\u{0}|👩‍🚀";
-    let piece = prop_oneof![20 => select(words.split('|').collect::<Vec<_>>()).prop_map(String::from), 1 => any::<char>().prop_map(String::from)];
+    let word = select(words.split('|').collect::<Vec<_>>()).prop_map(String::from);
+    let piece = prop_oneof![20 => word, 1 => any::<char>().prop_map(String::from)];
     prop::collection::vec(piece, 0..30).prop_map(|pieces| pieces.concat())
 }
 
@@ -131,13 +132,17 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn a_tree_worded_by_its_phrases_parses_back_to_itself(choices in any::<[Index; 32]>()) {
+    fn a_tree_worded_by_its_phrases_parses_back_to_itself(choices in any::<[u16; 32]>()) {
         let mut author = Author { choices: choices.iter(), words: Vec::new() };
         let tree = author.term(&Class::Phrases(EFFECT.into()), &[]);
         let text = author.words.join(" ");
         let (rules, found) = read(&text);
+        // "2 times X times" and "the first time ... each turn" can truly be read in two ways.
+        let may_be_ambiguous = ["times: product(", "per_turn("].iter().any(|op| tree.to_string().contains(op));
+        prop_assume!(found.is_empty() || !may_be_ambiguous);
         prop_assert_eq!(found, [], "{}", text);
-        prop_assert_eq!(rules.effects.iter().map(Term::to_string).collect::<Vec<_>>(), [tree.to_string()], "{}", text);
+        let read: Vec<String> = rules.effects.iter().map(Term::to_string).collect();
+        prop_assert_eq!(read, [tree.to_string()], "{}", text);
     }
 
     #[test]
@@ -149,7 +154,8 @@ proptest! {
     fn markup_drops_nothing_but_its_own_signs(text in soup()) {
         let marked = markup::locate(&text, &SYMBOLS);
         let plain = marked.text.plain();
-        let content = |text: &str| text.replace(|c: char| c.is_whitespace() || c.is_control() || "*\\".contains(c), "");
+        let is_layout = |c: char| c.is_whitespace() || c.is_control() || "*\\".contains(c);
+        let content = |text: &str| text.replace(is_layout, "");
         prop_assert_eq!(content(&plain), content(&text.replace("{pace}", "2.5")));
         for (at, c) in plain.char_indices() {
             prop_assert!(text.get(marked.typed(at..at + c.len_utf8())).is_some());

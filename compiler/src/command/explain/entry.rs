@@ -55,7 +55,10 @@ fn trees(entry: &Entry) -> Vec<String> {
 
 /// An effect on a line, with the effects that it holds on lines below.
 fn tree(effect: &Term, indent: &str, lines: &mut Vec<String>) {
-    let holds_effects = |term: &Term| matches!(&term.form, Form::List(items) if items.iter().any(|item| !matches!(item.form, Form::Number(_) | Form::Entry { .. } | Form::Choice(_))));
+    let is_plain =
+        |item: &Term| matches!(item.form, Form::Number(_) | Form::Entry { .. } | Form::Choice(_));
+    let holds_effects =
+        |term: &Term| matches!(term.form, Form::List(_)) && !term.items().iter().all(is_plain);
     let Some(op) = effect.op().filter(|op| op.filled().any(|(_, term)| holds_effects(term))) else {
         return lines.push(format!("{indent}{effect}"));
     };

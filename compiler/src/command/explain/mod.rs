@@ -32,10 +32,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         _ if topic.contains('.') => in_game(topic, args)?,
         _ => {
             let codes: Vec<String> = Code::BUILT_IN.iter().map(Code::to_string).collect();
-            let help = wording::closest(topic, codes.iter().map(String::as_str).chain(["checks", "primitives"])).map_or_else(
-                || format!("`cardc explain checks` lists them, and an entry is written as `card.{topic}`"),
-                |meant| format!("did you mean `{meant}`?"),
-            );
+            let topics = codes.iter().map(String::as_str).chain(["checks", "primitives"]);
+            let help = match wording::closest(topic, topics) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => {
+                    format!("`cardc explain checks` lists them, and an entry is `card.{topic}`")
+                }
+            };
             return Err(Failure::Trouble(format!("there is no check `{topic}`; {help}")));
         }
     };

@@ -244,7 +244,9 @@ fn primitive(table: &Written<PhraseDecl>) -> Fallible<Option<Primitive>> {
     }
     let help = match diagnostic::wording::closest(name, of_phrases().map(Primitive::name)) {
         Some(meant) => format!("did you mean `{meant}`?"),
-        None => "`cardc explain primitives` lists them; a phrase without `means` is still compared and priced".into(),
+        None => "`cardc explain primitives` lists them; \
+                 a phrase without `means` is still compared and priced"
+            .into(),
     };
     refuse(
         Code::UnknownRef,
