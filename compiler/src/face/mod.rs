@@ -27,9 +27,7 @@ mod text;
 mod view;
 
 pub use faces::{Faces, WantedArt};
-pub use layer::{
-    Art, BLEED, Face, Font, Glyph, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector,
-};
+pub use layer::{Art, BLEED, Face, Font, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector};
 pub use look::DEFAULT_TEMPLATE;
 pub use memo::{Memo, digest};
 pub use template::{SHIPPED, shipped_files};

@@ -241,6 +241,20 @@ fn labels_are_printed_where_they_tell_something() {
 }
 
 #[test]
+fn a_hidden_name_gives_way_to_the_games_and_a_figure_in_text_is_a_stat() {
+    let game = "[game]\nid = 'party'
+        [kind.card.fields]
+        name = { type = 'text', optional = true, show = false }
+        body = { type = 'text', mechanic = true }
+        [card.a]
+        name = 'Secret'
+        body = '2/3'";
+    let face = front(&faces(vec![("game.toml", game.into())]), "card.a");
+    assert!(words(&face).starts_with("party") && !words(&face).contains("secret"));
+    assert!(runs(&face).iter().any(|run| run.text == "2/3" && run.size == 48.0));
+}
+
+#[test]
 fn a_figure_shows_what_the_name_or_else_the_rules_speak_of() {
     let game = "[game]\nid = 'a'\n[card]
         poison_key = {}
@@ -337,7 +351,7 @@ fn a_missing_glyph_leaves_a_mark_in_its_place() {
         is_marked(&face)
             && runs(&face).iter().flat_map(|run| &run.glyphs).all(|glyph| glyph.id != 0)
     );
-    assert!(!is_marked(&set("Ωж\u{200b}é\u{ad}ő", "", None)));
+    assert!(!is_marked(&set("Ωж\u{200b}é\u{ad}ő ♠♥♦♣ ⚄ ⚔ ★", "", None)));
 }
 
 #[test]

@@ -90,6 +90,7 @@ impl Viewer<'_> {
             }
             let list = match (&decl.shape, value) {
                 (Shape::Int(_) | Shape::Number(_) | Shape::Range(_), _) => &mut stats,
+                _ if decl.mechanic && value.text().is_some_and(is_figure) => &mut stats,
                 (_, model::Value::Rules(_) | model::Value::Text(_)) => &mut texts,
                 _ => &mut details,
             };
@@ -104,12 +105,13 @@ impl Viewer<'_> {
         });
         let fields =
             readable.map(|(name, _)| (name, Value::from(entry.get(name).map(|v| self.raw(v)))));
+        let is_named = kind.fields.get("name").is_none_or(|name| name.show);
         let rules_label = kind.fields.get("rules").map(|rules| rules.label.as_str());
         vec![
             ("id", entry.id.as_str().into()),
             ("kind", kind.name.as_str().into()),
             ("label", kind.label.as_str().into()),
-            ("name", self.name(entry).into_value()),
+            ("name", is_named.then(|| self.name(entry).into_value()).into()),
             ("rules", printed("rules")),
             ("rules_label", rules_label.filter(|label| !["Rules", ""].contains(label)).into()),
             ("flavor", printed("flavor")),
@@ -260,6 +262,12 @@ impl Viewer<'_> {
             .entry(kind, id)
             .map_or_else(|| plain(wording::title(id)), |entry| self.name(entry))
     }
+}
+
+/// Text that stands where a number would: "2/3", "1d6", "$60".
+fn is_figure(text: &str) -> bool {
+    let has_word = text.split(|c: char| !c.is_alphabetic()).any(|letters| letters.len() > 1);
+    text.len() <= 12 && !has_word
 }
 
 fn rank(decl: &FieldDecl, value: &model::Value) -> [(&'static str, Value); 2] {

@@ -22,7 +22,7 @@ const MAX_BYTES: u64 = 128 * MEGABYTE;
 type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 static SHIPPED: LazyLock<Vec<(&[u8], Key)>> = LazyLock::new(|| {
-    let folders = ["fonts/inter", "fonts/barlow-condensed"].into_iter();
+    let folders = ["fonts/inter", "fonts/barlow-condensed", "fonts/symbols"].into_iter();
     let files = folders.flat_map(|folder| {
         let names = shipped::names(folder, ".ttf").into_iter();
         names.filter_map(move |name| shipped::bytes(&format!("{folder}/{name}.ttf")))
