@@ -76,6 +76,21 @@ fn many_costs_share_columns_and_x_keeps_its_own() {
 }
 
 #[test]
+fn a_curve_shows_its_holes() {
+    let project = Project::new("[kind.card.fields]\ncost = { type = 'int' }")
+        .with("cards.toml", "[card.a]\ncost = 1\n[card.b]\ncost = 4");
+    assert_eq!(figures(&project, "")["curves"][0]["all"]["costs"], json!([1, 0, 0, 1]));
+}
+
+#[test]
+fn a_far_outlier_does_not_flatten_the_chart() {
+    let project = Project::skirmish();
+    project.edit("cards.toml", "Deal 6 damage.", "Deal 999 damage.");
+    let page = page(&project);
+    assert!(page.contains("Jab: worth 999, off the scale") && page.contains(">20</text>"));
+}
+
+#[test]
 fn odds_are_exact() {
     let odds = |arguments: &str, card: &str| {
         let report = figures(&Project::skirmish(), arguments);

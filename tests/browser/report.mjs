@@ -19,7 +19,7 @@ test("the chart puts an outlier above its band and names it, and twins stand sid
   const guard = await box(page.locator("#budgets .dot", { hasText: "Guard" }));
   assert.ok(jab.y + jab.height < band.y && band.x < jab.x && jab.x < band.x + band.width);
   assert.ok(band.y < guard.y && guard.y < band.y + band.height);
-  assert.deepEqual(await page.locator("#budgets .label").allTextContents(), ["Jab"]);
+  assert.deepEqual(await page.locator("#budgets .label.over").allTextContents(), ["Jab"]);
 
   const faces = page.locator("#twins .group").first().locator("img");
   const [left, right] = [await box(faces.nth(0)), await box(faces.nth(1))];

@@ -55,7 +55,7 @@ pub fn of(game: &Game, kind: &Kind) -> Option<Curves> {
     }
     let axis = |role: &Option<String>, most| {
         let facet = facets.iter().find(|facet| Some(facet.field) == role.as_deref())?;
-        Some((facet, Columns::new(&facet.values, most)))
+        Some((facet, Columns::new(&without_gaps(&facet.values), most)))
     };
     let (cost, rarity) = (axis(&kind.roles.cost, COSTS), axis(&kind.roles.rarity, RARITIES));
     let group = |(value, members): (Option<String>, Vec<&Entry>)| {
@@ -88,6 +88,23 @@ pub fn of(game: &Game, kind: &Kind) -> Option<Curves> {
         all: group((None, entries.clone())),
         by: splits.map(split).filter(|split| split.groups.len() > 1).collect(),
     })
+}
+
+/// A curve with no card at some cost shows a hole there, if its costs are a few whole numbers.
+fn without_gaps(values: &[String]) -> Vec<String> {
+    let whole: Vec<i64> = values.iter().map_while(|value| value.parse().ok()).collect();
+    let words = &values[whole.len()..];
+    let is_short = |low: i64, high: i64| {
+        whole.is_sorted() && high.abs_diff(low) < COSTS.saturating_sub(words.len()) as u64
+    };
+    match whole[..] {
+        [low, .., high]
+            if is_short(low, high) && words.iter().all(|it| it.parse::<f64>().is_err()) =>
+        {
+            (low..=high).map(|n| n.to_string()).chain(words.iter().cloned()).collect()
+        }
+        _ => values.to_vec(),
+    }
 }
 
 fn tally(game: &Game, axis: Option<&(&Facet<'_>, Columns)>, members: &[&Entry]) -> Vec<usize> {

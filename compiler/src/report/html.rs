@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::Report;
 use super::chart::Chart;
-use crate::diagnostic::wording;
+use crate::diagnostic::{Code, wording};
+use crate::face::Theme;
 use crate::raster::{Format, Studio, View};
 use crate::source::shipped;
 
@@ -32,7 +33,7 @@ pub fn html(report: &Report, studio: &Studio<'_>) -> Result<String, Error> {
     environment.add_filter("counted", |n: usize, noun: &str| wording::count(n, noun));
 
     let charts = report.budgets.iter().map(|budget| {
-        context! { chart => Serde(Chart::new(budget)), outliers => Serde(budget.outliers()) }
+        context! { chart => Serde(Chart::of_budget(budget)), outliers => Serde(budget.outliers()) }
     });
     let priced = || report.budgets.iter().flat_map(|budget| &budget.entries);
     let totals = context! {
@@ -67,6 +68,9 @@ fn pictures(report: &Report, studio: &Studio<'_>) -> BTreeMap<String, Value> {
         let entry = game.find(key).filter(|it| game.kinds.get(&it.kind).is_some_and(|k| k.face))?;
         let view = View::trimmed(PICTURE_WIDTH / studio.faces.size(entry).0);
         // A face that cannot be drawn is set as text, and `validate` says what is wrong with it.
+        if studio.faces.front(entry, Theme::Full).1.iter().any(|it| it.code == Code::Template) {
+            return None;
+        }
         let jpeg = Format::Jpeg.encode(&studio.front(entry, view).ok()?, view.dpi()).ok()?;
         Some((key.clone(), data_url("image/jpeg", &jpeg)))
     };
