@@ -33,6 +33,9 @@ fn encodings() {
     same_game(CLEAN.replace('é', "e\u{301}"));
     assert_says(&same_game(encoding_rs::WINDOWS_1252.encode(CLEAN).0), "read as Windows-1252");
 
+    let pips = encoding_rs::WINDOWS_1252.encode("Name,Risk\nAxe,••••\n").0;
+    assert_eq!(cards(&imported(pips, "").0)["axe"]["risk"], "••••");
+
     let russian = encoding_rs::WINDOWS_1251.encode("Name,Cost\nОгонь,1\n").0;
     assert_says(&refused(&russian, ""), "line 2: this is not UTF-8 or Windows-1252 text");
     let (project, _) = imported(&russian, "--encoding windows-1251");

@@ -56,3 +56,13 @@ fn a_text_file_has_the_same_limits() {
     let far = format!("Name,Text\nAxe{}x\n", ",".repeat(1_000_001));
     assert_says(&refused(far, ""), "more than 1000000 cells");
 }
+
+#[test]
+#[ignore = "needs a minute"]
+fn a_huge_sheet_goes_into_several_files() {
+    let headings: Vec<String> = (0..99).map(|n| format!("c{n}")).collect();
+    let rows: String = (0..1_001).map(|n| format!("N{n},{}\n", ["1"; 99].join(","))).collect();
+    let (project, _) = imported(format!("Name,{}\n{rows}", headings.join(",")), "");
+    assert_says(&project.text("game/cards_2.toml"), "[card.n1000]");
+    assert_says(&project.succeed("import sheet --into game"), "1001 unchanged");
+}

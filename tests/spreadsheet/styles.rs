@@ -52,7 +52,7 @@ fn the_teams_own_columns_are_kept_and_not_printed() {
 
 #[test]
 fn cards_with_no_words_are_known_by_their_first_values() {
-    let (project, _) = imported("Suit,Rank\nCups,1\nCups,2\nRods,1\nRods,2\n", "");
+    let (project, _) = imported("Suit,Rank\nCups,1\nCups,2\nRods,1.0\nRods,+2\n", "");
     assert_eq!(cards(&project)["rods_2"], json!({ "suit": "rods", "rank": 2 }));
     assert_says(&project.succeed("import sheet --into game"), "nothing to write");
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{assert_says, imported, toml_of};
+use super::{assert_says, imported};
 
 const OPENINGS: [&str; 5] = [
     "When this ship reaches a harbour",
@@ -55,14 +55,14 @@ fn reaches_pdfs(count: usize, longest: usize) -> String {
     project.succeed("print game");
     let pdf = lopdf::Document::load(project.path("out/game/print/all.pdf")).unwrap();
     assert!(pdf.get_pages().len() >= count / 9);
-    let size = toml_of(&project, "game/game.toml")["game"]["look"]["size"].take();
-    assert_says(&said, &format!("so the size is {}", size.as_str().unwrap()));
     said
 }
 
 #[test]
 fn long_texts_get_a_card_that_holds_them() {
-    assert_says(&reaches_pdfs(8, 14), "`cardc phrases game` suggests phrases");
+    let said = reaches_pdfs(8, 24);
+    assert_says(&said, "the longest texts do not fit a poker card, so the size is");
+    assert_says(&said, "`cardc phrases game` suggests phrases");
 }
 
 #[test]

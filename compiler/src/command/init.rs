@@ -39,7 +39,7 @@ pub fn run(Args { folder }: &Args) -> Result<(), Failure> {
 }
 
 /// Writes the game's schema, and the setting that points editors at it.
-pub fn set_up_editors(folder: &Path) -> Result<(), Failure> {
+fn set_up_editors(folder: &Path) -> Result<(), Failure> {
     let compiled = model::compile(&Disk::new(folder), &mut Sources::default(), &mut Vec::new());
     let game =
         compiled.map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;

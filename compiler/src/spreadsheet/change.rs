@@ -58,6 +58,7 @@ pub fn changes(
         let remarks = reader.remarks.into_values();
         notes.extend(remarks.map(|(first, rows)| format!("{}: {first}", super::rows(&rows))));
     }
+    changes.iter_mut().for_each(|change| change.edits.shrink_to_fit());
     faults.sort_by_key(|(at, _)| *at);
     let placed = |(at, fault): &(usize, String)| format!("row {}: {fault}", table.rows[*at]);
     Fault::unless_empty(faults.iter().map(placed).collect())?;

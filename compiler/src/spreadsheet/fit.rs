@@ -32,15 +32,15 @@ impl Layout {
     }
 }
 
-pub fn layout(mut game: Game, files: &Arc<dyn Files>, sources: &mut Sources) -> Layout {
-    keep_fullest(&mut game);
-    let mut game = Arc::new(game);
+/// Leaves only the sample in `game`.
+pub fn layout(game: &mut Arc<Game>, files: &Arc<dyn Files>, sources: &mut Sources) -> Layout {
+    Arc::get_mut(game).into_iter().for_each(keep_fullest);
     let mut tried = Vec::new();
     for size in SIZES {
-        if let Some(game) = Arc::get_mut(&mut game) {
+        if let Some(game) = Arc::get_mut(game) {
             game.settings.value.look.size = Some(Size(size.into()));
         }
-        let found = Faces::new(&game, files, sources).0.check(&|| ());
+        let found = Faces::new(game, files, sources).0.check(&|| ());
         let lacks_glyphs = found.iter().any(|finding| finding.code == Code::MissingGlyph);
         let overflows = found.into_iter().filter(|finding| finding.code == Code::TextOverflow);
         let overflowing: BTreeSet<String> = overflows.flat_map(|finding| finding.entries).collect();

@@ -9,7 +9,7 @@ use super::columns::Places;
 use super::read::{Column, Table};
 use super::written::{Entries, ID, Place, UPGRADE};
 use super::{Fault, value};
-use crate::declare::Kind;
+use crate::declare::{Kind, Shape};
 use crate::source::Node;
 
 /// How many words of its text stand for a row that has no name.
@@ -40,9 +40,16 @@ impl Identifier<'_> {
         Ok(ids.into_iter().flatten().collect())
     }
 
+    /// A cell as its entry would give it back, so that `1,5` is `1.5` and "yes" is `true`.
     fn cell(&self, row: usize, place: &Place) -> String {
         let column = self.places.pairs(self.table).find(|(_, other)| *other == place);
-        column.map(|(column, _)| column.cells[row].text.clone()).unwrap_or_default()
+        let Some(cell) = column.map(|(column, _)| &column.cells[row]) else { return String::new() };
+        let field = self.kind.fields.get(&place.key).filter(|_| !cell.is_empty());
+        let read = field.and_then(|field| match field.shape {
+            Shape::Rules(_) => Some(value::marked_up(&cell.text)),
+            ref shape => value::of_cell(cell, shape).ok().as_ref().map(value::to_cell),
+        });
+        read.unwrap_or_else(|| cell.text.clone())
     }
 
     fn written(&self, id: &str, place: &Place) -> String {

@@ -16,6 +16,9 @@ use crate::diagnostic::{Code, Diagnostic, Sources, limits, wording};
 use crate::model::{self, Game};
 use crate::source::{Files, MANIFEST, Overlay};
 
+/// How many values go in one new file: well within what a file may hold, and an editor opens.
+const FILE_VALUES: usize = 100_000;
+
 pub struct Request<'a> {
     /// The game's folder, as it is now.
     pub files: Arc<dyn Files>,
@@ -42,6 +45,8 @@ pub struct Import {
     /// For a new game.
     pub layout: Option<Layout>,
     pub coverage: Coverage,
+    /// The result's kinds and settings. It may lack entries.
+    pub game: Arc<Game>,
 }
 
 pub fn import(mut table: Table, request: &Request, notes: &mut Notes) -> Result<Import, Fault> {
@@ -50,19 +55,20 @@ pub fn import(mut table: Table, request: &Request, notes: &mut Notes) -> Result<
     let mut draft = Draft::new(request, name)?;
     let (places, columns) = draft.place_columns(&mut table, notes)?;
 
-    let game = draft.open()?;
-    let (kind, entries) = (draft.kind(&game)?, game.entries(&draft.kind)?);
+    let written = draft.open()?;
+    let (kind, entries) = (draft.kind(&written)?, written.entries(&draft.kind)?);
     let ids = Identifier { table: &table, places: &places, kind, entries: &entries }.ids()?;
     let changes = change::changes(&table, &places, ids, (kind, &entries), notes)?;
-    draft.write(&game, &entries, &changes)?;
+    draft.write(&written, &entries, &changes)?;
     if request.new_game.is_some() {
         draft.texts.extend(symbol::icons(&table, &*request.files, notes));
     }
 
     let (compiled, mut sources) = draft.compile(&table, &changes)?;
     let coverage = Coverage::of(&compiled);
+    let mut game = Arc::new(compiled);
     let layout =
-        request.new_game.as_ref().map(|_| fit::layout(compiled, &draft.files(), &mut sources));
+        request.new_game.as_ref().map(|_| fit::layout(&mut game, &draft.files(), &mut sources));
     if let Some(layout) = &layout {
         draft.set_manifest(layout.size);
     }
@@ -76,7 +82,17 @@ pub fn import(mut table: Table, request: &Request, notes: &mut Notes) -> Result<
             None => created.insert(path, text.into_bytes()),
         };
     }
-    Ok(Import { kind: draft.kind, columns, changes, absent, created, replaced, layout, coverage })
+    Ok(Import {
+        kind: draft.kind,
+        columns,
+        changes,
+        absent,
+        created,
+        replaced,
+        layout,
+        coverage,
+        game,
+    })
 }
 
 /// The game, with the texts that the import has given it so far.
@@ -177,7 +193,7 @@ impl<'a> Draft<'a> {
         entries: &Entries,
         changes: &[Change],
     ) -> Result<(), Fault> {
-        let home = self.home();
+        let (home, kind) = (self.home(), self.kind.clone());
         let file_of = |change: &Change| entries.get(change.id.as_str()).map(|entry| entry.file);
         let last = entries.last().map(|(_, entry)| entry.file);
         let mut file = changes.iter().find_map(file_of).or(last).unwrap_or(&home);
@@ -192,10 +208,24 @@ impl<'a> Draft<'a> {
             let (new, old): (Vec<&Change>, _) = changes.into_iter().partition(|c| c.is_new);
             let text = edit::apply(game.text(file).unwrap_or_default(), &self.kind, &old)
                 .ok_or_else(|| Fault::Request(format!("{file} cannot be edited in place")))?;
-            let new: String = new.iter().map(|change| edit::entry(&self.kind, change)).collect();
-            self.texts.insert(file.to_owned(), appended(&text, &new));
+            let widest = new.iter().map(|change| change.edits.len()).max().unwrap_or(0);
+            let mut parts = new.chunks(FILE_VALUES / (widest + 1)).map(|part| {
+                part.iter().map(|change| edit::entry(&kind, change)).collect::<String>()
+            });
+            self.texts.insert(file.to_owned(), appended(&text, &parts.next().unwrap_or_default()));
+            for part in parts {
+                self.texts.insert(self.spare_file(), appended("", &part));
+            }
         }
         Ok(())
+    }
+
+    /// `cards_2.toml`, or the next that is free.
+    fn spare_file(&self) -> String {
+        let mut names = (2..).map(|n| format!("{}_{n}.toml", wording::plural(&self.kind)));
+        let is_free =
+            |name: &String| !self.texts.contains_key(name) && self.before.text(name).is_none();
+        names.find(is_free).unwrap_or_default()
     }
 
     /// Compiles the result. A row that would not compile stops the import.

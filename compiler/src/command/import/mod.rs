@@ -12,7 +12,7 @@ use super::compile::Run;
 use super::disk::Disk;
 use super::save::Batch;
 use super::verdict::Scope;
-use super::{Failure, init, terminal};
+use super::{Failure, init, schema, terminal};
 use crate::diagnostic::limits;
 use crate::source::{Files, MANIFEST, Memory};
 use crate::spreadsheet::{self, Dialect, Fault, Import, Notes, Picks, Request};
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         save(&import, folder)?;
         // Only then has a kind been declared.
         if !import.columns.is_empty() {
-            init::set_up_editors(folder)?;
+            schema::write(folder, &import.game)?;
         }
     }
     terminal::print(&terminal::harmless(&summary::of(&import, &notes, args)))

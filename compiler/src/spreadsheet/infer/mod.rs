@@ -201,7 +201,10 @@ fn choice(cells: &[&Cell], role: Option<&str>) -> Option<Json> {
         return None;
     }
     // "III" and "DPS" would not read as themselves in small letters.
-    let is_initials = |text: &&str| text.len() <= 4 && !text.contains(char::is_lowercase);
+    let is_initials = |text: &&str| {
+        let is_roman = text.chars().all(|c| "IVX".contains(c));
+        is_roman || (text.len() <= 3 && !text.contains(char::is_lowercase))
+    };
     let keeps_case = spellings.iter().all(is_initials);
     let word = |text: &&str| match text.chars().all(|c| c.is_alphanumeric() || " _".contains(c)) {
         true if !keeps_case => fold(text).replace(' ', "_"),

@@ -6,6 +6,8 @@ use crate::spreadsheet::{Fault, Notes};
 
 /// No Western European word has this many accented letters in a row, and most others have.
 const FOREIGN_RUN: usize = 4;
+/// Quotes, dashes, dots and the like in Windows-1252, which do stand in rows.
+const SIGNS: &[u8] = b"\x85\x91\x92\x93\x94\x95\x96\x97\xa0\xab\xb7\xbb\xd7";
 
 /// The text, with `\n` for every line end.
 pub fn decode(bytes: &[u8], label: Option<&str>, notes: &mut Notes) -> Result<String, Fault> {
@@ -45,7 +47,8 @@ fn guess(bytes: &[u8], notes: &mut Notes) -> Result<&'static Encoding, Fault> {
     if sound >= broken {
         return Ok(UTF_8);
     }
-    if let Some(at) = bytes.windows(FOREIGN_RUN).position(|run| !run.iter().any(u8::is_ascii)) {
+    let is_letter = |byte: &u8| !byte.is_ascii() && !SIGNS.contains(byte);
+    if let Some(at) = bytes.windows(FOREIGN_RUN).position(|run| run.iter().all(is_letter)) {
         return Err(unreadable(&bytes[..at], "UTF-8 or Windows-1252"));
     }
     notes.push(
