@@ -78,3 +78,12 @@ fn a_text_that_no_card_holds_is_a_warning() {
 fn four_thousand_wordy_cards_reach_pdfs() {
     assert_says(&reaches_pdfs(4_000, 12), "read 4000 cards");
 }
+
+#[test]
+fn the_one_long_card_among_many_sets_the_size() {
+    let short: String = (0..80).map(|n| format!("Skiff {n},Sail {n} leagues.\n")).collect();
+    let sheet = format!("Name,Text\n{short}Tome,{}\n", "So it goes on. ".repeat(200));
+    let (project, said) = imported(sheet, "");
+    assert_says(&said, "the longest texts do not fit a poker card");
+    assert!(!project.codes("game --all").contains(&"text-overflow".to_owned()));
+}

@@ -43,6 +43,12 @@ impl Game {
         range.map_or(&[], |(_, range)| &self.entries[range.clone()])
     }
 
+    /// Drops the entries that `keep` refuses.
+    pub fn retain(&mut self, keep: impl FnMut(&Entry) -> bool) {
+        self.entries.retain(keep);
+        self.ranges = ranges(&self.entries);
+    }
+
     pub fn entry(&self, kind: &str, id: &str) -> Option<&Entry> {
         let all = self.all(kind);
         all.binary_search_by(|entry| entry.id.as_str().cmp(id)).ok().map(|at| &all[at])

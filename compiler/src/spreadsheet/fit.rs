@@ -71,7 +71,7 @@ fn keep_fullest(game: &mut Game) {
     for (_, entry) in longest.into_values() {
         dropped.remove(&entry.key());
     }
-    game.entries.retain(|entry| !dropped.contains(&entry.key()));
+    game.retain(|entry| !dropped.contains(&entry.key()));
 }
 
 /// About how much room each of an entry's printed fields takes.
