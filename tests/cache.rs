@@ -29,6 +29,7 @@ fn game() -> Project {
         .with("art/jab.png", picture(0))
         .with("pictures/full/ring.png", picture(10))
         .with("pictures/light/ring.png", picture(20))
+        .with("templates/own/seal.png", picture(30))
         .with("icons/rune.svg", icon(4))
         .with("fonts/own.ttf", font("inter/Italic.ttf"))
 }
@@ -122,6 +123,7 @@ fn after_an_edit_to_pictures() {
             ("removed art", |it| fs::remove_file(it.path("art/jab.png")).unwrap()),
             ("a computed picture", |it| it.write("pictures/full/ring.png", picture(4))),
             ("the light theme's", |it| it.write("pictures/light/ring.png", picture(5))),
+            ("a template's image", |it| it.write("templates/own/seal.png", picture(6))),
             ("an icon", |it| it.write("icons/rune.svg", icon(9))),
             ("a shipped icon", |it| it.write("icons/poison.svg", icon(6))),
         ],

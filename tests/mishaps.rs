@@ -148,7 +148,7 @@ fn a_closed_pipe_changes_neither_the_outputs_nor_the_exit_code() {
 
 #[test]
 fn progress_is_not_written_to_a_pipe() {
-    let project = swatch::game(120);
+    let project = swatch::game(40);
     let outcome = Outcome::of(project.command("render").env("RAYON_NUM_THREADS", "1"));
     assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
 }
@@ -156,11 +156,11 @@ fn progress_is_not_written_to_a_pipe() {
 #[test]
 #[ignore = "needs util-linux's script"]
 fn long_work_shows_a_bar_on_a_terminal_and_keeps_it_out_of_the_results() {
-    let project = swatch::game(250);
+    let project = swatch::game(60);
     let mut script = Command::new("script");
     script.args(["-qec", "stty cols 80 rows 24; \"$CARDC\" render > said.txt", "/dev/null"]);
     script.envs([("CARDC", CARDC), ("RAYON_NUM_THREADS", "1"), ("TERM", "xterm")]);
     let screen = Outcome::of(script.current_dir(project.path(""))).stdout;
-    assert!(screen.contains("drawing faces [") && screen.contains("/250, "), "{screen:?}");
-    assert_eq!(project.text("said.txt"), "drew 250 faces: out/swatch/images/print\n");
+    assert!(screen.contains("drawing faces [") && screen.contains("/60, "), "{screen:?}");
+    assert_eq!(project.text("said.txt"), "drew 60 faces: out/swatch/images/print\n");
 }

@@ -2,6 +2,7 @@
 
 use super::compile::{Run, Target};
 use super::{Failure, pack, print, render};
+use crate::face::Theme;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -20,7 +21,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 fn once(args: &Args) -> Result<(), Failure> {
-    let run = Run::to_draw(&args.target)?;
+    let run = Run::to_draw(&args.target, Some(Theme::Full))?;
     // `draw` prints findings, and a clean build says what it checked too.
     if run.verdict.findings.is_empty() {
         run.print()?;

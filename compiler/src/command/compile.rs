@@ -12,7 +12,7 @@ use super::{Failure, terminal};
 use crate::analysis::Prices;
 use crate::check;
 use crate::diagnostic::{Sources, Span};
-use crate::face::{Faces, Memo};
+use crate::face::{Faces, Memo, Theme};
 use crate::model::{self, Game};
 use crate::pack;
 use crate::source::Files;
@@ -48,7 +48,7 @@ pub struct Built {
 /// Where to learn which faces need not be laid out again.
 enum Earlier<'a> {
     Nowhere,
-    Output(&'a Target),
+    Output(&'a Target, Option<Theme>),
     Memory(&'a Memo),
 }
 
@@ -60,13 +60,14 @@ impl Run {
     }
 
     /// Checks a game that is to be drawn, but not the faces that the last drawing found sound.
-    pub fn to_draw(target: &Target) -> Result<Self, Failure> {
+    /// `theme` is the one that every face will be drawn in, if every face will be.
+    pub fn to_draw(target: &Target, theme: Option<Theme>) -> Result<Self, Failure> {
         let folder = disk::game_folder(target.game.as_deref())?;
         Self::cached(
             Arc::new(Disk::new(&folder)),
             folder,
             Scope::default(),
-            Earlier::Output(target),
+            Earlier::Output(target, theme),
         )
     }
 
@@ -99,10 +100,11 @@ impl Run {
                 let step = || progress.advance(1);
                 diagnostics.extend(match earlier {
                     Earlier::Nowhere => faces.check(&step),
-                    Earlier::Output(target) => {
-                        faces.check_since(&Output::recall(&target.folder(&game)), &sources, &step)
+                    Earlier::Output(target, theme) => {
+                        let memo = Output::recall(&target.folder(&game));
+                        faces.check_since(&memo, theme, &sources, &step)
                     }
-                    Earlier::Memory(memo) => faces.check_since(memo, &sources, &step),
+                    Earlier::Memory(memo) => faces.check_since(memo, None, &sources, &step),
                 });
             }
             Built { game, files, prices, faces }

@@ -49,7 +49,7 @@ impl Painter<'_> {
         self.vector_from(None, svg, area);
     }
 
-    pub fn vector_from(&mut self, path: Option<&str>, svg: String, area: Rect) {
+    fn vector_from(&mut self, path: Option<&str>, svg: String, area: Rect) {
         let (key, path) = (key(svg.as_bytes()), path.map(str::to_owned));
         self.layers.push(Layer::Vector(Vector { key, svg: Arc::from(svg), path, area }));
     }

@@ -15,6 +15,7 @@ use super::job::{Goal, Job};
 use super::layer::{Face, Layer, Rect, Theme};
 use super::look::{self, DEFAULT_TEMPLATE, Looks};
 use super::memo::Keys;
+use super::shelf::Shelf;
 use super::split::Scale;
 use super::stamp::{self, Stamp};
 use super::template::{Engine, Side};
@@ -46,6 +47,7 @@ pub struct Faces {
     pub(super) engine: Engine,
     pub(super) game_view: Value,
     pub(super) art: ArtIndex,
+    pub(super) shelf: Shelf,
     pub(super) keys: Option<Keys>,
     /// Those not in use. Each keeps the text that it has shaped.
     typesetters: Mutex<Vec<Typesetter>>,
@@ -71,6 +73,7 @@ impl Faces {
             game_view: view::game(game),
             fonts: Arc::new(fonts),
             assets,
+            shelf: Shelf::new(),
             keys: None,
             typesetters: Mutex::default(),
         };
@@ -99,7 +102,10 @@ impl Faces {
     }
 
     pub fn front(&self, entry: &Entry, theme: Theme) -> (Face, Vec<Diagnostic>) {
-        self.front_job(entry, self.art.find(entry)).0.run(Goal::Draw(theme))
+        match self.shelf.take(self.game.position(entry), theme) {
+            Some(face) => (face, Vec::new()),
+            None => self.front_job(entry, self.art.find(entry)).0.run(Goal::Draw(theme)),
+        }
     }
 
     /// The entry's back, as it is in `deck`.

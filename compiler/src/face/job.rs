@@ -1,9 +1,10 @@
 //! Lays out one side of one card: runs its template, inspects what came out, and draws it.
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 use std::sync::{Arc, Mutex};
 
 use minijinja::{OutputSpan, Value, context};
+use resvg::usvg::roxmltree::Node;
 
 use super::assets::{Fault, join, parent};
 use super::color::Color;
@@ -11,10 +12,11 @@ use super::draw::Painter;
 use super::faces::Faces;
 use super::findings::{Inspector, SAFE};
 use super::item::Item;
-use super::layer::{BLEED, Face, Layer, Rect, Theme};
+use super::layer::{BLEED, Face, Layer, Rect, Theme, Vector};
 use super::look::Looks;
 use super::split::{self, Piece, Scale};
-use super::svg::{self, Drawing, Flaw};
+use super::stamp;
+use super::svg::{self, Drawing, Embed, Flaw};
 use super::template::{Canvas, Side, Template};
 use super::text::{Paragraph, Piece as Words, Rich, TEXT_FONT};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -49,6 +51,18 @@ impl Job<'_> {
         let light = self.template.filter(|template| template.may_differ_by_theme);
         let light = light.map(|_| self.run(Goal::Check(Theme::Light)).1);
         light.filter(|_| found.is_empty()).unwrap_or(found)
+    }
+
+    /// As [`check`](Self::check), and shelves a sound front so that it is not laid out again.
+    pub fn check_for(&self, theme: Theme) -> Vec<Diagnostic> {
+        let (face, found) = self.run(Goal::Draw(theme));
+        let other = if theme == Theme::Full { Theme::Light } else { Theme::Full };
+        let may_differ = self.template.is_some_and(|template| template.may_differ_by_theme);
+        if !found.is_empty() || (may_differ && !self.run(Goal::Check(other)).1.is_empty()) {
+            return self.check();
+        }
+        self.faces.shelf.put(self.faces.game.position(self.entry), theme, face);
+        found
     }
 
     pub fn run(&self, goal: Goal) -> (Face, Vec<Diagnostic>) {
@@ -148,16 +162,12 @@ impl Job<'_> {
         items: &[Item],
         scale: Scale,
     ) -> Result<Vec<Layer>, Fault> {
-        let (assets, area) = (&self.faces.assets, split::whole(self.size));
-        let embed = |href: &str| assets.picture(&self.linked(file, href))?.embedded(assets);
         self.faces.paint(scale, |painter| {
             pieces.iter().try_for_each(|piece| {
                 match piece {
-                    Piece::Shapes(shapes) => painter.vector_from(
-                        Some(file),
-                        split::document(drawing, shapes, (scale, area), &embed)?,
-                        area,
-                    ),
+                    Piece::Shapes(shapes) => {
+                        painter.layers.push(self.shapes(file, drawing, shapes, scale)?);
+                    }
                     Piece::Item(at, _) => {
                         items.get(*at).into_iter().for_each(|item| painter.item(item))
                     }
@@ -165,6 +175,31 @@ impl Job<'_> {
                 Ok(())
             })
         })
+    }
+
+    fn shapes(
+        &self,
+        file: &str,
+        drawing: &Drawing,
+        shapes: &[Node],
+        scale: Scale,
+    ) -> Result<Layer, Fault> {
+        let (assets, area) = (&self.faces.assets, split::whole(self.size));
+        let picture = |href: &str| assets.picture(&self.linked(file, href));
+        let write = |embed: Embed| split::document(drawing, shapes, (scale, area), embed);
+        let has_pictures = Cell::new(false);
+        let outline = write(&|href| {
+            has_pictures.set(true);
+            Ok(stamp::hex(picture(href)?.key))
+        })?;
+        let (key, svg) = if has_pictures.get() {
+            self.faces
+                .shelf
+                .document(&outline, || write(&|href| picture(href)?.embedded(assets)))?
+        } else {
+            (stamp::key(outline.as_bytes()), outline.into())
+        };
+        Ok(Layer::Vector(Vector { key, svg, path: Some(file.to_owned()), area }))
     }
 
     /// Refuses an `<image>` whose file cannot be used.

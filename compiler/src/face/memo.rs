@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::assets::Assets;
 use super::faces::Faces;
 use super::job::Job;
-use super::layer::Key;
+use super::layer::{Key, Theme};
 use super::stamp::key;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::model::Entry;
@@ -50,10 +50,11 @@ struct Checked {
 
 impl Faces {
     /// As [`check`](Self::check), but lays out no front that `earlier` vouches for. Afterwards
-    /// the faces have [`keys`](Self::keys).
+    /// the faces have [`keys`](Self::keys). `drawn` is the theme that all are about to be drawn in.
     pub fn check_since(
         &mut self,
         earlier: &Memo,
+        drawn: Option<Theme>,
         sources: &Sources,
         progress: &(dyn Fn() + Sync),
     ) -> Vec<Diagnostic> {
@@ -61,7 +62,7 @@ impl Faces {
         let checked: Vec<_> = self.game.entries.iter().map(|_| OnceLock::new()).collect();
         let found = self.check_by(|job| {
             let (found, outcome) = match recipe(job, shared) {
-                Some(recipe) => self.check_front(job, recipe, earlier),
+                Some(recipe) => self.check_front(job, recipe, earlier, drawn),
                 None => (job.check(), None),
             };
             checked[self.game.position(job.entry)].get_or_init(|| outcome);
@@ -100,13 +101,17 @@ impl Faces {
         job: &Job,
         recipe: Key,
         earlier: &Memo,
+        drawn: Option<Theme>,
     ) -> (Vec<Diagnostic>, Option<Checked>) {
         let key_with = |pictures: &[String]| digest(&(recipe, contents(&self.assets, pictures)));
         let known = earlier.0.get(&recipe);
         if let Some(trace) = known.filter(|trace| key_with(&trace.pictures) == Some(trace.key)) {
             return (Vec::new(), Some(Checked { recipe, trace: trace.clone(), is_clean: true }));
         }
-        let (found, pictures) = Assets::asked_for(|| job.check());
+        let (found, pictures) = Assets::asked_for(|| match drawn {
+            Some(theme) if self.shelf.has_room() => job.check_for(theme),
+            Some(_) | None => job.check(),
+        });
         let trace = key_with(&pictures).map(|key| Trace { pictures, key });
         let checked = trace.map(|trace| Checked { recipe, trace, is_clean: found.is_empty() });
         (found, checked)

@@ -19,7 +19,7 @@ use crate::source::Files;
 const MOST_CARDS: usize = 200_000;
 
 /// How many sheets are laid out, on all cores, before they are written.
-const BATCH: usize = 16;
+const BATCH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Press<'a> {
@@ -96,14 +96,20 @@ impl<'a> Press<'a> {
     fn write(
         &self,
         title: &str,
-        batches: impl Iterator<Item = Vec<Page<'a>>>,
+        mut batches: impl Iterator<Item = Vec<Page<'a>>> + Send,
     ) -> Result<Vec<u8>, Vec<Diagnostic>> {
         let mut pdf = Pdf::new(self.files, format!("{}: {title}", self.game.settings.name()));
         let mut errors = Vec::new();
-        for pages in batches {
+        let mut next = batches.next();
+        while let Some(pages) = next.take() {
             let placed = pages.iter().flat_map(|page| &page.faces);
             errors.extend(placed.flat_map(|placed| placed.errors.iter().cloned()));
-            errors.extend(pdf.add(&pages).iter().map(|(entry, fault)| match entry {
+            // Only one thread can write, so the others lay out the next batch meanwhile.
+            let faults = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = batches.next());
+                pdf.add(&pages)
+            });
+            errors.extend(faults.iter().map(|(entry, fault)| match entry {
                 Some(entry) => fault.about(entry),
                 None => fault.about_sheet(self.game, title),
             }));

@@ -149,7 +149,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(super) fn theme(&self) -> Theme {
+    pub fn theme(&self) -> Theme {
         if self.full_color || self.shop { Theme::Full } else { Theme::Light }
     }
 

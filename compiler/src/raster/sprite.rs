@@ -34,7 +34,8 @@ impl Span {
 impl Sprite {
     /// `pixmap`, with its top left corner at (`left`, `top`) from the sprite's origin.
     pub fn new(pixmap: &Pixmap, left: i32, top: i32) -> Self {
-        let mut sprite = Self::default();
+        let bytes = Vec::with_capacity(pixmap.pixels().len() * 3);
+        let mut sprite = Self { spans: Vec::new(), bytes };
         for (row, y) in pixmap.data().chunks_exact(pixmap.width() as usize * 4).zip(top..) {
             for (block, x) in row.chunks(BLOCK * 4).zip((left..).step_by(BLOCK)) {
                 if block != &[0; BLOCK * 4][..block.len()] {
@@ -48,6 +49,11 @@ impl Sprite {
     }
 
     fn push(&mut self, pixels: &[[u8; 4]], x: i32, y: i32) {
+        // A thin upright line fills little of its block.
+        let is_inked = |pixel: &[u8; 4]| *pixel != [0; 4];
+        let start = pixels.iter().position(is_inked).unwrap_or(0);
+        let end = pixels.iter().rposition(is_inked).map_or(start, |last| last + 1);
+        let (pixels, x) = (&pixels[start..end], x + start as i32);
         let mut rgb = [[0; 3]; BLOCK];
         let mut alpha = 255;
         for (&[r, g, b, a], packed) in pixels.iter().zip(&mut rgb) {

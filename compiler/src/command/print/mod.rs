@@ -69,8 +69,8 @@ pub struct Options {
 }
 
 pub fn run(Args { target, options }: &Args) -> Result<(), Failure> {
-    options.backs()?;
-    let run = Run::to_draw(target)?;
+    let theme = options.setup()?.theme();
+    let run = Run::to_draw(target, Some(theme).filter(|_| options.is_whole()))?;
     let mut orientation = Orientation::Portrait;
     run.draw(target, |built, output| {
         let lines;

@@ -12,7 +12,7 @@ use super::output::{Output, file_stem};
 use super::progress::Progress;
 use super::selection::Selection;
 use crate::diagnostic::wording;
-use crate::face::{Key, digest};
+use crate::face::{Key, Theme, digest};
 use crate::model::Entry;
 use crate::raster::{Canvas, Drawn, Format, Preset, Studio, View, proof};
 
@@ -63,7 +63,8 @@ struct Render<'a> {
 }
 
 pub fn run(Args { target, options }: &Args) -> Result<(), Failure> {
-    Run::to_draw(target)?.draw(target, |built, output| stage(built, output, options))
+    let theme = options.only.is_empty().then_some(Theme::Full);
+    Run::to_draw(target, theme)?.draw(target, |built, output| stage(built, output, options))
 }
 
 pub fn stage(built: &Built, output: &Output, options: &Options) -> Result<Vec<String>, Failure> {
