@@ -69,6 +69,14 @@ impl Game {
         Ok(Self { folder, files })
     }
 
+    /// Does `work` while the game has one more card, whose cost is no number.
+    pub fn with_a_wrong_card<T>(&self, work: impl FnOnce() -> T) -> Outcome<T> {
+        let path = self.folder.join("cards/wrong.toml");
+        fs::write(&path, "[card.wrong]\ncost = true\n")?;
+        let outcome = work();
+        Ok(fs::remove_file(path).map(|()| outcome)?)
+    }
+
     /// Gives the first card a name that it has not had before.
     pub fn rename_a_card(&self) -> Outcome {
         let path = self.folder.join("cards/0.toml");

@@ -92,6 +92,9 @@ fn validate(lab: &Lab) -> Outcome {
     // taplo finds the game's schema through the settings that this writes.
     time(&mut lab.cardc(&game, "schema"))?;
     let taplo = || time(lab.peer("taplo", &game)?.args(["check", "cards/*.toml"]));
+    if game.with_a_wrong_card(|| taplo().is_ok())? {
+        return Err("taplo passes a card that breaks the schema".into());
+    }
     for (command, most) in [("validate --skip-layout", 1.0), ("validate", 4.0)] {
         let times = contest(&|| cold(lab, &game, command), &taplo)?;
         line(&format!("`{command}`, 10,000 cards"), times, seconds, "taplo", AtMost(most));
