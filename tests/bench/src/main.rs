@@ -28,7 +28,10 @@ const ROWS: [(&str, Row); 7] = [
 
 #[expect(clippy::print_stderr, reason = "this is the program's one message")]
 fn main() -> ExitCode {
-    let outcome = run(&std::env::args().skip(1).collect::<Vec<_>>());
+    // Cargo adds `--bench`, except under `cargo test --all-targets`.
+    let (flags, wanted): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|it| it == "--bench");
+    let outcome = if flags.is_empty() { Ok(()) } else { run(&wanted) };
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(2, |()| 0).into()
 }
 
