@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader};
+use twox_hash::XxHash3_128;
 
 use super::assets::{Assets, Fault, MEGABYTE, has_ending, join, parent};
 use super::layer::{Key, Rect};
@@ -49,7 +50,9 @@ impl Picture {
         }
         let bytes = assets.read(path, MAX_BYTES)?;
         let (width, height, _) = measure(&bytes)?;
-        Ok(Self { path: path.to_owned(), key: key(&bytes), width, height, svg: None })
+        // Every run reads all the art, and SHA-256 would take longer than the reading.
+        let key = XxHash3_128::oneshot(&bytes).to_le_bytes();
+        Ok(Self { path: path.to_owned(), key, width, height, svg: None })
     }
 
     /// `embed` turns a file that the SVG refers to into a `data:` URL.

@@ -67,9 +67,14 @@ impl Lab {
     pub fn cardc(&self, game: &Game, arguments: &str) -> Command {
         let mut command = Command::new(&self.cardc);
         command.args(arguments.split(' ')).current_dir(&game.folder);
-        if !arguments.starts_with("validate") && arguments != "schema" {
-            command.arg("--out").arg(self.out("cardc"));
-        }
+        match arguments {
+            "build" | "pack" | "print" | "render" | "report" => {
+                command.arg("--out").arg(self.out("cardc"))
+            }
+            "export" => command.arg("--to").arg(self.out("cardc").join("cards.csv")),
+            "diff" => command.arg("."),
+            _ => &mut command,
+        };
         command
     }
 

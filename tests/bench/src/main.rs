@@ -9,7 +9,7 @@ mod table;
 use std::process::ExitCode;
 
 use game::{Game, Sort};
-use lab::{Lab, contest, time};
+use lab::{Lab, Runner, contest, time};
 use table::Target::{AtLeast, AtMost};
 use table::{line, megabytes, seconds};
 
@@ -106,14 +106,18 @@ fn validate(lab: &Lab) -> Outcome {
 }
 
 fn cache(lab: &Lab) -> Outcome {
-    let game = lab.game(Sort::SharedArt, 500)?;
-    let changed = || game.rename_a_card().and_then(|()| time(&mut lab.cardc(&game, "render")));
-    let [first, again] = contest(&|| cold(lab, &game, "render"), &changed)?;
-    line("`render`, one of 500 cards changed", [again, first], seconds, "cold", AtMost(0.05));
-
-    let unchanged = || time(&mut lab.cardc(&game, "build"));
-    let [first, again] = contest(&|| cold(lab, &game, "build"), &unchanged)?;
-    line("`build`, nothing changed", [again, first], seconds, "cold", AtMost(0.05));
+    for (sort, art) in [(Sort::SharedArt, "shared art"), (Sort::OwnArt, "own art")] {
+        let game = lab.game(sort, 500)?;
+        let changed = || game.rename_a_card().and_then(|()| time(&mut lab.cardc(&game, "render")));
+        let unchanged = || time(&mut lab.cardc(&game, "build"));
+        let trials: [(_, _, Runner); 2] =
+            [("render", "one of 500 cards", &changed), ("build", "nothing", &unchanged)];
+        for (command, what, again) in trials {
+            let [first, again] = contest(&|| cold(lab, &game, command), again)?;
+            let work = format!("`{command}`, {what} changed, {art}");
+            line(&work, [again, first], seconds, "cold", AtMost(0.05));
+        }
+    }
     Ok(())
 }
 
@@ -121,7 +125,8 @@ fn scale(lab: &Lab) -> Outcome {
     // 50,000 images would take 20 GB.
     let trials = [
         (Sort::SharedArt, 5000, &["validate --skip-layout", "validate", "pack", "print"][..]),
-        (Sort::OneShape, 5000, &["validate --skip-layout", "pack"]),
+        (Sort::SharedArt, 5000, &["report", "export", "diff"]),
+        (Sort::OneShape, 5000, &["validate --skip-layout", "report"]),
         (Sort::SharedArt, 500, &["render", "build"]),
     ];
     for (sort, few, commands) in trials {

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -58,7 +59,10 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 
 /// Covers the program too. Its version is not enough: builds from git share one.
 fn checksum(payload: &[u8]) -> [u8; 32] {
-    let program = env::current_exe().ok().and_then(|path| Seal::of(&path));
-    let maker = format!("{} {program:?}", env!("CARGO_PKG_VERSION"));
-    Sha256::new_with_prefix(maker).chain_update(payload).finalize().into()
+    // Looked up once, since `--watch` may outlive its own file.
+    static MAKER: LazyLock<String> = LazyLock::new(|| {
+        let program = env::current_exe().ok().and_then(|path| Seal::of(&path));
+        format!("{} {program:?}", env!("CARGO_PKG_VERSION"))
+    });
+    Sha256::new_with_prefix(&*MAKER).chain_update(payload).finalize().into()
 }

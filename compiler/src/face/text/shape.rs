@@ -20,8 +20,8 @@ const ICON_ADVANCE: f32 = 1.13;
 
 const BOLD: u16 = 700;
 
-/// How many shaped texts are kept. Labels come round on every card; rules seldom do.
-const KEPT: usize = 512;
+/// How many shaped texts make a generation. Labels come round within one; rules seldom do.
+const GENERATION: usize = 256;
 
 /// All that decides a text's shapes, apart from the text.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -52,6 +52,8 @@ pub struct Typesetter {
     font_context: FontContext,
     layout_context: LayoutContext<usize>,
     shaped: HashMap<(Arc<Rich>, Typeface), Shaped>,
+    /// The generation before. What is not asked for again goes with it.
+    older: HashMap<(Arc<Rich>, Typeface), Shaped>,
 }
 
 impl Typesetter {
@@ -61,14 +63,19 @@ impl Typesetter {
             font_context: fonts.context(),
             layout_context: LayoutContext::new(),
             shaped: HashMap::new(),
+            older: HashMap::new(),
         }
     }
 
     pub(super) fn shape(&mut self, rich: &Arc<Rich>, typeface: &Typeface) -> &mut Shaped {
-        if self.shaped.len() >= KEPT {
+        if self.shaped.len() >= GENERATION {
+            std::mem::swap(&mut self.shaped, &mut self.older);
             self.shaped.clear();
         }
-        self.shaped.entry((Arc::clone(rich), typeface.clone())).or_insert_with(|| {
+        self.shaped.entry((Arc::clone(rich), typeface.clone())).or_insert_with_key(|key| {
+            if let Some(shaped) = self.older.remove(key) {
+                return shaped;
+            }
             let (text, ends) = flatten(rich, typeface.caps);
             let mut builder =
                 self.layout_context.style_run_builder(&mut self.font_context, &text, 1.0, false);
@@ -132,7 +139,9 @@ fn style<'a>(
     fonts: &'a Fonts,
 ) -> TextStyle<'a, 'static, usize> {
     let wanted = [&**piece.font.as_ref().unwrap_or(&typeface.font), &typeface.fallback];
-    let families = wanted.into_iter().chain(fonts.families.iter().map(String::as_str));
+    let others = fonts.families.iter().map(String::as_str).filter(|name| !wanted.contains(name));
+    let families =
+        wanted[..if wanted[0] == wanted[1] { 1 } else { 2 }].iter().copied().chain(others);
     let weight = if piece.bold || piece.term { typeface.weight.max(BOLD) } else { typeface.weight };
     TextStyle {
         font_family: FontFamily::List(
