@@ -152,3 +152,11 @@ fn entries_written_in_any_style_are_edited() {
                     b.upgrade = { cost = 1 }\n\n[card.c]\ncost = 2\n\n[card.c.upgrade] # better\ncost = 1\n";
     assert_eq!(project.text("cards.toml"), expected);
 }
+
+#[test]
+fn a_number_beside_a_word_is_read_and_said() {
+    let project = game("id,cost\njab,Level 2\nguard,3 gold\n");
+    let said = project.succeed("import sheet.csv --into .");
+    assert_says(&said, "rows 2 and 3: `Level 2` in `cost` is read as 2");
+    assert_says(&said, "changed card.guard\n  cost: 1 → 3");
+}

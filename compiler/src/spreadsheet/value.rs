@@ -118,7 +118,14 @@ fn amount(cell: &Cell, limits: &Limits) -> Result<Json, String> {
     if let Some(word) = limits.also.iter().find(|word| fold(word) == fold(&cell.text)) {
         return Ok(word.as_str().into());
     }
-    match cell.number.map(number::Number::value) {
+    // "Level 3" and "5 gold" name what the column counts.
+    let beside_word = || {
+        let is_word = |text: &str| text.len() > 2 && text.chars().all(char::is_alphabetic);
+        let (left, right) = cell.text.split_once(' ')?;
+        let figure = if is_word(left) { right } else { is_word(right).then_some(left)? };
+        number::Number::read(figure).filter(|number| number.value().is_ok())
+    };
+    match cell.number.or_else(beside_word).map(number::Number::value) {
         Some(Ok(n)) => Ok(json_number(n)),
         Some(Err([point, comma])) => Err(format!(
             "is {point} with a decimal point and {comma} with a decimal comma; give \
