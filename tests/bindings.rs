@@ -49,6 +49,7 @@ fn bad_packs(shelf: &Shelf) -> Vec<(String, &'static str)> {
         (sealed(b"\xdf\xff\xff\xff\xff"), "malformed"),
         (sealed(b"\xdb\xff\xff\xff\xff"), "malformed"),
         (sealed(&[0x91; 100_000]), "malformed"),
+        (cardc_pack::encode(&json!({ "game": shelf.games[0].twin["game"] })).unwrap(), "malformed"),
         (shelf.project.bytes(&shelf.games[1].pack), "other-game"),
     ];
     let numbered = cut.into_iter().chain(others).enumerate();

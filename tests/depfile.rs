@@ -31,6 +31,23 @@ fn it_lists_what_was_read_and_where_more_could_appear() {
 }
 
 #[test]
+#[ignore = "needs ninja"]
+fn ninja_reruns_cardc_only_when_an_input_changed() {
+    let cardc = env!("CARGO_BIN_EXE_cardc");
+    let command = format!("command = '{cardc}' pack game --out out --depfile demo.d");
+    let rule = format!("rule cardc\n  {command}\n  depfile = demo.d\n  restat = 1\n");
+    let project = project().with("build.ninja", rule + "build out/demo.cpak: cardc\n");
+    let reruns = || {
+        // Times are coarse, so whatever came before is given time to be older.
+        std::thread::sleep(Duration::from_millis(20));
+        let printed = succeed(Command::new("ninja").current_dir(project.path("")));
+        std::thread::sleep(Duration::from_millis(20));
+        printed.contains("packed")
+    };
+    assert_reruns(&project, reruns);
+}
+
+#[test]
 #[ignore = "needs make"]
 fn make_reruns_cardc_only_when_an_input_changed() {
     let cardc = env!("CARGO_BIN_EXE_cardc");
@@ -47,6 +64,10 @@ fn make_reruns_cardc_only_when_an_input_changed() {
         }
         printed.contains("packed")
     };
+    assert_reruns(&project, reruns);
+}
+
+fn assert_reruns(project: &Project, reruns: impl Fn() -> bool) {
     assert!(reruns());
     project.write("game/README.md", "Still not content.");
     assert!(!reruns());
@@ -55,6 +76,10 @@ fn make_reruns_cardc_only_when_an_input_changed() {
     project.write("game/my cards/new.toml", "[card.hook]");
     assert!(reruns());
     fs::remove_file(project.path("game/my cards/#1 $.toml")).unwrap();
+    assert!(reruns());
+    assert!(!reruns());
+    // The pack comes out the same, and is not written.
+    project.write("game/my cards/new.toml", "[card.hook] # A remark.");
     assert!(reruns());
     assert!(!reruns());
 }

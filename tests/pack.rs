@@ -155,6 +155,19 @@ fn an_engine_gets_text_in_runs_and_nothing_private() {
 }
 
 #[test]
+fn a_phrase_carries_one_plain_wording() {
+    for (say, wording) in [
+        ("Deal {amount:number} damage {to {target}?}", "Deal {amount} damage to {target}"),
+        ("{Rest|Sleep?} {{,?} at {{hour:number}|dawn}?} {target=me}", "Rest, at {hour}"),
+        ("Purge {status+} of {status.stacking}", "Purge {status} of {stacking}"),
+    ] {
+        let me = "[phrase.me]\nis = \"target\"\nsay = \"me\"";
+        let twin = Project::new(&format!("{me}\n[phrase.it]\nsay = \"{say}\"")).packed();
+        assert_eq!(twin["types"]["phrases"]["it"]["wording"], wording);
+    }
+}
+
+#[test]
 fn an_upgrade_is_found_by_its_bases_former_id() {
     let project = Project::copy_of(AWKWARD);
     project.succeed("pack --out out");

@@ -21,6 +21,7 @@ fn for_godot_3(script: &str) -> String {
         .replace("RefCounted", "Reference")
         .replace("PackedByteArray", "PoolByteArray")
         .replace("FileAccess.", "File.new().")
+        .replace(".assign(", " += (")
         .replace(": Variant", "");
     let untyped = |line: &str| match line.split_once(": Array[") {
         Some((declaration, _)) => format!("{declaration}: Array\n"),

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value as Json, json};
 
 use super::{add_engine, bare, shelf};
-use crate::shelf::{assert_same, succeed};
+use crate::shelf::{Shelf, assert_same, succeed};
 
 /// The builds of one crate, oldest first.
 fn builds(deps: &Path, name: &str) -> Vec<PathBuf> {
@@ -36,6 +36,15 @@ fn rustc() -> Command {
     rustc.arg(format!("--extern=cardc_pack={}", pack.display()));
     rustc.arg(format!("--extern=serde={}", serde.unwrap().display()));
     rustc
+}
+
+#[test]
+#[ignore = "needs rustfmt"]
+fn they_are_laid_out_as_rustfmt_would() {
+    let Shelf { project, .. } = shelf("rust");
+    let mut rustfmt = Command::new("rustfmt");
+    rustfmt.args(["--check", "--edition=2024"]).args(project.files("bindings"));
+    succeed(rustfmt.current_dir(project.path("bindings")));
 }
 
 #[test]

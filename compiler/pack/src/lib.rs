@@ -15,7 +15,7 @@ mod value;
 pub use container::{FORMAT, MAX_DEPTH, decode, decode_game, encode, verify};
 pub use entry::{Entry, Meta};
 pub use error::Error;
-pub use map::Map;
+pub use map::{Iter, Map};
 pub use pack::{Game, Pack};
 pub use rules::{Op, Rules, Run, Term};
 pub use types::{Conjunction, Field, Kind, Limits, Phrase, Roles, Shape, Slot, Takes, Types};

@@ -166,6 +166,9 @@ pub struct Limits {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Phrase {
+    /// One way to say it, with each slot as `{name}`, for programmers to read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wording: String,
     /// The classes of slot that it can fill, such as `effect` or `target`.
     #[serde(skip_serializing_if = "is_default")]
     pub classes: Vec<String>,

@@ -66,6 +66,7 @@ fn environment(language: Language) -> Result<Environment<'static>, minijinja::Er
     environment
         .set_loader(|name| Ok(shipped::text(&format!("bindings/{name}")).map(with_line_feeds)));
     environment.add_filter("quoted", move |text: &str| spelling::quoted(language, text));
+    environment.add_test("snake_cased", spelling::is_snake_cased);
     environment.add_filter("property", spelling::property);
     environment
         .add_filter("doc", move |text: &str, depth| spelling::comment(language, text, depth));

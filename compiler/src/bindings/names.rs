@@ -19,14 +19,15 @@ const TYPESCRIPT_TYPES: &str = "ArrayBuffer Content DataView Entries EntryMeta E
     NumberRange PackError PackFault PayloadReader Rules TextRun Uint32Array Uint8Array";
 
 /// Keywords, the members of every object, the global functions that a field is likely to shadow,
-/// and the names that the generated code uses.
+/// the classes that a constant could, and the names that the generated code uses.
 const GDSCRIPT_MEMBERS: &str = "and as assert await break breakpoint class class_name const \
     continue elif else enum extends false for func if in is match namespace not null or pass \
     preload return self signal static super trait true var void when while yield bool float int \
     master mastersync onready puppet puppetsync remote remotesync setget slave sync tool export \
     call connect disconnect free get notification reference script set tr unreference \
     abs ceil char clamp convert ease exp floor hash len lerp load log max min ord pow print range \
-    round seed sign sin str typeof wrap data meta read PI TAU INF NAN";
+    round seed sign sin str typeof wrap data meta read PI TAU INF NAN \
+    AABB IP JSON JSONRPC OS RID UPNP";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Case {

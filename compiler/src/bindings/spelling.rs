@@ -140,6 +140,14 @@ pub fn quoted(language: Language, text: &str) -> String {
     format!("\"{}\"", escaped.collect::<String>())
 }
 
+/// Whether serde's `rename_all = "snake_case"` makes the variant's `name` its `key`.
+pub fn is_snake_cased(name: &str, key: &str) -> bool {
+    let spaced = name.chars().enumerate().flat_map(|(at, c)| {
+        (at > 0 && c.is_uppercase()).then_some('_').into_iter().chain([c.to_ascii_lowercase()])
+    });
+    spaced.eq(key.chars())
+}
+
 /// A key in a TypeScript type, which is the pack's own.
 pub fn property(key: &str) -> String {
     let is_bare = key.starts_with(|c: char| !c.is_ascii_digit())

@@ -100,17 +100,14 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Content is never markup. Only a plain identifier in backticks stays code.
+/// Content is never markup. What is in backticks stays code, in which nothing is.
 fn escaped(text: &str) -> String {
     let text = one_line(text);
     let mut shown = String::new();
     let mut rest = text.chars();
     while let Some(c) = rest.next() {
-        let is_plain = |c: char| c.is_alphanumeric() || "_-.".contains(c);
         let code = (c == '`').then(|| rest.as_str().split_once('`')).flatten();
-        match code.filter(|(code, after)| {
-            !code.is_empty() && code.chars().all(is_plain) && !after.starts_with('`')
-        }) {
+        match code.filter(|(code, after)| !code.is_empty() && !after.starts_with('`')) {
             Some((code, after)) if !shown.ends_with('`') => {
                 shown += &format!("`{code}`");
                 rest = after.chars();

@@ -4,6 +4,7 @@ mod depth;
 mod entries;
 mod rules_hash;
 mod types;
+mod wording;
 
 use serde_json::{Map, Value as Json, json};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::compact;
+use super::{compact, wording};
 use crate::declare::{FieldDecl, Kind, Limits, Roles, Shape};
 use crate::model::{Entry, Game};
 use crate::rules::{Class, Conjunction, Phrase, Rules, Slot, json_number};
@@ -84,6 +84,7 @@ fn field(decl: &FieldDecl) -> Json {
 fn phrase(declared: &Phrase) -> Json {
     let slots = declared.slots.iter().map(|declared| (&declared.name, slot(declared)));
     compact(json!({
+        "wording": wording::plain(&declared.say),
         "classes": declared.classes,
         "means": declared.means.map(|primitive| primitive.name()),
         "ordered": declared.ordered,

@@ -11,6 +11,8 @@ pub struct Phrase {
     pub id: String,
     /// The id in the phrase's header.
     pub span: Span,
+    /// Its first wording, as typed.
+    pub say: String,
     /// The classes of slot that the phrase can fill.
     pub classes: Vec<String>,
     pub slots: Vec<Slot>,

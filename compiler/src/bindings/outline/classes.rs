@@ -66,6 +66,7 @@ impl<'a> Builder<'a> {
         keys.extend(is_field.then_some(TEXT));
         let takes_numbers = class == NUMBER;
         let (doc, taken) = match takes_numbers {
+            true if keys.is_empty() => ("How much. No phrase stands for one.".into(), &[][..]),
             true => ("A plain number, or a phrase that stands for one.".into(), &["Fixed"][..]),
             false => (format!("A phrase of the class `{class}`, with its slots filled."), &[][..]),
         };
@@ -91,17 +92,18 @@ impl<'a> Builder<'a> {
             Some(phrase) => {
                 let slots =
                     phrase.slots.iter().filter_map(|(key, slot)| self.slot(key, slot, class));
-                let primitive = Primitive::ALL.iter().find(|one| Some(one.name()) == means);
-                (primitive.map_or("", |primitive| primitive.doc()), slots.collect())
+                (described(phrase), slots.collect())
             }
             None if named.key == KEYWORD => (
-                "A keyword that is a sentence by itself.",
+                "A keyword that is a sentence by itself.".into(),
                 vec![draft(KEYWORD, self.id(KEYWORD), false), draft("amount", Type::Number, true)],
             ),
-            None => ("A sentence that no phrase reads.", vec![draft(TEXT, Type::Text, false)]),
+            None => {
+                ("A sentence that no phrase reads.".into(), vec![draft(TEXT, Type::Text, false)])
+            }
         };
         let taken = if self.language == Language::Gdscript { &["op", "means"][..] } else { &[] };
-        Op { named, doc: doc.to_owned(), means, slots: self.members(drafts, taken) }
+        Op { named, doc, means, slots: self.members(drafts, taken) }
     }
 
     /// `None` for a type that this cardc does not know.
@@ -147,6 +149,13 @@ impl<'a> Builder<'a> {
         let phrases = self.pack.types().phrases.iter();
         phrases.filter(move |(_, phrase)| phrase.classes.iter().any(|own| own == class))
     }
+}
+
+/// How a card says it, and then what its primitive does.
+fn described(phrase: &Phrase) -> String {
+    let primitive = Primitive::ALL.iter().find(|one| Some(one.name()) == phrase.means.as_deref());
+    let said = format!("\"{}\"", phrase.wording);
+    primitive.map_or(said.clone(), |primitive| format!("{said}: {}", primitive.doc()))
 }
 
 fn class_of(slot: &Slot) -> Option<&str> {

@@ -178,9 +178,11 @@ impl PhraseReader<'_> {
             sketches.extend(self.inherited(base, means, &slots).unwrap_or_default());
         }
         let value = tables.with("value");
+        let say = tables.with("say").node.get("say").and_then(|say| say.items().first()?.text());
         let phrase = Phrase {
             id: id.to_owned(),
             span,
+            say: say.unwrap_or_default().to_owned(),
             classes: tables.classes(),
             slots: slots.0,
             means,
