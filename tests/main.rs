@@ -14,6 +14,7 @@ mod depfile;
 mod diff;
 mod faces;
 mod mishaps;
+mod random;
 
 mod checks;
 mod content;

@@ -65,7 +65,9 @@ fn folder_threads_and_line_endings_change_no_byte() {
                 let text = project.text(&file).replace("\r\n", "\n");
                 project.write(&file, text.replace('\n', line_ending));
             }
-            for command in ["pack --out out", "bindings --lang rust --out out"] {
+            // Bindings are made from the pack alone, so a small game is enough for them.
+            let bindings = source.ends_with(AWKWARD).then_some("bindings --lang rust --out out");
+            for command in bindings.into_iter().chain(["pack --out out"]) {
                 shelf::succeed(project.command(command).env("RAYON_NUM_THREADS", threads));
             }
             let files = project.files("out");
@@ -158,7 +160,7 @@ fn an_engine_gets_text_in_runs_and_nothing_private() {
 fn a_phrase_carries_one_plain_wording() {
     for (say, wording) in [
         ("Deal {amount:number} damage {to {target}?}", "Deal {amount} damage to {target}"),
-        ("{Rest|Sleep?} {{,?} at {{hour:number}|dawn}?} {target=me}", "Rest, at {hour}"),
+        ("{Rest|Sleep} {{,?} at {{hour:number}|dawn}?} {target=me}", "Rest, at {hour}"),
         ("Purge {status+} of {status.stacking}", "Purge {status} of {stacking}"),
     ] {
         let me = "[phrase.me]\nis = \"target\"\nsay = \"me\"";

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value as Json;
 
@@ -15,6 +16,7 @@ pub struct Shelf {
     pub games: Vec<Packed>,
 }
 
+#[derive(Clone)]
 pub struct Packed {
     pub source: PathBuf,
     /// The pack's file on the shelf.
@@ -33,11 +35,23 @@ pub fn sources() -> Vec<PathBuf> {
     [AWKWARD, "tests/fixtures/skirmish"].map(repository).into_iter().chain(games).collect()
 }
 
+type File = (String, Vec<u8>);
+
+/// The games are packed once, for all the tests.
+static STOCK: LazyLock<(Vec<Packed>, Vec<File>)> = LazyLock::new(|| {
+    let mut shelf = Shelf { project: Project::empty(), games: Vec::new() };
+    sources().into_iter().for_each(|source| shelf.add(source));
+    let read = |file: String| (file.clone(), shelf.project.bytes(&file));
+    let files = shelf.project.files("").into_iter().map(read).collect();
+    (shelf.games, files)
+});
+
 impl Shelf {
     pub fn new() -> Self {
-        let mut shelf = Self { project: Project::empty(), games: Vec::new() };
-        sources().into_iter().for_each(|source| shelf.add(source));
-        shelf
+        let (games, files) = &*STOCK;
+        let project = Project::empty();
+        files.iter().for_each(|(file, bytes)| project.write(file, bytes));
+        Self { project, games: games.clone() }
     }
 
     pub fn add(&mut self, source: PathBuf) {

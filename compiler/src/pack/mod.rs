@@ -42,7 +42,8 @@ pub fn payload(game: &Game, meta: &dyn Fn(&Entry) -> Meta) -> Json {
 /// Leaves out the keys that are null, false or empty, which is what a reader takes them for.
 fn compact(mut object: Json) -> Json {
     if let Some(keys) = object.as_object_mut() {
-        keys.retain(|_, value| ![Json::Null, json!(false), json!([]), json!({})].contains(value));
+        let blanks = [Json::Null, json!(false), json!(""), json!([]), json!({})];
+        keys.retain(|_, value| !blanks.contains(value));
     }
     object
 }
