@@ -20,7 +20,7 @@ pub fn plain(say: &str) -> String {
         }
     }
     let words: Vec<_> = open[0].text.split_whitespace().collect();
-    words.join(" ").replace(" ,", ",")
+    words.join(" ").replace(" ,", ",").replace(" 's", "'s")
 }
 
 #[derive(Default)]
