@@ -14,7 +14,6 @@ mod depfile;
 mod diff;
 mod faces;
 mod mishaps;
-mod random;
 
 mod checks;
 mod content;

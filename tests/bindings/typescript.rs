@@ -1,14 +1,16 @@
-//! `tsc --strict`, and then Node.
+//! `tsc --strict`, and then Node and a browser.
 
 use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
 use super::{add_engine, bad_packs, bare, renamed, shelf};
-use crate::shelf::{assert_same, succeed};
+use crate::shelf::{Shelf, assert_same, succeed};
 
 const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes \
     --noUnusedLocals --noUnusedParameters --erasableSyntaxOnly --target es2020 --module commonjs";
+const OFFLINE: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+    --disable-background-networking --disable-component-update";
 
 #[test]
 #[ignore = "needs node and typescript"]
@@ -55,4 +57,41 @@ fn they_type_check_and_read_the_twins_values() {
     project.write("later.cpak", cardc_pack::encode(&later).unwrap());
     let read = &load(&shelf.games[1].stem, &[&"later.cpak".into()])[0];
     assert_eq!(read["content"]["unknownOps"], json!(["scry"]));
+}
+
+#[test]
+#[ignore = "needs chromium and typescript"]
+fn a_browser_reads_the_twins_values() {
+    let Shelf { project, games } = shelf("typescript");
+    let mut tsc = Command::new("tsc");
+    tsc.args("--noCheck --target es2020 --module commonjs --outDir ../js".split(' '));
+    succeed(tsc.args(project.files("bindings")).current_dir(project.path("bindings")));
+
+    // Each game gets a scope of its own, and adds a line to the page.
+    let scripts = games.iter().map(|game| {
+        let (module, pack) =
+            (project.text(&format!("js/{}.js", game.stem)), project.bytes(&game.pack));
+        let content = format!("exports.loadContent(new Uint8Array({pack:?}).buffer)");
+        let line = format!("`\\nread ${{JSON.stringify({content}.entries)}}\\n`");
+        format!("((exports) => {{\n{module}\ndocument.body.append({line});\n}})({{}});\n")
+    });
+    project.write("page.js", scripts.collect::<String>());
+    project.write("page.html", "<meta charset=utf-8><body><script src=page.js></script>");
+
+    let mut chromium = Command::new("chromium");
+    chromium
+        .args(OFFLINE.split(' '))
+        .arg(format!("--user-data-dir={}", project.path("profile").display()));
+    // Chromium does not start as root with its sandbox.
+    let is_root = succeed(Command::new("id").arg("-u")).trim() == "0";
+    chromium.args(is_root.then_some("--no-sandbox"));
+    let page = succeed(chromium.arg("--dump-dom").arg(project.path("page.html")));
+
+    let lines: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("read ")).collect();
+    assert_eq!(lines.len(), games.len());
+    for (game, line) in games.iter().zip(lines) {
+        let json = line.replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", "\u{a0}");
+        let read = json.replace("&amp;", "&").parse().unwrap();
+        assert_same(&bare(&read), &bare(&game.twin["entries"]), &game.stem);
+    }
 }
