@@ -29,6 +29,7 @@ mod save;
 mod schema;
 mod selection;
 mod serve;
+mod simulate;
 mod staged;
 mod template;
 mod terminal;
@@ -98,6 +99,11 @@ enum Command {
     /// Write a balance report: one HTML file to send to the team
     #[command(after_help = "Example:\n  cardc report content/expedition --hand 7")]
     Report(report::Args),
+    /// Play the game's matchups, and report win rates, turns and what each card did
+    #[command(
+        after_help = "Examples:\n  cardc simulate content/expedition\n  cardc simulate --matchup aegis_scout --log 1\n  cardc simulate --impact"
+    )]
+    Simulate(simulate::Args),
     /// Say what a check looks for, or what cardc makes of an entry
     #[command(
         after_help = "Examples:\n  cardc explain status-cap\n  cardc explain card.slash content/expedition"
@@ -139,6 +145,7 @@ pub fn main() -> ExitCode {
         Command::Print(args) => print::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::InstallHook(args) => install_hook::run(&args),

@@ -22,6 +22,8 @@ macro_rules! codes {
             $($variant,)*
             /// A game's own `[rule.ID]`.
             Rule(String),
+            /// What `cardc simulate` cannot play. It is no check: `validate` never reports it.
+            Unplayable,
         }
 
         impl Code {
@@ -31,7 +33,7 @@ macro_rules! codes {
             pub fn default_level(&self) -> Level {
                 match self {
                     $(Self::$variant => Level::$level,)*
-                    Self::Rule(_) => Level::Error,
+                    Self::Rule(_) | Self::Unplayable => Level::Error,
                 }
             }
 
@@ -48,6 +50,7 @@ macro_rules! codes {
                 match self {
                     $(Self::$variant => f.write_str($name),)*
                     Self::Rule(id) => write!(f, "rule.{id}"),
+                    Self::Unplayable => f.write_str("unplayable"),
                 }
             }
         }

@@ -153,10 +153,12 @@ primitives! {
             "The owner gets more of a status whenever it gets any."
         GainLess "gain_less" (status: Status) [amount: Number, percent: Number]
             "The owner gets less of a status whenever it gets any."
-        CostMore "cost_more" (amount: Number) [cards: Number, target: Target]
-            "The target's next cards cost more: all of them, if there is no count."
-        CostLess "cost_less" (amount: Number) [cards: Number, target: Target]
-            "The target's next cards cost less: all of them, if there is no count."
+        CostMore "cost_more" (amount: Number) [cards: Number, category: Choice, target: Target]
+            "The target's next cards, or those of a category, cost more: all of them, if there is no count."
+        CostLess "cost_less" (amount: Number) [cards: Number, category: Choice, target: Target]
+            "The target's next cards, or those of a category, cost less: all of them, if there is no count."
+        SetCost "set_cost" (amount: Number) [cards: Number, category: Choice, target: Target]
+            "The target's next cards, or those of a category, cost this much: all of them, if there is no count."
         Absorb "absorb" () [before: Status]
             "In a status's rules: each stack stops one point of `damage`, and is spent."
         Immune "immune" (status: Status) [target: Target]
@@ -167,6 +169,8 @@ primitives! {
             "The target does nothing on its turn."
         ExtraMoves "extra_moves" (times: Number) []
             "An enemy makes this many moves each turn, in place of one."
+        Taunt "taunt" () []
+            "The other side must choose the owner as its foe."
         Echo "echo" (entry: Entry, times: Number) []
             "The triggers of another of the owner's entries fire this many times."
         Replace "replace" (entry: Entry) []
@@ -196,7 +200,7 @@ primitives! {
         Pierce "pierce" (effect: Effect) [amount: Number, status: Status]
             "The effect's damage passes this many absorbing stacks: all of them, if there is no amount."
         Act "act" (target: Target, effect: Effect) []
-            "Another unit does the effect, as if it were the owner."
+            "Each unit of the target does the effect, as if it were the owner."
     }
     Target {
         Owner "self" () [] "The entry's owner. An effect with no target means this, but for `damage`."
@@ -244,6 +248,7 @@ primitives! {
         OnAttack "on_attack" () [] "The owner's attack hits a unit."
         OnAttacked "on_attacked" () [] "An attack hits the owner."
         OnDamaged "on_damaged" () [every: Number] "The owner loses HP, or has lost another so many points."
+        OnFoeSuffers "on_foe_suffers" (status: Status) [] "A unit of the other side loses HP to a status's rules."
         OnHeal "on_heal" () [] "The owner regains HP."
         OnApply "on_apply" (status: Status) [] "The owner applies a status to another unit."
         OnGain "on_gain" (status: Status) [] "The owner gets a status."
@@ -266,6 +271,7 @@ primitives! {
         CardsPlayed "cards_played" () [] "The cards that the owner has played this turn."
         FoeCount "foe_count" () [] "The living units of the other side."
         AllyCount "ally_count" () [] "The other living units of the owner's side."
+        TurnNumber "turn_number" () [] "The number of the turn, from 1. Both sides act in each."
         Paid "paid" () [] "X: the energy paid for the card; in a keyword's rules, the keyword's number."
         ThatMuch "that_much" () [] "What the action before, or else the trigger, dealt, removed or gained."
         Between "between" (min: Number, max: Number) [] "A whole number in a range, by luck."

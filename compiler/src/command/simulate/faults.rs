@@ -1,0 +1,65 @@
+//! Reports what the simulator cannot play, at the words in the content that say it.
+
+use cardc_sim::Fault;
+
+use super::Format;
+use crate::command::compile::Run;
+use crate::command::format::{self, Style};
+use crate::command::verdict::Finding;
+use crate::command::{Failure, terminal};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::model::{Game, Value};
+
+/// A pack on its own has no files to point into.
+pub fn report(faults: &[Fault], run: Option<Run>, format: Format) -> Failure {
+    let Some(mut run) = run else {
+        faults
+            .iter()
+            .for_each(|fault| terminal::complain(&format!("{fault}\n  help: {}", fault.help)));
+        return Failure::Reported;
+    };
+    let finding = |fault: &Fault| {
+        let span = span(&run.built.as_ref()?.game, fault)?;
+        let diagnostic = Diagnostic::new(Code::Unplayable, span, fault.to_string());
+        Some(Finding {
+            is_error: true,
+            diagnostic: diagnostic.help(&fault.help).about(&fault.place.entry),
+        })
+    };
+    let Some(findings) = faults.iter().map(finding).collect() else {
+        return report(faults, None, format);
+    };
+    run.verdict.findings = findings;
+    print(run, format)
+}
+
+/// Prints a run's findings as `cardc validate` does.
+pub fn print(run: Run, format: Format) -> Failure {
+    let format = match format {
+        Format::Human => format::Format::Human,
+        Format::Json => format::Format::Json,
+    };
+    let style = Style { color: terminal::has_color(), unfolded: false };
+    terminal::print(&format.render(&[run], style)).err().unwrap_or(Failure::Reported)
+}
+
+fn span(game: &Game, fault: &Fault) -> Option<Span> {
+    let place = &fault.place;
+    let entry = game.find(&place.entry)?;
+    let part = place
+        .part
+        .as_ref()
+        .and_then(|(kind, id)| entry.parts_of(kind).iter().find(|it| it.id == *id));
+    let (entry, field) = (part.unwrap_or(entry), place.field.as_deref().unwrap_or_default());
+    let sentence = match (entry.get(field), place.sentence) {
+        (Some(Value::Rules(rules)), Some(at)) => rules.effects.get(at),
+        _ => None,
+    };
+    let Some(sentence) = sentence else { return Some(entry.span_of(field)) };
+    let mut terms = Vec::new();
+    sentence.collect(&mut terms);
+    let op = terms
+        .into_iter()
+        .find(|term| term.op().is_some_and(|op| fault.op.as_deref() == Some(&op.phrase.id)));
+    Some(op.unwrap_or(sentence).span)
+}

@@ -1,0 +1,187 @@
+//! `cardc simulate`. The simulator gets the game's pack, as an engine would, and nothing else.
+
+mod faults;
+mod table;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use cardc_pack::{Entry, Pack};
+use cardc_sim::{Fault, Impact, Log, Matchup, Summary, Trials};
+use serde::Serialize;
+
+use super::compile::Run;
+use super::progress::Progress;
+use super::verdict::Scope;
+use super::{Failure, pack, terminal};
+use crate::diagnostic::wording;
+
+const FIGHTS: u32 = 10_000;
+/// Impact plays this many for every card.
+const IMPACT_FIGHTS: u32 = 1_000;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The game's folder, any file in it, or a .cpak [default: the game that holds this folder]
+    game: Option<PathBuf>,
+    /// Play only this matchup; may be given more than once
+    #[arg(long, value_name = "ID")]
+    matchup: Vec<String>,
+    /// How many fights to play of each [default: 10000, or with --impact, 1000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    fights: Option<u32>,
+    /// The same seed gives the same fights
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Show this one of the seed's fights, turn by turn, with every sum
+    #[arg(long, value_name = "FIGHT", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(conflicts_with_all = ["fights", "impact", "check"])]
+    log: Option<u32>,
+    /// Measure what adding each card to the deck does to the win rate and the HP left
+    #[arg(long)]
+    impact: bool,
+    /// Exit with 1 if a matchup misses one of its bands
+    #[arg(long)]
+    check: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// For people
+    #[default]
+    Human,
+    /// One JSON object
+    Json,
+}
+
+/// What `--format json` prints. Its keys are public: add to them, and change none.
+#[derive(Default, Serialize)]
+struct Results {
+    game: String,
+    seed: u64,
+    /// How many bands were missed.
+    missed: usize,
+    matchups: Vec<Summary>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    logs: Vec<MatchupLog>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    impact: Option<Impact>,
+}
+
+#[derive(Serialize)]
+struct MatchupLog {
+    id: String,
+    name: String,
+    #[serde(flatten)]
+    log: Log,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let (pack, run) = open(args)?;
+    let results = match simulate(&pack, &chosen(&pack, args)?, args) {
+        Ok(results) => results,
+        Err(found) => return Err(faults::report(&found, run, args.format)),
+    };
+    terminal::print(&match args.format {
+        Format::Human => terminal::harmless(&text::render(&results, &pack)),
+        Format::Json => serde_json::to_string_pretty(&results).map_err(Failure::trouble)?,
+    })?;
+    if args.check && results.missed > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// The pack, and if it was compiled just now, the run that knows where everything was written.
+fn open(args: &Args) -> Result<(Pack, Option<Run>), Failure> {
+    let is_pack = |path: &&Path| path.extension().is_some_and(|it| it == "cpak") && !path.is_dir();
+    if let Some(path) = args.game.as_deref().filter(is_pack) {
+        let bytes = std::fs::read(path).map_err(|cause| Failure::io("read", path, &cause))?;
+        let unreadable =
+            |cause| Failure::Trouble(format!("cannot read {}: {cause}", path.display()));
+        return Ok((Pack::from_bytes(&bytes).map_err(unreadable)?, None));
+    }
+    let run = Run::of_path(args.game.as_deref(), Scope { skip_layout: true, ..Scope::default() })?;
+    match run.built.as_ref().filter(|_| run.verdict.errors() == 0) {
+        Some(built) => Ok((pack::opened(built)?, Some(run))),
+        None => Err(faults::print(run, args.format)),
+    }
+}
+
+fn chosen<'a>(pack: &'a Pack, args: &Args) -> Result<Vec<&'a Entry>, Failure> {
+    let all: Vec<_> = pack.all("matchup").collect();
+    if all.is_empty() {
+        return Err(Failure::Trouble(no_matchup(pack)));
+    }
+    if args.matchup.is_empty() {
+        return Ok(if args.impact { Impact::matchups(pack) } else { all });
+    }
+    let mut named: Vec<&Entry> = Vec::new();
+    for id in &args.matchup {
+        let id = id.strip_prefix("matchup.").unwrap_or(id);
+        let entry = pack.entry("matchup", id).ok_or_else(|| {
+            let help = wording::suggest(id, all.iter().map(|entry| entry.id.as_str()), "use");
+            Failure::Trouble(format!("there is no matchup `{id}`: {help}"))
+        })?;
+        if named.iter().all(|known| known.id != entry.id) {
+            named.push(entry);
+        }
+    }
+    Ok(named)
+}
+
+/// Shows how to write one, with the game's own ids.
+fn no_matchup(pack: &Pack) -> String {
+    let first = |kind: &str| pack.all(kind).next().map(|entry| entry.id.as_str());
+    let cards = match first("deck") {
+        Some(deck) => format!("deck = \"{deck}\""),
+        None => format!("cards = {{ {} = 10 }}", first("card").unwrap_or("CARD")),
+    };
+    format!(
+        "{} has no matchup to play. Add one to any of its files:\n\n[matchup.first]\nhp = 30\n{cards}\nenemies = {{ {} = 1 }}",
+        pack.game().name,
+        first("enemy").unwrap_or("ENEMY")
+    )
+}
+
+fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec<Fault>> {
+    let matchups = compile(pack, entries)?;
+    let fights = args.fights.unwrap_or(if args.impact { IMPACT_FIGHTS } else { FIGHTS });
+    let trials = Trials { fights, seed: args.seed };
+    let mut results =
+        Results { game: pack.game().id.clone(), seed: args.seed, ..Results::default() };
+    let progress = Progress::new("simulating", matchups.len() + usize::from(args.impact));
+    for (entry, matchup) in entries.iter().zip(&matchups) {
+        match args.log {
+            Some(fight) => {
+                let log = matchup.log(args.seed, fight).map_err(|fault| vec![fault])?;
+                results.logs.push(MatchupLog {
+                    id: entry.id.clone(),
+                    name: entry.name.clone(),
+                    log,
+                });
+            }
+            None => results.matchups.push(matchup.run(trials).map_err(|fault| vec![fault])?),
+        }
+        progress.advance(1);
+    }
+    if args.impact {
+        results.impact = Some(Impact::measure(&matchups, trials).map_err(|fault| vec![fault])?);
+    }
+    results.missed =
+        results.matchups.iter().flat_map(|it| &it.bands).filter(|band| !band.met).count();
+    Ok(results)
+}
+
+/// Every matchup, or else every fault of any, so that one run shows them all.
+fn compile<'a>(pack: &'a Pack, entries: &[&'a Entry]) -> Result<Vec<Matchup<'a>>, Vec<Fault>> {
+    let (mut matchups, mut faults) = (Vec::new(), Vec::new());
+    for entry in entries {
+        match Matchup::new(pack, entry) {
+            Ok(matchup) => matchups.push(matchup),
+            Err(found) => faults.extend(found),
+        }
+    }
+    faults.sort();
+    faults.dedup();
+    if faults.is_empty() { Ok(matchups) } else { Err(faults) }
+}
