@@ -30,6 +30,7 @@ mod report;
 mod rules;
 mod schema;
 mod serve;
+mod simulate;
 mod spreadsheet;
 mod start;
 mod tutorial;
