@@ -1,6 +1,6 @@
 //! All that a player can see of a fight. It is small and flat, because thinking copies it often.
 
-use crate::program::{PlayId, RuleId, SheetId, Side, Site, StatusId};
+use crate::program::{Hooks, PlayId, RuleId, SheetId, Side, Site, StatusId};
 
 pub type UnitId = usize;
 
@@ -34,6 +34,8 @@ pub struct Unit {
     pub sheet: SheetId,
     pub side: Side,
     pub is_hero: bool,
+    /// Those of every rule that it has had, so that most searches for a rule end at once.
+    pub hooks: Hooks,
     pub hp: i32,
     pub max_hp: i32,
     pub speed: i32,

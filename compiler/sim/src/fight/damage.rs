@@ -150,11 +150,13 @@ impl Fight<'_> {
     fn modify(&mut self, sum: &mut Sum, step: Step, unit: UnitId, event: Event) {
         let is_dealt = matches!(step, Step::DealtAmount | Step::DealtPercent);
         let is_percent = matches!(step, Step::DealtPercent | Step::TakenPercent);
-        let Some(mut search) =
-            self.search(if is_dealt { Hook::Dealing } else { Hook::Taking }, unit, event)
-        else {
-            return;
+        let hook = match step {
+            Step::DealtAmount => Hook::DealtAmount,
+            Step::DealtPercent => Hook::DealtPercent,
+            Step::TakenAmount => Hook::TakenAmount,
+            _ => Hook::TakenPercent,
         };
+        let Some(mut search) = self.search(hook, unit, event) else { return };
         while let Some(Found { rule, mut context, copies, .. }) = self.next(&mut search) {
             let change = &rule.change;
             let Some(size) = (if is_percent { &change.percent } else { &change.amount }) else {

@@ -47,7 +47,7 @@ impl<'p> Fight<'p> {
     #[inline]
     pub(super) fn search(&self, hook: Hook, unit: UnitId, event: Event) -> Option<Search> {
         let event = Event { serial: event.serial.or(Some(self.board.serial)), ..event };
-        self.program.rulebook.uses(hook).then_some(Search { hook, unit, event, at: 0 })
+        self.board.units[unit].hooks.has(hook).then_some(Search { hook, unit, event, at: 0 })
     }
 
     /// The next rule that the unit has and whose conditions hold.
@@ -68,7 +68,7 @@ impl<'p> Fight<'p> {
         let (program, board) = (self.program, &self.board);
         let Search { hook, unit, event, .. } = *search;
         let fits = |rule: &Rule| rule.only.is_none() || rule.only == event.subject;
-        let held = &program.rulebook.held[hook as usize];
+        let held = program.rulebook.on(hook);
         while let Some(&(holder, id)) = held.get(search.at) {
             search.at += 1;
             let copies = match holder {
@@ -116,7 +116,12 @@ impl<'p> Fight<'p> {
         let foe = event.other.filter(|&other| self.board.units[other].side != side);
         let is_hit = matches!(
             rule.hook,
-            Hook::Attacked | Hook::Damaged | Hook::Depleted | Hook::Death | Hook::Taking
+            Hook::Attacked
+                | Hook::Damaged
+                | Hook::Depleted
+                | Hook::Death
+                | Hook::TakenAmount
+                | Hook::TakenPercent
         );
         Context {
             foe,
@@ -275,6 +280,7 @@ impl<'p> Fight<'p> {
         {
             return;
         }
+        self.board.units[holder].hooks.add(hook);
         self.board.serial += 1;
         self.board.given.push(Given {
             rule,

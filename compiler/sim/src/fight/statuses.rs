@@ -104,6 +104,7 @@ impl Fight<'_> {
         let after = wanted.min(cap).max(before);
         let wasted = (wanted - after).max(0);
         self.board.set_stacks(unit, status, after);
+        self.board.units[unit].hooks = self.board.units[unit].hooks.and(about.hooks);
         if let Some(tally) = &mut self.tally {
             tally.stacks(self.board.units[unit].side, status, after, wasted);
         }

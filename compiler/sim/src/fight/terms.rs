@@ -90,7 +90,7 @@ impl Fight<'_> {
     /// The foes that a unit may choose among.
     pub fn open_foes(&mut self, unit: UnitId) -> Units {
         let foes = self.board.foes(unit);
-        if foes.len() < 2 || self.search(Hook::Taunt, unit, Event::default()).is_none() {
+        if foes.len() < 2 {
             return foes;
         }
         // A taunt's own condition may speak of "the enemy", who is the unit that is choosing.

@@ -17,6 +17,7 @@ impl Fight<'_> {
             sheet,
             side,
             is_hero: about.is_hero,
+            hooks: about.hooks.and(self.program.hand_hooks),
             hp,
             max_hp: hp,
             speed: about.speed,

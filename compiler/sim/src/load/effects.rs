@@ -1,6 +1,6 @@
 //! Compiles effects that govern other effects, and keywords.
 
-use cardc_pack::{Op, Term};
+use cardc_pack::{Entry, Op, Term};
 
 use super::lasting::{is_standing, lasts};
 use super::reading::{Reading, arms, cores};
@@ -48,6 +48,16 @@ impl Frame {
     pub fn reached(&self) -> Self {
         Self { holder: None, is_on_card: false, ..self.clone() }
     }
+}
+
+/// A keyword that says nothing of itself may still be named after a primitive.
+pub fn meaning(keyword: &Entry) -> Option<&str> {
+    let is_named =
+        ["exhaust", "retain", "innate", "ethereal", "unplayable"].contains(&&*keyword.id);
+    keyword
+        .get("means")
+        .as_str()
+        .or((is_named && rules_of(keyword).is_empty()).then_some(&keyword.id))
 }
 
 impl<'a> Loader<'a> {
@@ -203,7 +213,7 @@ impl<'a> Loader<'a> {
         let Some(keyword) = self.pack.entry("keyword", id) else {
             return refuse("is not in the pack", "pack again");
         };
-        let (means, rules) = (keyword.get("means").as_str(), rules_of(keyword));
+        let (means, rules) = (meaning(keyword), rules_of(keyword));
         if frame.keyword_depth == KEYWORD_DEPTH {
             let why = format!("is nested more than {KEYWORD_DEPTH} keywords deep");
             return refuse(&why, "see that no keyword's rules lead back to it");

@@ -11,8 +11,8 @@ use crate::program::{Amount, Change, Effect, Gate, Holder, Hook, Lasts, Rule, Ta
 /// The hook of a standing primitive.
 fn standing_hook(means: &str) -> Option<Hook> {
     Some(match means {
-        "deal_more" | "deal_less" | "attack_more" | "attack_less" => Hook::Dealing,
-        "take_more" | "take_less" | "hit_more" | "hit_less" => Hook::Taking,
+        "deal_more" | "deal_less" | "attack_more" | "attack_less" => Hook::DealtAmount,
+        "take_more" | "take_less" | "hit_more" | "hit_less" => Hook::TakenAmount,
         "apply_more" => Hook::Applying,
         "gain_more" | "gain_less" => Hook::Gaining,
         "cost_more" | "cost_less" | "set_cost" => Hook::Cost,
@@ -25,6 +25,17 @@ fn standing_hook(means: &str) -> Option<Hook> {
         "replace" => Hook::Replace,
         _ => return None,
     })
+}
+
+/// The damage formula has one step for amounts and another for percentages, so each gets a rule.
+fn by_step(rule: Rule) -> Vec<Rule> {
+    let for_percent = match rule.hook {
+        Hook::DealtAmount => Hook::DealtPercent,
+        Hook::TakenAmount => Hook::TakenPercent,
+        _ => return vec![rule],
+    };
+    let percent = rule.change.percent.is_some().then(|| Rule { hook: for_percent, ..rule.clone() });
+    percent.into_iter().chain(rule.change.amount.is_some().then_some(rule)).collect()
 }
 
 pub fn is_standing(means: &str) -> bool {
@@ -57,9 +68,14 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn hold(&mut self, holder: Holder, rule: Rule) {
-        let hook = rule.hook as usize;
-        let rule = self.rule(rule);
-        self.program.rulebook.held[hook].push((holder, rule));
+        let (hook, rule) = (rule.hook, self.rule(rule));
+        let program = &mut self.program;
+        program.rulebook.0[hook as usize].push((holder, rule));
+        match holder {
+            Holder::Status(status) => program.statuses[status].hooks.add(hook),
+            Holder::Sheet(sheet) => program.sheets[sheet].hooks.add(hook),
+            Holder::Card(_) => program.hand_hooks.add(hook),
+        }
     }
 
     /// Files a rule under its holder, or else returns the effect that gives it.
@@ -196,7 +212,7 @@ impl<'a> Loader<'a> {
             _ => None,
         };
         let rule = Rule { change, ..Rule::new(self.current.source, hook) };
-        let rules = self.narrowed(reading, &rule)?.into_iter();
+        let rules = self.narrowed(reading, &rule)?.into_iter().flat_map(by_step);
         Ok(rules.filter_map(|rule| self.keep(rule, target.clone(), uses.clone(), frame)).collect())
     }
 
@@ -239,7 +255,7 @@ impl<'a> Loader<'a> {
             | Hook::Apply
             | Hook::Gain
             | Hook::Depleted
-            | Hook::Taking
+            | Hook::TakenAmount
             | Hook::Applying
             | Hook::Gaining
             | Hook::Immune

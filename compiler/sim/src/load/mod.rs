@@ -200,7 +200,6 @@ impl<'a> Loader<'a> {
     }
 
     fn rule(&mut self, rule: Rule) -> RuleId {
-        self.program.rulebook.note(rule.hook);
         self.program.rules.push(rule);
         self.program.rules.len() - 1
     }

@@ -2,7 +2,7 @@
 
 use cardc_pack::{Entry, Term, Value};
 
-use super::effects::Frame;
+use super::effects::{Frame, meaning};
 use super::reading::{cores, means};
 use super::{Loader, Pending, rules_of};
 use crate::Place;
@@ -46,7 +46,7 @@ impl<'a> Loader<'a> {
     fn is_unplayable(&self, term: &Term) -> bool {
         let id = term.as_op().filter(|op| op.name == "keyword").and_then(|op| op.slot("keyword"));
         let keyword = id.and_then(Term::as_str).and_then(|id| self.pack.entry("keyword", id));
-        keyword.is_some_and(|keyword| keyword.get("means").as_str() == Some("unplayable"))
+        keyword.and_then(meaning) == Some("unplayable")
     }
 
     pub(super) fn ability(&mut self, entry: &'a Entry, side: Side) -> PlayId {

@@ -6,7 +6,7 @@ use super::effects::Frame;
 use super::reading::Reading;
 use super::{Loader, Pending, rules_of};
 use crate::fault::Fallible;
-use crate::program::{Holder, Hook, Side, Stacking, Status, StatusId, whole};
+use crate::program::{Holder, Hook, Hooks, Side, Stacking, Status, StatusId, whole};
 
 impl<'a> Loader<'a> {
     pub(super) fn status(&mut self, entry: &Entry) -> StatusId {
@@ -24,6 +24,7 @@ impl<'a> Loader<'a> {
             cap: entry.get("cap").as_f64().map(whole),
             is_debuff: entry.get("debuff").as_bool().unwrap_or_default(),
             absorbs: false,
+            hooks: Hooks::default(),
         });
         let id = self.program.statuses.len() - 1;
         self.statuses.insert(entry.id.clone(), id);
@@ -74,7 +75,7 @@ impl<'a> Loader<'a> {
     /// what another status gives as a turn starts is not lost at once.
     pub(super) fn order_statuses(&mut self) {
         let statuses = &self.program.statuses;
-        for held in &mut self.program.rulebook.held {
+        for held in &mut self.program.rulebook.0 {
             held.sort_by_key(|&(holder, _)| match holder {
                 Holder::Status(id) => (u8::from(!statuses[id].absorbs), statuses[id].id.as_str()),
                 Holder::Sheet(_) => (2, ""),
@@ -83,9 +84,8 @@ impl<'a> Loader<'a> {
         }
         // Unless the rules say, what would soon be lost anyway is spent first.
         let is_kept = |id: StatusId| {
-            let timed = [Hook::TurnStart, Hook::TurnEnd, Hook::FoeTurnStart].into_iter();
-            let mut timed = timed.flat_map(|hook| &self.program.rulebook.held[hook as usize]);
-            timed.all(|&(holder, _)| holder != Holder::Status(id))
+            let timed = [Hook::TurnStart, Hook::TurnEnd, Hook::FoeTurnStart];
+            !timed.into_iter().any(|hook| statuses[id].hooks.has(hook))
         };
         let mut waiting: Vec<_> = (0..statuses.len()).filter(|&id| statuses[id].absorbs).collect();
         waiting.sort_by_cached_key(|&id| (is_kept(id), &statuses[id].id));

@@ -8,7 +8,7 @@ mod settings;
 use serde::Serialize;
 
 pub use effect::{Amount, Condition, Effect, Lasts, Pierce, Pile, Target, Verb};
-pub use rule::{Change, Gate, Holder, Hook, Rule, Rulebook};
+pub use rule::{Change, Gate, Holder, Hook, Hooks, Rule, Rulebook};
 pub use settings::{First, Settings, Step};
 
 use crate::Place;
@@ -47,6 +47,8 @@ pub struct Program {
     pub sheets: Vec<Sheet>,
     pub rules: Vec<Rule>,
     pub rulebook: Rulebook,
+    /// Those of the rules that cards have while they are held.
+    pub hand_hooks: Hooks,
     /// The units that the fight starts with. The first is the player.
     pub lineup: Vec<(Side, SheetId)>,
     /// By side, the cards of its hero.
@@ -69,6 +71,8 @@ pub struct Status {
     pub cap: Option<i32>,
     pub is_debuff: bool,
     pub absorbs: bool,
+    /// Those of its rules.
+    pub hooks: Hooks,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -139,6 +143,8 @@ pub struct Sheet {
     pub moves: Vec<Move>,
     pub scaling: Scaling,
     pub is_hero: bool,
+    /// Those of its rules.
+    pub hooks: Hooks,
 }
 
 /// What an act or a difficulty adds to an enemy's effects.

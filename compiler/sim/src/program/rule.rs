@@ -25,8 +25,10 @@ pub enum Hook {
     Kill,
     Death,
     // The rest are standing effects.
-    Dealing,
-    Taking,
+    DealtAmount,
+    DealtPercent,
+    TakenAmount,
+    TakenPercent,
     Applying,
     Gaining,
     Cost,
@@ -88,13 +90,13 @@ pub enum Holder {
     Card(PlayId),
 }
 
-#[derive(Debug, Default)]
-pub struct Rulebook {
-    /// By hook, in the order in which they fire.
-    pub held: [Vec<(Holder, RuleId)>; HOOKS],
-    /// The hooks that any rule has, held or given, as bits.
-    in_use: u64,
-}
+/// By hook, the rules that have holders, in the order in which they fire.
+#[derive(Debug)]
+pub struct Rulebook(pub [Vec<(Holder, RuleId)>; HOOKS]);
+
+/// A set of hooks.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Hooks(u64);
 
 impl Rule {
     pub fn new(source: SourceId, hook: Hook) -> Self {
@@ -103,12 +105,28 @@ impl Rule {
     }
 }
 
+impl Default for Rulebook {
+    fn default() -> Self {
+        Self([const { Vec::new() }; HOOKS])
+    }
+}
+
 impl Rulebook {
-    pub fn note(&mut self, hook: Hook) {
-        self.in_use |= 1 << hook as u32;
+    pub fn on(&self, hook: Hook) -> &[(Holder, RuleId)] {
+        &self.0[hook as usize]
+    }
+}
+
+impl Hooks {
+    pub fn add(&mut self, hook: Hook) {
+        self.0 |= 1 << hook as u32;
     }
 
-    pub fn uses(&self, hook: Hook) -> bool {
-        self.in_use & 1 << hook as u32 != 0
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn has(self, hook: Hook) -> bool {
+        self.0 & 1 << hook as u32 != 0
     }
 }
