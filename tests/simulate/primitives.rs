@@ -251,6 +251,16 @@ fn triggers() {
                 BRUTE,
                 &[0, 50],
             ),
+            (
+                &[
+                    "Lose 20 HP. Whenever you attack, heal HP equal to the damage dealt.",
+                    "The enemy gains 12 Armor.",
+                    HIT,
+                    HIT,
+                ],
+                POST,
+                &[38, 42],
+            ),
             // A trigger does not set itself off.
             (&["Whenever you gain Block, gain 1 Block.", "Gain 3 Block.", "/"], BRUTE, &[44, 50]),
         ],

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::load::hero_of;
 use crate::summary::{Z, rounded};
 use crate::tally::Tally;
-use crate::{Fault, Matchup, Trials};
+use crate::{Fault, Matchup, Progress, Trials};
 
 /// Each card's impact, as the mean over the matchups whose hero may take it.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -76,23 +76,34 @@ impl Impact {
     }
 
     /// Measures every card of the game, in the matchups that it has for that.
-    pub fn of_game(pack: &Pack, trials: Trials) -> Result<Self, Vec<Fault>> {
+    pub fn of_game(
+        pack: &Pack,
+        trials: Trials,
+        progress: Progress<'_>,
+    ) -> Result<Self, Vec<Fault>> {
         let matchups = Self::matchups(pack).into_iter().map(|entry| Matchup::new(pack, entry));
         let matchups = matchups.collect::<Result<Vec<_>, _>>()?;
-        Self::measure(&matchups, trials).map_err(|fault| vec![fault])
+        Self::measure(&matchups, trials, progress).map_err(|fault| vec![fault])
     }
 
-    pub fn measure(matchups: &[Matchup<'_>], trials: Trials) -> Result<Self, Fault> {
+    /// `progress` is called for each of the game's cards in each matchup.
+    pub fn measure(
+        matchups: &[Matchup<'_>],
+        trials: Trials,
+        progress: Progress<'_>,
+    ) -> Result<Self, Fault> {
         let mut by_card = BTreeMap::<&str, (&Entry, Vec<Result<Trial, Fault>>)>::new();
         for matchup in matchups {
             // Every card is set against this, so it gets more fights than each of them.
             let thorough = Trials { fights: trials.fights.saturating_mul(4), ..trials };
-            let before = matchup.tally(thorough, rayon::current_num_threads())?;
-            let cards: Vec<_> =
-                matchup.pack.all("card").filter(|card| matchup.admits(card)).collect();
-            let results: Vec<_> =
-                cards.par_iter().map(|card| matchup.try_card(card, &before, trials)).collect();
-            for (card, result) in cards.into_iter().zip(results) {
+            let before = matchup.tally(thorough, rayon::current_num_threads(), &|| ())?;
+            let cards: Vec<_> = matchup.pack.all("card").collect();
+            let tried = cards.into_par_iter().filter_map(|card| {
+                let result = matchup.admits(card).then(|| matchup.try_card(card, &before, trials));
+                progress();
+                Some((card, result?))
+            });
+            for (card, result) in tried.collect::<Vec<_>>() {
                 by_card.entry(&card.id).or_insert((card, Vec::new())).1.push(result);
             }
         }
@@ -140,7 +151,7 @@ impl Matchup<'_> {
     fn try_card(&self, card: &Entry, before: &Tally, trials: Trials) -> Result<Trial, Fault> {
         let with_card = Matchup::with_card(self.pack, self.entry, Some(card))
             .map_err(|mut faults| faults.remove(0))?;
-        let after = with_card.tally(trials, 1)?;
+        let after = with_card.tally(trials, 1, &|| ())?;
         let (key, sources) = (card.key(), with_card.program.sources.iter());
         let uses = sources.zip(&after.sources[0]).find(|(source, _)| source.place.entry == key);
         let wins = |tally: &Tally| Estimate::new([(100.0, tally.wins)].into_iter(), tally.fights);

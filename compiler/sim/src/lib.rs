@@ -20,7 +20,7 @@ mod tally;
 pub use fault::{Fault, Place};
 pub use fight::{Log, LogTurn, Outcome};
 pub use impact::{CardImpact, Change, Impact, Unmeasured};
-pub use matchup::{Matchup, Trials};
+pub use matchup::{Matchup, Progress, Trials};
 pub use program::Side;
 pub use rehearsal::Rehearsal;
 pub use summary::{Band, EntryUse, Measure, Note, Spread, StatusUse, Summary, WinRate};

@@ -17,6 +17,8 @@ pub struct Trials {
     pub seed: u64,
 }
 
+pub type Progress<'a> = &'a (dyn Fn() + Sync);
+
 pub struct Matchup<'a> {
     pub(crate) pack: &'a Pack,
     pub(crate) entry: &'a Entry,
@@ -43,7 +45,12 @@ impl<'a> Matchup<'a> {
 
     /// Plays the fights, on every thread.
     pub fn run(&self, trials: Trials) -> Result<Summary, Fault> {
-        Ok(Summary::new(self, &self.tally(trials, rayon::current_num_threads())?))
+        self.run_watched(trials, &|| ())
+    }
+
+    /// The same, with a call after each fight.
+    pub fn run_watched(&self, trials: Trials, progress: Progress<'_>) -> Result<Summary, Fault> {
+        Ok(Summary::new(self, &self.tally(trials, rayon::current_num_threads(), progress)?))
     }
 
     /// Plays one fight of a run again, in words. They are numbered from 1.
@@ -61,9 +68,15 @@ impl<'a> Matchup<'a> {
         })
     }
 
-    pub(crate) fn tally(&self, trials: Trials, threads: usize) -> Result<Tally, Fault> {
-        let share =
-            |thread: usize| self.share(trials, (1..=trials.fights).skip(thread).step_by(threads));
+    pub(crate) fn tally(
+        &self,
+        trials: Trials,
+        threads: usize,
+        progress: Progress<'_>,
+    ) -> Result<Tally, Fault> {
+        let share = |thread: usize| {
+            self.share(trials, (1..=trials.fights).skip(thread).step_by(threads), progress)
+        };
         let shares: Vec<_> = (0..threads).into_par_iter().map(share).collect();
         // The earliest fight's fault, so that it too is the same on any number of threads.
         match shares.iter().filter_map(|share| share.as_ref().err()).min() {
@@ -76,6 +89,7 @@ impl<'a> Matchup<'a> {
         &self,
         trials: Trials,
         numbers: impl Iterator<Item = u32>,
+        progress: Progress<'_>,
     ) -> Result<Tally, (u32, Box<Fault>)> {
         let (mut fight, mut player) = (Fight::real(&self.program), Player::new(&self.program));
         fight.tally = Some(Tally::new(&self.program));
@@ -86,6 +100,7 @@ impl<'a> Matchup<'a> {
             if let Some(tally) = &mut fight.tally {
                 tally.end_fight(number, outcome, &fight.board);
             }
+            progress();
         }
         Ok(fight.tally.unwrap_or_default())
     }

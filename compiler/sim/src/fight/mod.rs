@@ -35,8 +35,10 @@ use crate::tally::Tally;
 use cards::Piles;
 use rules::Event;
 
-/// The most effects in one fight. Triggers that feed each other get here, and no real fight does.
-const MOST_STEPS: u32 = 200_000;
+/// The most effects in one fight, and how many more each side's turn allows. Triggers that feed
+/// each other get there, and no real fight does.
+const MOST_STEPS: u32 = 100_000;
+const STEPS_A_TURN: u32 = 500;
 
 pub struct Fight<'p> {
     pub program: &'p Program,
@@ -217,7 +219,7 @@ impl<'p> Fight<'p> {
     /// Counts one effect of `source`, and says whether it may happen.
     fn step(&mut self, source: SourceId) -> bool {
         self.steps += 1;
-        self.stop_if(self.steps > MOST_STEPS, source)
+        self.stop_if(self.steps > MOST_STEPS + STEPS_A_TURN * self.board.tick, source)
     }
 
     /// Whether the fight goes on.

@@ -96,7 +96,7 @@ impl<'p> Fight<'p> {
                 let foe = given.foe.map(usize::from).filter(|&foe| board.foes(unit).has(foe));
                 (context.foe, context.serial, context.paid) =
                     (context.foe.or(foe), given.serial, given.paid);
-                if event.amount == 0 {
+                if !hook.has_amount() {
                     context.that_much = given.that_much;
                 }
                 let at = search.at - held.len() - 1;

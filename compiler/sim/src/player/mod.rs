@@ -16,7 +16,7 @@ use search::{Plan, Search};
 /// A turn with more plays than this is an endless combo, and is ended.
 const MOST_PLAYS: usize = 60;
 /// How many effects it imagines in one fight. After that it plays by habit.
-const THOUGHT: u32 = 400_000;
+const THOUGHT: u32 = 1_000_000;
 
 pub struct Player<'p> {
     search: Search<'p>,

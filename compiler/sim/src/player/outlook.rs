@@ -7,7 +7,7 @@ use crate::program::{Form, PlayId, Program, Side};
 /// How many turns of its own a player looks past the present one.
 const HORIZON: u32 = 3;
 /// What each turn counts for, beside the one before it.
-const PATIENCE: f32 = 0.85;
+const PATIENCE: f32 = 0.7;
 /// What a win and a loss are worth, in the hero's maximum HP.
 const WIN: f32 = 0.5;
 const LOSS: f32 = -2.0;

@@ -8,7 +8,7 @@ use crate::fight::{Board, Choice, Fight, Luck, UnitId};
 use crate::program::{Form, PlayId, Program, SourceId};
 
 /// How many lines of play are kept at each depth.
-const WIDTH: usize = 4;
+const WIDTH: usize = 16;
 /// How many plays ahead it plans.
 const DEPTH: usize = 6;
 /// What unspent energy counts for when lines are dropped, or dear cards would crowd out cheap ones.

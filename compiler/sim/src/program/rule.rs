@@ -98,6 +98,28 @@ pub struct Rulebook(pub [Vec<(Holder, RuleId)>; HOOKS]);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Hooks(u64);
 
+impl Hook {
+    /// Whether its event has an amount for "that much" to mean.
+    pub fn has_amount(self) -> bool {
+        use Hook::{
+            Apply, Attack, Attacked, Damaged, Death, Debuff, Depleted, FoeSuffers, Gain, Heal,
+        };
+        matches!(
+            self,
+            Attack
+                | Attacked
+                | Damaged
+                | FoeSuffers
+                | Heal
+                | Apply
+                | Gain
+                | Debuff
+                | Depleted
+                | Death
+        )
+    }
+}
+
 impl Rule {
     pub fn new(source: SourceId, hook: Hook) -> Self {
         let (conditions, gates, effects, change) = Default::default();

@@ -16,9 +16,9 @@ use super::verdict::Scope;
 use super::{Failure, pack, terminal};
 use crate::diagnostic::wording;
 
-const FIGHTS: u32 = 10_000;
+const FIGHTS: u32 = 2_000;
 /// Impact plays this many for every card.
-const IMPACT_FIGHTS: u32 = 1_000;
+const IMPACT_FIGHTS: u32 = 500;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -27,7 +27,7 @@ pub struct Args {
     /// Play only this matchup; may be given more than once
     #[arg(long, value_name = "ID")]
     matchup: Vec<String>,
-    /// How many fights to play of each [default: 10000, or with --impact, 1000]
+    /// How many fights to play of each [default: 2000, or with --impact, 500]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
     fights: Option<u32>,
     /// The same seed gives the same fights
@@ -149,7 +149,7 @@ fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec
     let trials = Trials { fights, seed: args.seed };
     let mut results =
         Results { game: pack.game().id.clone(), seed: args.seed, ..Results::default() };
-    let progress = Progress::new("simulating", matchups.len() + usize::from(args.impact));
+    let progress = Progress::new("simulating", matchups.len() * fights as usize);
     for (entry, matchup) in entries.iter().zip(&matchups) {
         match args.log {
             Some(fight) => {
@@ -160,12 +160,17 @@ fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec
                     log,
                 });
             }
-            None => results.matchups.push(matchup.run(trials).map_err(|fault| vec![fault])?),
+            None => {
+                let summary = matchup.run_watched(trials, &|| progress.advance(1));
+                results.matchups.push(summary.map_err(|fault| vec![fault])?);
+            }
         }
-        progress.advance(1);
     }
+    drop(progress);
     if args.impact {
-        results.impact = Some(Impact::measure(&matchups, trials).map_err(|fault| vec![fault])?);
+        let progress = Progress::new("trying cards", matchups.len() * pack.all("card").count());
+        let impact = Impact::measure(&matchups, trials, &|| progress.advance(1));
+        results.impact = Some(impact.map_err(|fault| vec![fault])?);
     }
     results.missed =
         results.matchups.iter().flat_map(|it| &it.bands).filter(|band| !band.met).count();
