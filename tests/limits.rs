@@ -136,6 +136,18 @@ fn an_overlong_sentence_is_free_text() {
     assert_eq!(project.codes("--skip-layout"), ["free-text"]);
 }
 
+#[test]
+fn among_thousands_of_cards_of_one_shape_each_outclassed_one_is_found() {
+    let count = 4_000;
+    let card = |n| match n % 3 {
+        0 => format!("Deal {n} damage. Gain {} Block.", count - n),
+        1 => format!("Whistle {n} times."),
+        _ => format!("Draw {n} cards."),
+    };
+    let project = Project::battler(&cards((0..count).map(|n| card(n + 1))));
+    assert_eq!(project.flagged("strictly-better").len(), count / 3 - 1);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_back_to_the_game_reads_nothing_twice() {

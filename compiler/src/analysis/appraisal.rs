@@ -11,7 +11,7 @@ use super::view::{View, names_of};
 use crate::declare::{Budget, Formula, Kind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Entry, Game, Value};
-use crate::rules::{Form, Rules};
+use crate::rules::Rules;
 use crate::source::Written;
 
 /// Sums of floats miss by about this much, and a value on the edge of its band is inside it.
@@ -175,7 +175,7 @@ fn appraise(
 
 /// Why no budget could judge all of an entry, if that is so.
 fn unpriceable(game: &Game, entry: &Entry) -> Option<String> {
-    if entry.all_rules().flat_map(Rules::terms).any(|term| matches!(term.form, Form::Free(_))) {
+    if entry.all_rules().any(|rules| rules.has_free_text) {
         return Some("it has free text".into());
     }
     let kind = game.kinds.get(&entry.kind)?;

@@ -120,7 +120,11 @@ impl<'a> Caps<'a> {
     pub fn for_entry(&self, game: &Game, entry: &Entry) -> Cow<'_, Self> {
         let mut caps = Cow::Borrowed(self);
         let holders = [entry].into_iter().chain(traits(game, entry));
-        for term in holders.flat_map(Entry::all_rules).flat_map(Rules::terms) {
+        for term in holders
+            .flat_map(Entry::all_rules)
+            .filter(|rules| rules.raises_a_cap)
+            .flat_map(Rules::terms)
+        {
             let Some(op) = term.op().filter(|op| op.means() == Some(Primitive::RaiseCap)) else {
                 continue;
             };

@@ -8,6 +8,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     subject.each(|_, entry| {
         let free = entry
             .all_rules()
+            .filter(|rules| rules.has_free_text)
             .flat_map(Rules::terms)
             .filter(|term| matches!(term.form, Form::Free(_)));
         let finding = |span| {

@@ -6,7 +6,7 @@ use crate::rules::{Form, Rules, Typo};
 
 pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     subject.each(|_, entry| {
-        let terms = entry.all_rules().flat_map(Rules::terms);
+        let terms = entry.all_rules().filter(|rules| rules.has_free_text).flat_map(Rules::terms);
         let typos = terms.filter_map(|term| {
             if let Form::Free(free) = &term.form { free.typo.as_ref() } else { None }
         });

@@ -84,6 +84,9 @@ impl<'a> Judge<'a> {
     /// For each status, the unit with the most of it, under the mildest scaling that breaks its cap.
     fn excesses(&self, play: &Play<'_>, scalings: &[&'a Entry]) -> BTreeMap<String, Excess<'a>> {
         let mut excesses = BTreeMap::new();
+        if play.effects.is_empty() && self.starts.is_empty() {
+            return excesses;
+        }
         for scaling in [None].into_iter().chain(scalings.iter().copied().map(Some)) {
             let mut peaks: Vec<_> =
                 Bound::new(self.subject.game, &play.effects, &self.starts, scaling)

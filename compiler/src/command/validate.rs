@@ -59,6 +59,8 @@ fn once(args: &Args) -> Result<(), Failure> {
     )?;
     let fails =
         runs.iter().flat_map(Run::findings).any(|finding| finding.is_error || args.deny_warnings);
+    // Freeing a large game takes a tenth of the run, and need not hold up the exit.
+    rayon::spawn(move || drop(runs));
     if fails { Err(Failure::Reported) } else { Ok(()) }
 }
 

@@ -87,13 +87,13 @@ fn apply_waivers(game: &Game, diagnostic: &mut Diagnostic, used: &mut BTreeSet<S
     for entry in diagnostic.entries.iter().take(holders).filter_map(|key| game.find(key)) {
         for waiver in entry.waivers.iter().filter(|waiver| waiver.code == diagnostic.code) {
             used.insert(waiver.span);
-            let unnamed = unnamed(diagnostic, entry, waiver);
-            is_waived |= unnamed.is_empty();
-            shortfall.get_or_insert((waiver.span, unnamed));
+            is_waived = is_waived || unnamed(diagnostic, entry, waiver).next().is_none();
+            shortfall.get_or_insert((entry, waiver));
         }
     }
-    if let Some((span, unnamed)) = shortfall.filter(|_| !is_waived) {
-        let unnamed = wording::list(unnamed.iter().map(|key| format!("\"{key}\"")), "and");
+    if let Some((entry, waiver)) = shortfall.filter(|_| !is_waived) {
+        let (span, unnamed) = (waiver.span, unnamed(diagnostic, entry, waiver));
+        let unnamed = wording::list(unnamed.map(|key| format!("\"{key}\"")), "and");
         *diagnostic =
             diagnostic.clone().also(span, "this waiver does not cover them all").help(format!(
                 "change one of them, or if this is meant too, name {unnamed} in the waiver: \
@@ -105,13 +105,15 @@ fn apply_waivers(game: &Game, diagnostic: &mut Diagnostic, used: &mut BTreeSet<S
 }
 
 /// The other entries of a finding that a waiver would have to name, and does not.
-fn unnamed(diagnostic: &Diagnostic, holder: &Entry, waiver: &Waiver) -> Vec<String> {
-    if diagnostic.blame != Blame::Group && waiver.with.is_empty() {
-        return Vec::new();
-    }
-    let holder = holder.key();
-    let named: BTreeSet<&String> = waiver.with.iter().chain([&holder]).collect();
-    diagnostic.entries.iter().filter(|key| !named.contains(key)).cloned().collect()
+fn unnamed<'a>(
+    diagnostic: &'a Diagnostic,
+    holder: &Entry,
+    waiver: &'a Waiver,
+) -> impl Iterator<Item = &'a String> + use<'a> {
+    let needs_names = diagnostic.blame == Blame::Group || !waiver.with.is_empty();
+    let (holder, named) = (holder.key(), BTreeSet::from_iter(&waiver.with));
+    let others = if needs_names { &diagnostic.entries[..] } else { &[] };
+    others.iter().filter(move |key| **key != holder && !named.contains(key))
 }
 
 fn unused_waivers(

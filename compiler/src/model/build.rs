@@ -3,7 +3,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Entry, Field, Value};
+use super::{Entry, Field, Fields, Value};
 use crate::declare::{FieldDecl, Kind, Shape};
 use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::resolve::{self, Draft};
@@ -72,15 +72,15 @@ impl Builder<'_> {
         }
     }
 
-    fn fields(
-        &mut self,
-        declared: &IndexMap<String, FieldDecl>,
-        node: &Node,
-    ) -> IndexMap<String, Field> {
-        declared
-            .iter()
-            .filter_map(|(name, decl)| Some((name.clone(), self.field(decl, node.get(name)?)?)))
-            .collect()
+    fn fields(&mut self, declared: &IndexMap<String, FieldDecl>, node: &Node) -> Fields {
+        let mut fields = Fields::default();
+        fields.reserve_exact(node.table().map_or(0, |table| table.len()));
+        for (name, decl) in declared {
+            if let Some(field) = node.get(name).and_then(|node| self.field(decl, node)) {
+                fields.insert(name.clone(), field);
+            }
+        }
+        fields
     }
 
     fn field(&mut self, decl: &FieldDecl, node: &Node) -> Option<Field> {

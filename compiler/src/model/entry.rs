@@ -1,5 +1,6 @@
 //! One generic entry: a card, an enemy, a status, or one of an enemy's moves.
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use crate::declare::Look;
@@ -15,7 +16,7 @@ pub struct Entry {
     /// The id in the entry's header.
     pub span: Span,
     /// Fields that are given or have a default, in the order declared.
-    pub fields: IndexMap<String, Field>,
+    pub fields: Fields,
     /// Parts by their kind (`move`), each in the order written.
     pub parts: IndexMap<String, Vec<Entry>>,
     pub look: Option<Box<Written<Look>>>,
@@ -29,6 +30,8 @@ pub struct Entry {
     /// Has an error that is already reported, so that fields may be missing.
     pub broken: bool,
 }
+
+pub type Fields = IndexMap<String, Field, RandomState>;
 
 #[derive(Debug, Clone)]
 pub struct Field {
@@ -53,7 +56,7 @@ pub enum Value {
         id: String,
     },
     List(Vec<Field>),
-    Table(IndexMap<String, Field>),
+    Table(Fields),
     Rules(Rules),
     Formula(String),
 }
@@ -155,8 +158,10 @@ impl Value {
     /// Calls `visitor` on this value and on every value inside it.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Value)) {
         visitor(self);
-        for field in self.items().iter().chain(self.pairs().map(|(_, field)| field)) {
-            field.value.visit(visitor);
+        match self {
+            Self::List(items) => items.iter().for_each(|item| item.value.visit(visitor)),
+            Self::Table(table) => table.values().for_each(|field| field.value.visit(visitor)),
+            _ => {}
         }
     }
 }

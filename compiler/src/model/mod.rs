@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use entry::{Entry, Field, Value};
+pub use entry::{Entry, Field, Fields, Value};
 pub use game::Game;
 
 use crate::diagnostic::{Diagnostic, Sources};
@@ -55,7 +55,7 @@ pub fn compile(
         entries,
         unused,
         has_whole_vocabulary: reader.is_whole && !is_damaged,
-        phrases: reader.phrases,
+        phrases: reader.into_phrases(),
         rules: resolved
             .rules
             .iter()

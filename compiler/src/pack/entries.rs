@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{Meta, compact};
 use crate::declare::{FieldDecl, Kind, Shape};
-use crate::model::{Entry, Field, Game, Value};
+use crate::model::{Entry, Fields, Game, Value};
 use crate::rules::{Mark, Rules, Run, Term, json_number};
 
 /// The entries of one kind, by id.
@@ -77,10 +77,7 @@ fn marked_texts(kind: &Kind, entry: &Entry) -> Map<String, Json> {
     marked.collect()
 }
 
-fn fields(
-    declared: &IndexMap<String, FieldDecl>,
-    fields: &IndexMap<String, Field>,
-) -> Map<String, Json> {
+fn fields(declared: &IndexMap<String, FieldDecl>, fields: &Fields) -> Map<String, Json> {
     let public = declared.iter().filter(|(_, decl)| !decl.private);
     public
         .filter_map(|(name, decl)| {

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::entries;
 use crate::declare::{FieldDecl, Kind, Shape};
-use crate::model::{Entry, Field, Game, Value};
+use crate::model::{Entry, Fields, Game, Value};
 use crate::rules::{Form, Rules, Term};
 
 /// Built-in fields that are not text, and still change nothing in play.
@@ -33,10 +33,7 @@ fn mechanics(kind: &Kind, entry: &Entry) -> Json {
     json!([entry.id, fields(&kind.fields, &entry.fields), parts.collect::<Json>()])
 }
 
-fn fields(
-    declared: &IndexMap<String, FieldDecl>,
-    fields: &IndexMap<String, Field>,
-) -> Map<String, Json> {
+fn fields(declared: &IndexMap<String, FieldDecl>, fields: &Fields) -> Map<String, Json> {
     let counted = declared.iter().filter(|(name, decl)| {
         let is_prose = matches!(decl.shape, Shape::Text)
             && !decl.mechanic

@@ -23,7 +23,9 @@ pub fn entries(
             if let Some(shipped) = of_kind.remove(&id) {
                 node = redefined(shipped.node, node);
             }
-            let broken = kind.broken || declared.misfits.contains(&format!("{name}.{id}"));
+            let broken = kind.broken
+                || !declared.misfits.is_empty()
+                    && declared.misfits.contains(&format!("{name}.{id}"));
             of_kind.insert(id, Draft { node, broken, ..Draft::default() });
         }
         drafts.insert(name.clone(), of_kind);

@@ -16,7 +16,7 @@ use super::sentence::sentences;
 use super::sequence::Sequence;
 use super::token::{Token, tokens};
 use super::{
-    Class, EFFECT, Form, FreeText, Mark, Phrase, Rules, Symbols, Term, Typo, Word, vocabulary,
+    Class, EFFECT, Form, FreeText, Mark, Phrase, Rules, Symbols, Term, Text, Typo, Word, vocabulary,
 };
 use crate::declare::Kinds;
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, limits};
@@ -24,7 +24,7 @@ use crate::resolve::Resolved;
 use crate::source::Literal;
 
 pub struct Reader<'a> {
-    pub phrases: BTreeMap<String, Arc<Phrase>>,
+    phrases: BTreeMap<String, Arc<Phrase>>,
     /// Every phrase could be read. If not, free text may be no fault of its own.
     pub is_whole: bool,
     grammar: Grammar,
@@ -95,13 +95,18 @@ impl<'a> Reader<'a> {
         for sentence in sentences(&plain, &tokens) {
             passage.sentence(sentence);
         }
-        let mut rules = Rules {
-            text: marked.text.clone(),
-            effects: std::mem::take(&mut passage.sequence.effects),
-        };
+        let mut rules = Rules::new(Text::default(), std::mem::take(&mut passage.sequence.effects));
         let names = passage.names(&tokens, &rules);
+        rules.text = marked.text;
         rules.text.mark(&names);
         rules
+    }
+
+    /// The phrases. The rest is large, and is freed on another thread.
+    pub fn into_phrases(self) -> BTreeMap<String, Arc<Phrase>> {
+        let rest = (self.grammar, self.known);
+        rayon::spawn(move || drop(rest));
+        self.phrases
     }
 
     /// `key` tells this sentence and symbol from any other.
@@ -235,7 +240,7 @@ impl Passage<'_> {
             words: tokens.iter().map(word).collect(),
             typo: self.typo(body),
         };
-        Term { span: self.span(tokens), form: Form::Free(free) }
+        Term { span: self.span(tokens), form: Form::Free(Box::new(free)) }
     }
 
     /// The one unknown word, if one slip of the finger away from it the sentence reads.

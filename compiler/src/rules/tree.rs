@@ -12,6 +12,9 @@ pub struct Rules {
     pub text: Text,
     /// Its sentences, as one flat list.
     pub effects: Vec<Term>,
+    /// Checks that look for something rare ask these, and spare themselves the walk.
+    pub has_free_text: bool,
+    pub raises_a_cap: bool,
 }
 
 /// A node of an effect tree, with the words that it was read from.
@@ -30,7 +33,7 @@ pub enum Form {
         amount: Option<f64>,
     },
     /// A sentence that no phrase reads.
-    Free(FreeText),
+    Free(Box<FreeText>),
     Number(f64),
     /// A status, keyword or other entry that fills a slot.
     Entry {
@@ -74,6 +77,18 @@ pub struct Typo {
 }
 
 impl Rules {
+    pub fn new(text: Text, effects: Vec<Term>) -> Self {
+        let rules = Self { text, effects, ..Self::default() };
+        let terms = rules.terms();
+        Self {
+            has_free_text: terms.iter().any(|term| matches!(term.form, Form::Free(_))),
+            raises_a_cap: terms
+                .iter()
+                .any(|term| term.op().and_then(Op::means) == Some(Primitive::RaiseCap)),
+            ..rules
+        }
+    }
+
     /// Every term at any depth, outer ones first.
     pub fn terms(&self) -> Vec<&Term> {
         let mut terms = Vec::with_capacity(8 * self.effects.len());

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -16,7 +17,7 @@ pub struct Node {
     pub data: Data,
 }
 
-pub type Table = IndexMap<String, Node>;
+pub type Table = IndexMap<String, Node, RandomState>;
 
 #[derive(Debug, Clone)]
 pub enum Data {

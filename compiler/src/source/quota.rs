@@ -10,6 +10,8 @@ use crate::diagnostic::{Code, Diagnostic, Sources, Span, limits};
 pub struct Quota {
     bytes: u64,
     tokens: usize,
+    /// The files whose tokens are not counted yet. There are no more tokens than bytes.
+    uncounted: Vec<Span>,
 }
 
 impl Quota {
@@ -25,7 +27,12 @@ impl Quota {
             Ok(bytes) => {
                 self.bytes += bytes.len() as u64;
                 let (span, fault) = parse::decode(path, &bytes, sources);
-                if self.admits(sources.text(span)) {
+                self.uncounted.push(span);
+                if self.bytes <= limits::FILE_TOKENS as u64
+                    || std::mem::take(&mut self.uncounted)
+                        .into_iter()
+                        .all(|file| self.admits(sources.text(file)))
+                {
                     return Ok((span, fault));
                 }
                 let [file, game] =

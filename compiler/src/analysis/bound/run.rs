@@ -243,6 +243,8 @@ impl<'a> Run<'a> {
 
     fn repeat(&mut self, effects: &[Term], times: f64, frame: Frame) {
         let mut left = times.floor();
+        // The first round may set what later ones only refresh, but those all add the same.
+        let is_steady = left > 2.0 && effects.iter().all(only_adds);
         while left >= 1.0 {
             let before = self.levels.clone();
             self.effects(effects, frame);
@@ -250,7 +252,7 @@ impl<'a> Run<'a> {
             if self.levels == before {
                 break;
             }
-            if self.steps > STEPS {
+            if self.steps > STEPS || (is_steady && times - left >= 2.0) {
                 for (cell, level) in &mut self.levels {
                     *level +=
                         (*level - before.get(cell).copied().unwrap_or_default()).max(0.0) * left;
@@ -373,6 +375,14 @@ impl<'a> Run<'a> {
             }
         }
     }
+}
+
+/// Whether an effect only gives a plain number of stacks, or deals one of damage.
+fn only_adds(effect: &Term) -> bool {
+    effect.op().is_some_and(|op| {
+        matches!(op.means(), Some(Primitive::Apply | Primitive::Damage))
+            && op.param("amount").is_none_or(|amount| amount.number().is_some())
+    })
 }
 
 /// How often a trigger fires, where the numbers say. `turns` is the duration that it is in.

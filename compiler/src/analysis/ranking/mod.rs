@@ -7,7 +7,7 @@ mod dominance;
 mod profile;
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
@@ -69,9 +69,9 @@ pub fn outclassed<'a>(
 /// The entries of one league whose effects have the same shapes.
 struct Family<'a> {
     sets: Vec<Equals<'a>>,
-    /// For each number of each effect, the way in which it is better in every member, or 0.
-    slopes: Vec<f64>,
-    /// Each set at its scores, then each effect's price and its numbers times their slopes.
+    /// For each number of each effect, the slopes that it has among the members.
+    slopes: Vec<BTreeSet<Ordering>>,
+    /// Each set at its scores, then each effect's price and its numbers, as they are and negated.
     tree: Tree<Equals<'a>>,
 }
 
@@ -82,28 +82,16 @@ impl<'a> Family<'a> {
             key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
         });
         let sets: Vec<Equals<'a>> = members.chunk_by(|a, b| a.equals(b)).collect();
-        let slopes_of = |set: &Equals<'a>| {
-            set[0]
-                .effects
-                .iter()
-                .flat_map(|effect| &effect.numbers)
-                .map(|&(_, slope)| f64::from(slope as i8))
-        };
-        let mut slopes: Vec<f64> = slopes_of(&sets[0]).collect();
-        for set in &sets[1..] {
-            slopes
-                .iter_mut()
-                .zip(slopes_of(set))
-                .filter(|(shared, own)| **shared != *own)
-                .for_each(|(shared, _)| *shared = 0.0);
+        let numbers = |set: Equals<'a>| set[0].effects.iter().flat_map(|effect| &effect.numbers);
+        let mut slopes = vec![BTreeSet::new(); numbers(sets[0]).count()];
+        for set in &sets {
+            slopes.iter_mut().zip(numbers(set)).for_each(|(all, &(_, own))| all.extend([own]));
         }
         let point = |&set: &Equals<'a>| {
-            let (mut point, mut slopes) = (set[0].scores.clone(), slopes.iter());
+            let mut point = set[0].scores.clone();
             for effect in &set[0].effects {
                 point.push(effect.price.unwrap_or(f64::MAX));
-                point.extend(
-                    effect.numbers.iter().zip(&mut slopes).map(|((n, _), slope)| n * slope),
-                );
+                point.extend(effect.numbers.iter().flat_map(|&(n, _)| [n, -n]));
             }
             (point, set)
         };
@@ -121,12 +109,14 @@ impl<'a> Family<'a> {
         let (mut floor, mut slopes) = (worse.scores.clone(), self.slopes.iter());
         for (mine, theirs) in pairs().filter_map(|(mine, theirs)| Some((mine?, theirs))) {
             floor.push(theirs.map_or(0.0, |effect| effect.price.unwrap_or(f64::MIN)));
-            let numbers = (0..mine.numbers.len()).zip(&mut slopes);
-            floor.extend(
-                numbers.map(|(at, slope)| {
-                    theirs.map_or(f64::MIN, |effect| effect.numbers[at].0 * slope)
-                }),
-            );
+            for (at, slopes) in (0..mine.numbers.len()).zip(&mut slopes) {
+                floor.extend(theirs.map_or([f64::MIN; 2], |effect| {
+                    let (n, own) = effect.numbers[at];
+                    let may_be = |way| slopes.iter().any(|slope| slope.then(own) == way);
+                    [(Ordering::Less, n), (Ordering::Greater, -n)]
+                        .map(|(way, bound)| if may_be(way) { f64::MIN } else { bound })
+                }));
+            }
         }
         Some(floor)
     }
