@@ -100,7 +100,7 @@ fn heirs_upgrades_defaults_and_knobs_are_resolved() {
         ]
     );
     let was_poke: Vec<bool> =
-        cards.values().map(|card| card.to_string().contains("poke")).collect();
+        cards.values().map(|card| card.to_string().contains("\"poke\"")).collect();
     assert_eq!(was_poke, [false, true, false]);
     assert!(!packed.to_string().contains("Private"));
 }
