@@ -103,6 +103,33 @@ fn the_nearest_look_wins_key_by_key() {
 }
 
 #[test]
+fn a_rarity_has_one_rank_on_every_kind() {
+    let project = Project::new(
+        "look.template = 't.svg'
+        [kind]
+        card.fields.rarity = { type = 'choice', of = ['starter', 'common', 'rare', 'epic'] }
+        relic.fields.rarity = { type = 'choice', of = ['common', 'epic'] }
+        enemy.fields.rarity = { type = 'choice', of = ['common', 'elite'] }
+        event.fields.rarity = { type = 'choice', of = ['minor', 'grave'] }
+        [relic]
+        a.rarity = 'epic'
+        [enemy]
+        a.rarity = 'elite'
+        [event]
+        a.rarity = 'grave'",
+    )
+    .with(
+        "t.svg",
+        r#"<svg><rect width="9" height="9" fill="rgb({{ entry.rarity.rank }}, {{ entry.rarity.ranks }}, 0)"/></svg>"#,
+    );
+    project.succeed("render --out out");
+    for (kind, rank, ranks) in [("relic", 3, 4), ("enemy", 2, 4), ("event", 1, 2)] {
+        let image = swatch::open(&project, &format!("out/images/print/{kind}/a.png"));
+        assert_eq!(image[(4, 4)].0, [rank, ranks, 0], "{kind}");
+    }
+}
+
+#[test]
 fn a_slip_in_a_look_is_answered_where_it_is_written() {
     for (look, code, words) in [
         ("template = 'dosier'", "template", "did you mean `dossier`"),

@@ -17,6 +17,7 @@ mod layer;
 mod look;
 mod memo;
 mod picture;
+mod rarity;
 mod shelf;
 mod split;
 mod stamp;

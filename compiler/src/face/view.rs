@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use minijinja::{Value, context};
 
 use super::look::Looks;
+use super::rarity;
 use super::text::{Piece, Rich};
 use crate::declare::{FieldDecl, Kind, Shape};
 use crate::diagnostic::wording;
@@ -63,7 +64,9 @@ impl Viewer<'_> {
             let field = shown.map(|(_, decl, value)| {
                 let mut field = self.field(name, decl, value);
                 // For rarity alone, so that a new type or faction changes no other card's stamp.
-                field.extend((role == "rarity").then(|| rank(decl, value)).into_iter().flatten());
+                field.extend(
+                    (role == "rarity").then(|| rank(self.game, decl, value)).into_iter().flatten(),
+                );
                 Value::from_pairs(field)
             });
             pairs.push((role, field.into()));
@@ -270,10 +273,10 @@ fn is_figure(text: &str) -> bool {
     text.len() <= 12 && !has_word
 }
 
-fn rank(decl: &FieldDecl, value: &model::Value) -> [(&'static str, Value); 2] {
+fn rank(game: &Game, decl: &FieldDecl, value: &model::Value) -> [(&'static str, Value); 2] {
     let choices = if let Shape::Choice(choices) = &decl.shape { &choices[..] } else { &[] };
-    let rank = choices.iter().position(|choice| Some(choice.as_str()) == value.text());
-    [("rank", rank.into()), ("ranks", choices.len().into())]
+    let (rank, ranks) = value.text().and_then(|word| rarity::rank(game, choices, word)).unzip();
+    [("rank", rank.into()), ("ranks", ranks.unwrap_or(0).into())]
 }
 
 /// The fields that a face prints, in the order declared.
