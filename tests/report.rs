@@ -9,7 +9,7 @@ fn figures(project: &Project, arguments: &str) -> Json {
 }
 
 fn page(project: &Project) -> String {
-    project.succeed("report --out out");
+    project.succeed("report --out out --fights 20");
     project.text("out/report.html")
 }
 
@@ -130,10 +130,80 @@ fn twins_are_shown_whether_or_not_they_are_waived() {
     assert_eq!((group["members"].as_array().unwrap().len(), &group["waived"]), (3, &Json::Null));
 }
 
+/// Attacks of rising damage, all of one cost, against an enemy whose hits end only with its life.
+fn duel() -> Project {
+    let attack = |n: u32| format!("[card.hit{n}]\ncost = 1\nrules = 'Deal {n} damage.'\n");
+    let rest = "use = ['battler']
+        [kind.card]
+        fields.cost = { type = 'int' }
+        budget = { expect = 6, over = 9, under = 1 }
+        [kind.enemy.fields]
+        hp = { type = 'int' }
+        [enemy.ogre]
+        hp = 150
+        move.club.rules = 'Deal 6 damage.'
+        [matchup.duel]
+        hp = 90
+        cards = { hit4 = 6 }
+        enemies = { ogre = 1 }";
+    Project::new(rest).with("cards.toml", (4..=14).map(attack).collect::<String>())
+}
+
+#[test]
+fn a_wrong_price_shows_in_the_fights() {
+    let phrase = |id: &str, value: &str| {
+        format!(
+            "[phrase.{id}]\nsay = '{id} {{target}} for {{amount:number}}'\nmeans = 'damage'\nvalue = '{value}'\n"
+        )
+    };
+    let cards = "[card.bargain]\ncost = 1\nrules = 'Smite the enemy for 16.'
+        [card.swindle]\ncost = 1\nrules = 'Tickle the enemy for 5.'
+        [card.song]\ncost = 1\nrules = 'Sing a song.'";
+    let wrong = phrase("smite", "amount / 4") + &phrase("tickle", "amount * 4") + cards;
+    let project = duel().with("wrong.toml", wrong);
+    let impact = figures(&project, "--fights 200")["impact"].clone();
+    let card = |id: &str| find(&impact["cards"], "entry", &format!("card.{id}"));
+    let verdicts = ["bargain", "swindle", "hit9"].map(|id| &card(id)["verdict"]);
+    assert_eq!(verdicts, ["stronger", "weaker", "as_priced"], "{impact:#}");
+    assert_eq!([&card("bargain")["value"], &card("bargain")["surplus"]], [4.0, -2.0]);
+    assert_eq!(impact["unmeasured"][0]["entry"], "card.song");
+    assert!(page(&project).contains("stronger than priced</td>"));
+}
+
+#[test]
+fn impact_is_what_simulate_measures() {
+    let project = duel();
+    let simulated = project.succeed("simulate --impact --fights 50 --format json");
+    let simulated: Json = serde_json::from_str(&simulated).unwrap();
+    let impact = &figures(&project, "--fights 50")["impact"];
+    let ours = find(&impact["cards"], "entry", "card.hit14");
+    let theirs = find(&simulated["impact"]["cards"], "id", "hit14");
+    assert_eq!([&ours["win_rate"], &ours["hp_left"]], [&theirs["win_rate"], &theirs["hp_left"]]);
+    assert!(impact["trend"]["correlation"].as_f64() > Some(0.9), "{impact:#}");
+}
+
+#[test]
+fn a_game_that_cannot_be_played_is_told_why() {
+    assert_eq!(figures(&Project::skirmish(), "")["impact"]["status"], "no_matchups");
+    let project = duel();
+    assert_eq!(figures(&project, "--fights 0")["impact"]["status"], "skipped");
+    project.edit("game.toml", "Deal 6 damage.", "Sing a song.");
+    assert_eq!(figures(&project, "")["impact"]["status"], "unplayable");
+    let page = page(&project);
+    let section = page.split(r#"id="impact""#).nth(1).unwrap().split("</section>").next().unwrap();
+    assert!(section.contains("cannot be played") && section.contains("ogre"), "{section}");
+}
+
 #[test]
 fn a_game_with_nothing_to_measure_is_told_what_it_lacks() {
     let empty = page(&Project::new(""));
-    for lack in ["No kind has a budget", "has no statuses", "has no decks", "No entry waives"] {
+    for lack in [
+        "No kind has a budget",
+        "has no matchups",
+        "has no statuses",
+        "has no decks",
+        "No entry waives",
+    ] {
         assert!(empty.contains(lack), "{lack}");
     }
     let project = Project::new("[kind.card.budget]\nmax = 3\n[checks]\nnumbers-only = 'allow'").with(

@@ -81,7 +81,7 @@ export class Game {
 
   /** Writes the report, and returns its address. */
   report() {
-    execFileSync(cardc, ["report", "--out", "out"], { cwd: this.folder });
+    execFileSync(cardc, ["report", "--out", "out", "--fights", "20"], { cwd: this.folder });
     return `file://${this.folder}/out/report.html`;
   }
 }

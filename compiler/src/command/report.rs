@@ -2,15 +2,24 @@
 
 use std::path::Path;
 
+use cardc_sim::{Impact, Trials};
+
 use super::compile::{Built, Run, Target};
+use super::progress::Progress;
 use super::verdict::{Finding, Scope, Verdict};
-use super::{Failure, terminal};
+use super::{Failure, pack, terminal};
 use crate::diagnostic::Diagnostic;
 use crate::raster::Studio;
-use crate::report::{self, Report, Subject};
+use crate::report::{self, Report, Simulated, Subject};
 
 const FILE: &str = "report.html";
 const HAND: u8 = 5;
+
+/// Each card gets the most of these in each matchup that keeps a report within `ALL_FIGHTS`.
+const FIGHTS: [u32; 5] = [1_000, 500, 250, 100, 50];
+const ALL_FIGHTS: usize = 150_000;
+/// That of `cardc simulate`, so that the two agree.
+const SEED: u64 = 1;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -21,6 +30,9 @@ pub struct Args {
     /// How many cards an opening hand holds, for the decks' odds
     #[arg(long, value_name = "CARDS", default_value_t = HAND, value_parser = clap::value_parser!(u8).range(1..))]
     hand: u8,
+    /// How many fights measure each card's impact in each matchup; 0 plays none [default: 1000, or fewer in a large game]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000_000))]
+    fights: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
@@ -45,7 +57,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         };
         return printed.and(Err(Failure::Reported));
     };
-    let report = figures(&run, built, args.hand);
+    let report = figures(&run, built, args.hand, args.fights);
     match args.format {
         Format::Json => {
             terminal::print(&serde_json::to_string_pretty(&report).map_err(Failure::trouble)?)
@@ -57,11 +69,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 }
 
-/// The page that `cardc report` would write for a game.
+/// The page that `cardc report` would write for a game, but for the fights, which take long.
 pub fn of_folder(folder: &Path) -> Result<String, Failure> {
     let run = compile(Some(folder))?;
     let built = compiled(&run).ok_or(Failure::Reported)?;
-    page(&figures(&run, built, HAND), built)
+    page(&figures(&run, built, HAND, Some(0)), built)
 }
 
 /// The report shows what is waived too, and has nothing to say of layout.
@@ -74,7 +86,7 @@ fn compiled(run: &Run) -> Option<&Built> {
     run.built.as_ref().filter(|_| !run.findings().any(|found| found.diagnostic.code.is_fixed()))
 }
 
-fn figures(run: &Run, built: &Built, hand: u8) -> Report {
+fn figures(run: &Run, built: &Built, hand: u8, fights: Option<u32>) -> Report {
     let found: Vec<Diagnostic> = run.findings().map(|found| found.diagnostic.clone()).collect();
     let scope = Scope { no_waivers: false, ..run.scope };
     let verdict = Verdict::new(Some(&built.game), found.clone(), &run.sources, scope);
@@ -86,7 +98,30 @@ fn figures(run: &Run, built: &Built, hand: u8) -> Report {
         found: &found,
         open: &open.collect::<Vec<_>>(),
         hand: hand.into(),
+        simulated: &simulate(built, fights),
     })
+}
+
+fn simulate(built: &Built, fights: Option<u32>) -> Simulated {
+    if built.game.all("matchup").is_empty() {
+        return Simulated::NoMatchups;
+    }
+    let pack = match pack::opened(built) {
+        Ok(pack) => pack,
+        Err(failure) => {
+            return Simulated::Unplayable(Vec::from_iter(failure.message().map(String::from)));
+        }
+    };
+    let pairs = built.game.all("card").len() * Impact::matchups(&pack).len();
+    let most = FIGHTS.into_iter().find(|&each| each as usize * pairs <= ALL_FIGHTS);
+    let Some(fights) = fights.or(most).filter(|&fights| fights > 0) else {
+        return Simulated::Skipped;
+    };
+    let progress = Progress::new("simulating", pairs);
+    match Impact::of_game(&pack, Trials { fights, seed: SEED }, &|| progress.advance(1)) {
+        Ok(impact) => Simulated::Measured(impact),
+        Err(faults) => Simulated::Unplayable(faults.iter().map(ToString::to_string).collect()),
+    }
 }
 
 fn page(report: &Report, built: &Built) -> Result<String, Failure> {

@@ -50,7 +50,7 @@ pub fn of(game: &Game, kind: &Kind) -> Option<Curves> {
     let entries = game.all(&kind.name).iter().filter(|entry| entry.upgrade_of.is_none());
     let entries: Vec<&Entry> = entries.collect();
     let facets = Facet::all(game, kind, &entries);
-    if !kind.face || facets.iter().all(|facet| facet.values.len() < 2) {
+    if !kind.face || entries.len() < 2 || facets.iter().all(|facet| facet.values.len() < 2) {
         return None;
     }
     let axis = |role: &Option<String>, most| {

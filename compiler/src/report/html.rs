@@ -45,6 +45,7 @@ pub fn html(report: &Report, studio: &Studio<'_>) -> Result<String, Error> {
     environment.get_template("report.html")?.render(context! {
         report => Serde(report),
         charts => charts.collect::<Vec<_>>(),
+        impact_chart => Serde(Chart::of_impact(&report.impact)),
         pictures => pictures(report, studio),
         members_shown => MEMBERS,
         totals,

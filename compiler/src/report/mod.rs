@@ -9,6 +9,7 @@ mod curve;
 mod deck;
 pub mod facet;
 mod html;
+mod impact;
 mod ledger;
 mod status;
 mod twins;
@@ -16,6 +17,7 @@ mod twins;
 use serde::Serialize;
 
 pub use html::html;
+pub use impact::Simulated;
 
 use crate::analysis::Prices;
 use crate::declare::Kind;
@@ -32,12 +34,14 @@ pub struct Subject<'a> {
     pub open: &'a [Diagnostic],
     /// How many cards an opening hand holds.
     pub hand: usize,
+    pub simulated: &'a Simulated,
 }
 
 #[derive(Serialize)]
 pub struct Report {
     game: Title,
     budgets: Vec<budget::Budget>,
+    impact: impact::Impact,
     curves: Vec<curve::Curves>,
     statuses: Vec<status::Status>,
     twins: Vec<twins::Group>,
@@ -75,6 +79,7 @@ impl Report {
                 entries: subject.entries().count(),
             },
             budgets: subject.kinds().filter_map(|kind| budget::of(subject, kind)).collect(),
+            impact: impact::of(subject),
             curves: subject.kinds().filter_map(|kind| curve::of(subject.game, kind)).collect(),
             statuses: status::all(subject),
             twins: twins::all(subject),

@@ -46,7 +46,10 @@ impl Chart {
                     expect: first.expect.map(|it| [x, right].map(|x| [x, scale.place(it)])),
                 });
             }
-            for priced in run {
+            for (at, priced) in run.iter().enumerate() {
+                // With no band to be outside of, the best and the worst of a cost stand out.
+                let is_extreme = priced.verdict.is_none() && (at == 0 || at + 1 == run.len());
+                let from_middle = is_extreme.then(|| priced.value - run[run.len() / 2].value);
                 self.dots.push(Dot {
                     x: x + pitch / 2.0,
                     y: scale.place(priced.value),
@@ -55,7 +58,7 @@ impl Chart {
                     verdict: priced.verdict.unwrap_or(Verdict::Within),
                     upgrade: priced.upgrade,
                     is_off_scale: !(scale.low..=scale.high).contains(&priced.value),
-                    distance: priced.excess().unwrap_or_default().abs(),
+                    distance: priced.excess().or(from_middle).unwrap_or_default().abs(),
                 });
                 x += pitch;
             }

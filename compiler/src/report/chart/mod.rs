@@ -1,6 +1,7 @@
 //! Lays out the report's charts, which `templates/report/chart.html` draws.
 
 mod budget;
+mod impact;
 mod names;
 
 use serde::Serialize;
@@ -70,7 +71,7 @@ struct Dot {
     upgrade: bool,
     /// It is drawn at the edge of the plot, and belongs beyond it.
     is_off_scale: bool,
-    /// How far it is from its band. The furthest are named first.
+    /// How far it stands out, or 0. The furthest are named first.
     #[serde(skip)]
     distance: f64,
 }

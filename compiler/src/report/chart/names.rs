@@ -1,4 +1,4 @@
-//! Names the dots that lie outside their bands, or all of a few, wherever a name covers nothing.
+//! Names the dots that stand out, or all of a few, wherever a name covers nothing.
 
 use std::cmp::Ordering;
 
@@ -28,7 +28,7 @@ pub struct Label {
 
 impl Chart {
     pub(super) fn with_names(mut self) -> Self {
-        let is_named = |dot: &&Dot| dot.verdict != Verdict::Within || self.dots.len() <= MOST;
+        let is_named = |dot: &&Dot| dot.distance > 0.0 || self.dots.len() <= MOST;
         let mut dots: Vec<&Dot> = self.dots.iter().filter(is_named).collect();
         dots.sort_by(|a, b| b.distance.total_cmp(&a.distance));
         for dot in dots.into_iter().take(MOST) {
