@@ -51,6 +51,8 @@ fn a_text_file_has_the_same_limits() {
     let headings: Vec<String> = (0..1_001).map(|n| format!("c{n}")).collect();
     let wide = format!("{}\n{}\n", headings.join(","), ["1"; 1_001].join(","));
     assert_says(&refused(wide, ""), "more than 1000 columns");
+    let tall = format!("Name\n{}", "Axe\n".repeat(100_001));
+    assert_says(&refused(tall, ""), "more than 100000 rows");
     let long = format!("Name,Text\nAxe,{}\n", "a ".repeat(200_000));
     assert_says(&refused(long, ""), "row 2: `Text` holds over 50000 bytes");
     let far = format!("Name,Text\nAxe{}x\n", ",".repeat(1_000_001));

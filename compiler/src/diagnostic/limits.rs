@@ -16,6 +16,7 @@ pub const COPIES: f64 = 100_000.0;
 pub const NUMBER: f64 = 9_007_199_254_740_991.0;
 /// Of a spreadsheet, counting the empty ones between others.
 pub const SHEET_CELLS: usize = 1_000_000;
+pub const SHEET_ROWS: usize = 100_000;
 pub const SHEET_COLUMNS: usize = 1_000;
 /// Of an XLSX or ODS file, once it is unpacked.
 pub const WORKBOOK_BYTES: u64 = 128 << 20;

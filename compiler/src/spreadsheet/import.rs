@@ -64,6 +64,8 @@ pub fn import(mut table: Table, request: &Request, notes: &mut Notes) -> Result<
         draft.texts.extend(symbol::icons(&table, &*request.files, notes));
     }
 
+    // Compiling takes the most memory, and needs no cells.
+    table.columns.clear();
     let (compiled, mut sources) = draft.compile(&table, &changes)?;
     let coverage = Coverage::of(&compiled);
     let mut game = Arc::new(compiled);

@@ -215,7 +215,7 @@ fn check_widths(body: &[Row], headings: &Row, notes: &mut Notes) -> Result<(), F
 pub(super) fn check_size(columns: usize, rows: usize) -> Result<(), Fault> {
     let measures = [
         (columns, limits::SHEET_COLUMNS, "columns"),
-        (rows, limits::ENTRIES, "rows"),
+        (rows, limits::SHEET_ROWS, "rows"),
         (columns.saturating_mul(rows), limits::SHEET_CELLS, "cells"),
     ];
     let passed = measures.into_iter().find(|(count, most, _)| count > most);
