@@ -156,11 +156,6 @@ impl Run {
 }
 
 impl Target {
-    /// Checks the game, prints what was found, and fails on an error.
-    pub fn check(&self, scope: Scope) -> Result<Built, Failure> {
-        Run::of_path(self.game.as_deref(), scope)?.passed()
-    }
-
     pub fn folder(&self, game: &Game) -> PathBuf {
         self.out.clone().unwrap_or_else(|| Path::new("out").join(file_stem(&game.settings.id)))
     }
