@@ -2,6 +2,7 @@
 
 mod command;
 mod expedition;
+mod player;
 mod primitives;
 mod worked_examples;
 

@@ -83,7 +83,7 @@ fn relics_change_passives_stats_and_caps() {
         fight.end_turn();
         assert_eq!(fight.stacks(1, "poison"), 3);
     });
-    // The ring's own 5 HP are 1 Mana, and the first hit's 3 and Bleeding's 3 two more. Grit gives none.
+    // 11 HP lost are 3 Mana by the ring and none by Grit. Flow gives 1.
     fight("relic_bloodstone_ring", |fight| assert_eq!((fight.hp()[0], fight.mana(0)), (14, 3 + 1)));
     fight("relic_iron_gladius", |fight| {
         play(fight, &["card.specter_strike"]);

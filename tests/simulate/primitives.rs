@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use cardc_sim::{Matchup, Rehearsal, Trials};
+use cardc_sim::Rehearsal;
 
 use super::{assert_logged, matchup, pack_of};
-use crate::project::Project;
+use crate::project::{Project, repository};
 
-const GAME: &str = r#"use = ["battler"]
+pub const GAME: &str = r#"use = ["battler"]
 [checks]
 description-test = "allow"
 [kind.card.fields]
@@ -97,6 +97,26 @@ fn the_shipped_statuses() {
 }
 
 #[test]
+fn the_statuses_that_the_manual_shows() {
+    let manual = std::fs::read_to_string(repository("docs/simulating.md")).unwrap();
+    let (_, table) = manual.split_once("| Status | `rules` |").unwrap();
+    let rows = table.lines().skip(2).map_while(|row| row.trim_matches('|').split_once('|'));
+    let statuses = rows.map(|(name, rules)| {
+        format!("status.{}.rules = '{}'\n", name.trim().to_lowercase(), rules.trim())
+    });
+    check(
+        &statuses.collect::<String>(),
+        &[
+            (&["Gain 3 Plating.", "/", "/"], BRUTE, &[36, 50]),
+            (&["Gain 2 Ritual.", "/", "/", HIT], POST, &[50, 36]),
+            (&["Gain 1 Ward. Gain 5 Poison. Gain 2 Poison.", "/"], POST, &[48, 50]),
+            (&["Gain 1 Dodge.", "/", "/"], BRUTE, &[40, 50]),
+            (&["Gain 1 Ghost.", "/", "/"], BRUTE, &[39, 50]),
+        ],
+    );
+}
+
+#[test]
 fn amounts_conditions_and_limits() {
     check(
         "",
@@ -138,6 +158,13 @@ fn amounts_conditions_and_limits() {
                 &[50, 46],
             ),
             (&["Gain 2 Poison. Gain 3 Burn. Remove 1 debuff.", "/"], POST, &[48, 50]),
+            (
+                &[
+                    "Discard 3 cards. Return 2 cards from your discard pile to your hand. Deal damage equal to your hand size.",
+                ],
+                POST,
+                &[50, 46],
+            ),
             (&["Either deal 3 damage or lose 3 HP."], POST, &[50, 47]),
             (&["100% chance to deal 3 damage. 0% chance to deal 5 damage."], POST, &[50, 47]),
         ],
@@ -305,6 +332,16 @@ fn groups_moves_and_phases() {
             (&["/", "/", "/"], "caller = 1", &[47, 50, 5, 5, 5]),
             (&["Summon 1 Imp. Move to the back.", "/"], BRUTE, &[50, 50, 0]),
             (&["Summon 1 Imp. Heal an ally for 3.", "/"], BRUTE, &[40, 50, 5]),
+            (
+                &["Summon 1 Imp. Move to the back. Enemies must attack you.", "/"],
+                BRUTE,
+                &[40, 50, 5],
+            ),
+            (
+                &["Summon 1 Imp. Swap places with an ally.", "/", "Revive an ally with 2 HP."],
+                BRUTE,
+                &[50, 50, 2],
+            ),
             (&["Summon 1 Imp.", "/", "/"], POST, &[50, 49, 5]),
             (&[HIT, "/", HIT, HIT], "post = 1, warden = 1", &[50, 30, 40]),
             (&[DEAR, "Lose 1 HP."], "bully = 1, post = 1", &[49, 0, 50]),
@@ -376,46 +413,4 @@ fn keywords_decide_where_a_card_goes() {
     assert!(fight.play("card.fleeting", None) && fight.play("card.spill", None));
     fight.end_turn();
     assert_eq!(fight.hp(), [46, 46]);
-}
-
-#[test]
-fn the_player_finds_the_order_the_block_and_the_target() {
-    let content = r#"
-        [card]
-        strike = { cost = 1, rules = "Deal 6 damage." }
-        expose = { cost = 1, rules = "Apply 1 Vulnerable." }
-        guard = { cost = 1, rules = "Gain 10 Block." }
-        folly = { rules = "Lose 5 HP." }
-        [enemy]
-        glass = { hp = 18, rules = "Deal 99 damage." }
-        [matchup]
-        order = { hp = 10, cards = { strike = 4, expose = 1 }, enemies = { glass = 1 } }
-        lethal = { hp = 10, cards = { strike = 2, expose = 1, guard = 1, folly = 1 }, enemies = { glass = 1 } }
-        block = { hp = 10, cards = { strike = 3, guard = 1, folly = 1 }, enemies = { brute = 1 } }
-        target = { hp = 10, cards = { strike = 5 }, enemies = { post = 1, glass = 1 } }
-    "#;
-    let pack = pack_of(&Project::new(GAME).with("more.toml", content));
-    for (id, turns) in [("order", 1), ("lethal", 1), ("block", 4), ("target", 4)] {
-        let summary = matchup(&pack, id).run(Trials { fights: 20, seed: 1 }).unwrap();
-        let (turns_taken, hp_left) = (summary.turns.unwrap(), summary.hp_left.unwrap());
-        assert_eq!((summary.wins, turns_taken.max, hp_left.min), (20, turns, 10), "{id}");
-    }
-}
-
-#[test]
-fn every_fight_ends() {
-    let content = r#"
-        [card]
-        cycle = { rules = "Draw 1 card. Gain 1 Armor." }
-        drum = { rules = "Gain 1 Armor 900000000 times." }
-        [matchup]
-        stalemate = { hp = 10, cards = { cycle = 9 }, enemies = { imp = 1 } }
-        endless = { hp = 10, cards = { drum = 1 }, enemies = { imp = 1 } }
-    "#;
-    let pack = pack_of(&Project::new(GAME).with("more.toml", content));
-    let run = |matchup: Matchup<'_>| matchup.run(Trials { fights: 2, seed: 1 });
-    let summary = run(matchup(&pack, "stalemate")).unwrap();
-    assert_eq!((summary.wins, summary.unfinished, summary.turns.unwrap().max), (0, 2, 100));
-    let fault = run(matchup(&pack, "endless")).unwrap_err();
-    assert_eq!(fault.place.entry, "card.drum");
 }

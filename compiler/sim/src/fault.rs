@@ -7,7 +7,7 @@ use cardc_pack::Entry;
 /// Something in the content that the simulator cannot play.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fault {
-    pub place: Place,
+    pub place: Box<Place>,
     /// The op at fault, if it is in rules. Free text is `text`.
     pub op: Option<String>,
     pub why: String,
@@ -46,7 +46,7 @@ impl Refusal {
     }
 
     pub fn at(self, place: Place) -> Fault {
-        Fault { place, op: self.op, why: self.why, help: self.help }
+        Fault { place: Box::new(place), op: self.op, why: self.why, help: self.help }
     }
 }
 

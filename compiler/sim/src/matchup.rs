@@ -80,7 +80,7 @@ impl<'a> Matchup<'a> {
         let shares: Vec<_> = (0..threads).into_par_iter().map(share).collect();
         // The earliest fight's fault, so that it too is the same on any number of threads.
         match shares.iter().filter_map(|share| share.as_ref().err()).min() {
-            Some((_, fault)) => Err((**fault).clone()),
+            Some((_, fault)) => Err(fault.clone()),
             None => Ok(shares.iter().flatten().fold(Tally::new(&self.program), Tally::merge)),
         }
     }
@@ -90,13 +90,13 @@ impl<'a> Matchup<'a> {
         trials: Trials,
         numbers: impl Iterator<Item = u32>,
         progress: Progress<'_>,
-    ) -> Result<Tally, (u32, Box<Fault>)> {
+    ) -> Result<Tally, (u32, Fault)> {
         let (mut fight, mut player) = (Fight::real(&self.program), Player::new(&self.program));
         fight.tally = Some(Tally::new(&self.program));
         for number in numbers {
             fight.start(Luck::of_fight(trials.seed, number.into()));
             player.play_out(&mut fight);
-            let outcome = fight.finish().map_err(|fault| (number, Box::new(fault)))?;
+            let outcome = fight.finish().map_err(|fault| (number, fault))?;
             if let Some(tally) = &mut fight.tally {
                 tally.end_fight(number, outcome, &fight.board);
             }
