@@ -335,7 +335,7 @@ fn groups_moves_and_phases() {
             (
                 &["Summon 1 Imp. Move to the back. Enemies must attack you.", "/"],
                 BRUTE,
-                &[40, 50, 5],
+                &[40, 49, 5],
             ),
             (
                 &["Summon 1 Imp. Swap places with an ally.", "/", "Revive an ally with 2 HP."],
