@@ -143,8 +143,9 @@ fn emphasis(typed: &str) -> Vec<(usize, usize)> {
                 continue;
             }
             // "*/*" is a stat line.
-            let has_words =
-                |from: usize| typed[from..start].contains(|c: char| c.is_alphanumeric());
+            let has_words = |from: usize| {
+                typed[from..start].contains(|c: char| c.is_alphanumeric() || !c.is_ascii())
+            };
             match open[width] {
                 Some(from) if closes && has_words(from) => {
                     paired.extend([(from, width), (at, width)]);
@@ -186,6 +187,7 @@ mod tests {
         assert_eq!(shown(" a **b** *c* ***d***\n"), "a b(b) i(c) bi(d)");
         assert_eq!(shown("**a *b* c**"), "b(a )bi(b)b( c)");
         assert_eq!(shown("{fire}{Fire} Deal {sting}"), "m({fire})m({Fire}) Deal 3");
+        assert_eq!(shown("**♦** *♠*"), "b(♦) i(♠)");
         assert_eq!(shown(r"\*a\*"), "*a*");
     }
 

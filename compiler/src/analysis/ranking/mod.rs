@@ -124,9 +124,12 @@ impl<'a> Family<'a> {
 
 /// Leads from an entry to the families that could hold a better one.
 struct Index<'a> {
-    /// By league, and by one shape or none. Each family comes with a mask of all its shapes.
-    families: HashMap<(&'a str, Option<&'a str>), Vec<(u64, &'a Family<'a>)>, RandomState>,
+    /// By league, and by one shape or none.
+    families: HashMap<(&'a str, Option<&'a str>), Vec<Masked<'a>>, RandomState>,
 }
+
+/// A family, with the mask of all its shapes.
+type Masked<'a> = (u64, &'a Family<'a>);
 
 impl<'a> Index<'a> {
     fn new(all: &'a [Family<'a>]) -> Self {
