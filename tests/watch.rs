@@ -70,19 +70,19 @@ fn save(project: &Project, path: &str, contents: &str) {
 #[test]
 fn validate_follows_every_sort_of_file() {
     let project = Project::empty()
-        .with("game/game.toml", "[game]\nid = 'demo'\nassets = ['../shared']\nexclude = ['drafts']")
-        .with("shared/notes.txt", "");
+        .with("game/game.toml", "[game]\nid = 'demo'\nassets = ['../common']\nexclude = ['drafts']")
+        .with("common/notes.txt", "");
     let watching = Running::start(&project, "validate game --watch");
     watching.round();
 
     for _ in 0..2 {
         save(&project, "game/cards/new/a.toml", "[card.a");
         watching.reports(&["a.toml changed", "error[syntax]"]);
-        save(&project, "game/cards/new/a.toml", "[card.a]\nart = '../shared/deep/a.svg'");
+        save(&project, "game/cards/new/a.toml", "[card.a]\nart = '../common/deep/a.svg'");
         watching.reports(&["error[missing-asset]"]);
     }
     let art = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"/>"#;
-    save(&project, "shared/deep/a.svg", art);
+    save(&project, "common/deep/a.svg", art);
     let printed = watching.round();
     assert!(printed.contains("a.svg changed") && !printed.contains("error["), "{printed}");
     for file in ["art/b.PNG", "fonts/c.ttf", "templates/mine/d.svg.j2"] {

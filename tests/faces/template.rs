@@ -140,8 +140,8 @@ fn markup_in_a_templates_own_string_is_read_on_request() {
     );
 }
 
-/// A game in `game/`, beside a folder `shared/` that holds a picture, a font and a template.
-fn beside_shared(settings: &str, keys: &str, body: &str) -> Project {
+/// A game in `game/`, beside a folder `common/` that holds a picture, a font and a template.
+fn beside_common(settings: &str, keys: &str, body: &str) -> Project {
     Project::empty()
         .with("game/game.toml", format!("[game]\nid = 'demo'\n{settings}\n[card.a]\n{keys}"))
         .with(
@@ -150,28 +150,28 @@ fn beside_shared(settings: &str, keys: &str, body: &str) -> Project {
         )
         .with(
             "game/art/linking.svg",
-            r#"<svg viewBox="0 0 9 9"><image href="../../shared/p.png"/></svg>"#,
+            r#"<svg viewBox="0 0 9 9"><image href="../../common/p.png"/></svg>"#,
         )
-        .with("shared/p.png", swatch::encoded(swatch::halves(), image::ImageFormat::Png))
-        .with("shared/f.ttf", std::fs::read(repository("templates/fonts/inter/Bold.ttf")).unwrap())
-        .with("shared/front.svg", "<svg/>")
+        .with("common/p.png", swatch::encoded(swatch::halves(), image::ImageFormat::Png))
+        .with("common/f.ttf", std::fs::read(repository("templates/fonts/inter/Bold.ttf")).unwrap())
+        .with("common/front.svg", "<svg/>")
 }
 
 #[test]
 fn no_path_leaves_the_games_folders_unless_assets_lists_where_it_leads() {
     for (settings, keys, body) in [
-        ("", "art = '../shared/p.png'", ""),
-        ("", "art = 'art/../../shared/p.png'", ""),
+        ("", "art = '../common/p.png'", ""),
+        ("", "art = 'art/../../common/p.png'", ""),
         ("", "art = 'art/linking.svg'", ""),
-        ("fonts = ['../shared/f.ttf']", "", ""),
-        ("look.template = '../shared'", "", ""),
-        ("look.back.art = '../shared/p.png'", "", ""),
-        ("", "", "{% include '../../../shared/front.svg' %}"),
-        ("", "", r#"<image href="../../../shared/p.png"/>"#),
+        ("fonts = ['../common/f.ttf']", "", ""),
+        ("look.template = '../common'", "", ""),
+        ("look.back.art = '../common/p.png'", "", ""),
+        ("", "", "{% include '../../../common/front.svg' %}"),
+        ("", "", r#"<image href="../../../common/p.png"/>"#),
     ] {
-        let said = swatch::refusal(&beside_shared(settings, keys, body), "validate game", 1);
+        let said = swatch::refusal(&beside_common(settings, keys, body), "validate game", 1);
         assert!(said.contains("outside the game's folders"), "{said}");
-        beside_shared(&format!("assets = ['../shared']\n{settings}"), keys, body)
+        beside_common(&format!("assets = ['../common']\n{settings}"), keys, body)
             .succeed("validate game");
     }
 }
@@ -179,12 +179,12 @@ fn no_path_leaves_the_games_folders_unless_assets_lists_where_it_leads() {
 #[test]
 #[cfg(unix)]
 fn nor_does_a_path_from_the_root_or_a_link() {
-    let project = beside_shared("", "art = 'PATH'", "");
-    std::os::unix::fs::symlink(project.path("shared/p.png"), project.path("game/link.png"))
+    let project = beside_common("", "art = 'PATH'", "");
+    std::os::unix::fs::symlink(project.path("common/p.png"), project.path("game/link.png"))
         .unwrap();
-    std::os::unix::fs::symlink(project.path("shared"), project.path("game/linked")).unwrap();
+    std::os::unix::fs::symlink(project.path("common"), project.path("game/linked")).unwrap();
     let game = project.text("game/game.toml");
-    for path in [project.path("shared/p.png").to_str().unwrap(), "link.png", "linked/p.png"] {
+    for path in [project.path("common/p.png").to_str().unwrap(), "link.png", "linked/p.png"] {
         project.write("game/game.toml", game.replace("PATH", path));
         let said = swatch::refusal(&project, "validate game", 1);
         assert!(

@@ -212,8 +212,8 @@ mod tests {
         for outside in ["../a.png", "art/../../a.png", "/a.png", "C:\\a.png", "file:///a.png"] {
             assert!(!is_below(&join("", outside), ""), "{outside}");
         }
-        assert!(is_below("../shared/a.png", "../shared"));
-        assert!(!is_below("../shared-too/a.png", "../shared"));
+        assert!(is_below("../common/a.png", "../common"));
+        assert!(!is_below("../common-too/a.png", "../common"));
         assert!(!is_below("../../a.png", ".."));
     }
 }
