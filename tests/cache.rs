@@ -185,6 +185,15 @@ fn only_what_changed_is_drawn_again() {
 }
 
 #[test]
+fn the_pack_follows_what_no_face_shows() {
+    let project = game();
+    project.succeed("build");
+    project.edit("entries.toml", "stacking", "cap = 4321\nstacking");
+    assert!(project.succeed("build").contains("kept 3 faces: "));
+    assert!(project.text("out/cached/cached.json").contains("4321"));
+}
+
+#[test]
 fn a_cached_build_finds_what_a_cold_one_finds() {
     let project = game();
     project.edit("game.toml", "low-resolution = \"allow\"", "");

@@ -26,11 +26,18 @@ fn file(built: &Built) -> String {
 }
 
 pub fn stage(built: &Built, output: &Output) -> Result<Vec<String>, Failure> {
-    let payload = payload(built);
-    let stem = file_stem(&built.game.settings.id);
-    let file = file(built);
-    output.put(&file, &cardc_pack::encode(&payload).map_err(Failure::trouble)?)?;
-    output.put(&format!("{stem}.json"), format!("{payload:#}\n").as_bytes())?;
+    let (file, twin) = (file(built), format!("{}.json", file_stem(&built.game.settings.id)));
+    let key = built.faces.game_key();
+    if output.reuse(&file, key).and(output.reuse(&twin, key)).is_none() {
+        let payload = payload(built);
+        output.put_made(
+            &file,
+            &cardc_pack::encode(&payload).map_err(Failure::trouble)?,
+            key,
+            "",
+        )?;
+        output.put_made(&twin, format!("{payload:#}\n").as_bytes(), key, "")?;
+    }
     let entries = wording::count(built.game.entries.len(), "entry");
     Ok(vec![format!("packed {entries}: {}, and its JSON twin", output.path(&file).display())])
 }
