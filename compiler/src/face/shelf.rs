@@ -19,29 +19,36 @@ const DOCUMENT_BYTES: usize = 8 << 20;
 type Document = (Key, Arc<str>);
 
 pub struct Shelf {
-    /// Fronts that were laid out to be checked, by their entry's position, and the room left.
-    fronts: Mutex<(HashMap<(usize, Theme), Face>, usize)>,
+    fronts: Mutex<Fronts>,
     documents: Cache<Key, Document>,
+}
+
+/// Fronts that were laid out to be checked.
+#[derive(Default)]
+struct Fronts {
+    /// By their entry's position in the game.
+    faces: HashMap<(usize, Theme), Face>,
+    bytes: usize,
 }
 
 impl Shelf {
     pub fn new() -> Self {
-        Self { fronts: Mutex::new((HashMap::new(), FRONT_BYTES)), documents: Cache::new(DOCUMENTS) }
+        Self { fronts: Mutex::default(), documents: Cache::new(DOCUMENTS) }
     }
 
     pub fn has_room(&self) -> bool {
-        self.fronts().1 > 0
+        self.fronts().bytes < FRONT_BYTES
     }
 
     pub fn put(&self, position: usize, theme: Theme, face: Face) {
         let bytes: usize = face.layers.iter().map(weight).sum();
-        let (fronts, room) = &mut *self.fronts();
-        *room = room.saturating_sub(bytes);
-        fronts.insert((position, theme), face);
+        let mut fronts = self.fronts();
+        fronts.bytes += bytes;
+        fronts.faces.insert((position, theme), face);
     }
 
     pub fn take(&self, position: usize, theme: Theme) -> Option<Face> {
-        self.fronts().0.remove(&(position, theme))
+        self.fronts().faces.remove(&(position, theme))
     }
 
     /// An SVG document that holds pictures, and so is slow to write and to hash. `outline` is
@@ -62,7 +69,7 @@ impl Shelf {
         Ok(document)
     }
 
-    fn fronts(&self) -> MutexGuard<'_, (HashMap<(usize, Theme), Face>, usize)> {
+    fn fronts(&self) -> MutexGuard<'_, Fronts> {
         self.fronts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
