@@ -171,3 +171,19 @@ fn the_bytes_depend_on_neither_threads_nor_neighbours() {
     assert!(all == drawn("5", "--sheets"));
     assert!(all.contains(&drawn("2", "--only relic.buckler")[0]));
 }
+
+#[test]
+fn a_fault_that_only_drawing_finds_writes_nothing() {
+    let sides =
+        [("front", ["render", "print"]), ("back", ["render --backs", "print --backs long-edge"])];
+    for (side, commands) in sides {
+        let project = swatch::game(1);
+        let damaged = r#"<image href="data:image/png;base64,AAAA" width="9" height="9"/></svg>"#;
+        project.edit(&format!("templates/swatch/{side}.svg"), "</svg>", damaged);
+        for command in commands {
+            let said = swatch::refusal(&project, command, 1);
+            assert!(said.contains(&format!("{side}.svg` is not a PNG")), "{said}");
+            assert_eq!(project.files("out"), [""; 0]);
+        }
+    }
+}

@@ -22,7 +22,7 @@ use super::template::{Engine, Side};
 use super::text::{Align, Fonts, Paragraph, Rich, Typesetter};
 use super::view::{self, Viewer};
 use crate::declare::{Back, Kind};
-use crate::diagnostic::{Code, Diagnostic, Sources, wording};
+use crate::diagnostic::{Code, Diagnostic, Level, Sources, wording};
 
 use crate::model::{Entry, Game};
 use crate::rules::Run;
@@ -116,6 +116,26 @@ impl Faces {
         theme: Theme,
     ) -> (Face, Vec<Diagnostic>) {
         self.back_job(entry, deck).run(Goal::Draw(theme))
+    }
+
+    /// The errors among what drawing a side of the entry has `found`, that [`check`](Self::check)
+    /// cannot see. Whatever it can see has been judged, and may have been waived.
+    pub fn unjudged(
+        &self,
+        entry: &Entry,
+        deck: Option<&Entry>,
+        mut found: Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        found.retain(|finding| {
+            let is_waived = entry.waivers.iter().any(|waiver| waiver.code == finding.code);
+            self.game.levels.of(&finding.code) == Level::Error && !is_waived
+        });
+        if !found.is_empty() {
+            let front = self.front_job(entry, self.art.find(entry)).0;
+            let judged = [front.check(), self.back_job(entry, deck).check()].concat();
+            found.retain(|error| judged.iter().all(|finding| finding.code != error.code));
+        }
+        found
     }
 
     /// What would print wrongly on any front or back, found without drawing.

@@ -6,9 +6,9 @@ use super::grid::Grid;
 use super::page::{Page, Pen, Placed, Spot, Turn, at_origin, grown};
 use super::setup::MM;
 use super::{Backs, Job, Offset, Press, Setup, margin, marks};
-use crate::diagnostic::{Diagnostic, Level};
+use crate::diagnostic::Diagnostic;
 use crate::face::{BLEED, Face, Rect, Theme};
-use crate::model::{Entry, Game};
+use crate::model::Entry;
 
 const FOLD: Pen = Pen { dash: Some(2.0 * MM), ..Pen::FINE };
 
@@ -64,7 +64,8 @@ impl<'a> Sheet<'a> {
         total: usize,
     ) -> Vec<Page<'a>> {
         let mut front = Page::blank(grid.page);
-        front.faces = self.fronts(press, |slot| Spot::filling(grid.front(slot), Turn::Upright));
+        front.faces =
+            self.fronts(press, job, |slot| Spot::filling(grid.front(slot), Turn::Upright));
         front.strokes = marks::guides(grid, self.cards.len(), press.setup.cut);
 
         let backs = |Offset { right, down }| {
@@ -97,34 +98,30 @@ impl<'a> Sheet<'a> {
         let page =
             |faces| Page { trim: Some(trim), faces, ..Page::blank((whole.width, whole.height)) };
         let back = (press.setup.backs != Backs::None).then(|| self.backs(press, job, spot));
-        std::iter::once(self.fronts(press, spot)).chain(back).map(page).collect()
+        std::iter::once(self.fronts(press, job, spot)).chain(back).map(page).collect()
     }
 
-    fn fronts(&self, press: &Press, spot: impl Fn(usize) -> Spot) -> Vec<Placed<'a>> {
-        self.place(press, spot, |entry, theme| press.faces.front(entry, theme))
+    fn fronts(&self, press: &Press, job: &Job, spot: impl Fn(usize) -> Spot) -> Vec<Placed<'a>> {
+        self.place(press, job, spot, |entry, theme| press.faces.front(entry, theme))
     }
 
     fn backs(&self, press: &Press, job: &Job, spot: impl Fn(usize) -> Spot) -> Vec<Placed<'a>> {
-        self.place(press, spot, |entry, theme| press.faces.back(entry, job.deck, theme))
+        self.place(press, job, spot, |entry, theme| press.faces.back(entry, job.deck, theme))
     }
 
     /// Lays out each run of copies once, and puts every copy in its slot.
     fn place(
         &self,
         press: &Press,
+        job: &Job,
         spot: impl Fn(usize) -> Spot,
         lay_out: impl Fn(&Entry, Theme) -> (Face, Vec<Diagnostic>),
     ) -> Vec<Placed<'a>> {
         let (mut placed, bleed) = (Vec::new(), press.setup.bleed());
         for copies in self.cards.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
             let entry = copies[0];
-            let (face, mut errors) = lay_out(entry, press.setup.theme());
-            errors.retain(|finding| is_error(press.game, entry, finding));
-            // Validation lays out the full theme, and has judged whatever shows there too.
-            if !errors.is_empty() {
-                let judged = lay_out(entry, Theme::Full).1;
-                errors.retain(|error| judged.iter().all(|finding| finding.code != error.code));
-            }
+            let (face, found) = lay_out(entry, press.setup.theme());
+            let mut errors = press.faces.unjudged(entry, job.deck, found);
             let face = Arc::new(face);
             for _ in copies {
                 let (face, errors) = (Arc::clone(&face), std::mem::take(&mut errors));
@@ -139,9 +136,4 @@ impl<'a> Sheet<'a> {
         }
         placed
     }
-}
-
-fn is_error(game: &Game, entry: &Entry, finding: &Diagnostic) -> bool {
-    let is_waived = entry.waivers.iter().any(|waiver| waiver.code == finding.code);
-    game.levels.of(&finding.code) == Level::Error && !is_waived
 }

@@ -25,12 +25,24 @@ impl<'a> Studio<'a> {
     }
 
     pub fn front(&self, entry: &Entry, view: View) -> Drawn<Canvas> {
-        let (face, _) = self.faces.front(entry, Theme::Full);
-        self.painter.paint(&face, view).map_err(|fault| vec![fault.about(entry)])
+        self.paint(self.faces.front(entry, Theme::Full), entry, None, view)
     }
 
     pub fn back(&self, entry: &Entry, deck: Option<&Entry>, view: View) -> Drawn<Canvas> {
-        let (face, _) = self.faces.back(entry, deck, Theme::Full);
+        self.paint(self.faces.back(entry, deck, Theme::Full), entry, deck, view)
+    }
+
+    fn paint(
+        &self,
+        (face, found): (Face, Vec<Diagnostic>),
+        entry: &Entry,
+        deck: Option<&Entry>,
+        view: View,
+    ) -> Drawn<Canvas> {
+        let errors = self.faces.unjudged(entry, deck, found);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
         self.painter.paint(&face, view).map_err(|fault| vec![fault.about(entry)])
     }
 
