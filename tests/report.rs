@@ -186,6 +186,8 @@ fn impact_is_what_simulate_measures() {
 fn a_game_that_cannot_be_played_is_told_why() {
     assert_eq!(figures(&Project::skirmish(), "")["impact"]["status"], "no_matchups");
     let project = duel();
+    let crowd = (0..3000).map(|n| format!("[card.c{n}]\ncost = 1\n")).collect::<String>();
+    assert_eq!(figures(&duel().with("crowd.toml", crowd), "")["impact"]["status"], "skipped");
     assert_eq!(figures(&project, "--fights 0")["impact"]["status"], "skipped");
     project.edit("game.toml", "Deal 6 damage.", "Sing a song.");
     assert_eq!(figures(&project, "")["impact"]["status"], "unplayable");

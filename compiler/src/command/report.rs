@@ -15,9 +15,9 @@ use crate::report::{self, Report, Simulated, Subject};
 const FILE: &str = "report.html";
 const HAND: u8 = 5;
 
-/// Each card gets the most of these in each matchup that keeps a report within `ALL_FIGHTS`.
-const FIGHTS: [u32; 5] = [1_000, 500, 250, 100, 50];
-const ALL_FIGHTS: usize = 150_000;
+/// How many fights each card gets in each matchup, by how many such pairs a game has at most.
+/// They keep a report to seconds.
+const FIGHTS: [(usize, u32); 4] = [(25, 1_000), (100, 250), (250, 100), (3_000, 50)];
 /// That of `cardc simulate`, so that the two agree.
 const SEED: u64 = 1;
 
@@ -113,7 +113,7 @@ fn simulate(built: &Built, fights: Option<u32>) -> Simulated {
         }
     };
     let pairs = built.game.all("card").len() * Impact::matchups(&pack).len();
-    let most = FIGHTS.into_iter().find(|&each| each as usize * pairs <= ALL_FIGHTS);
+    let most = FIGHTS.into_iter().find_map(|(most, each)| (pairs <= most).then_some(each));
     let Some(fights) = fights.or(most).filter(|&fights| fights > 0) else {
         return Simulated::Skipped;
     };
