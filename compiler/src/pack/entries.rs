@@ -112,11 +112,11 @@ pub fn value(shape: &Shape, of_field: &Value) -> Json {
 }
 
 fn rules(rules: &Rules) -> Json {
-    json!({
-        "text": rules.text.plain(),
-        "runs": rules.text.runs.iter().map(run).collect::<Json>(),
-        "effects": rules.effects.iter().map(Term::to_json).collect::<Json>(),
-    })
+    Json::from_iter([
+        ("text", Json::from(rules.text.plain())),
+        ("runs", rules.text.runs.iter().map(run).collect()),
+        ("effects", rules.effects.iter().map(Term::to_json).collect()),
+    ])
 }
 
 fn run(run: &Run) -> Json {

@@ -27,7 +27,7 @@ pub fn payload(game: &Game, meta: &dyn Fn(&Entry) -> Meta) -> Json {
         let Some(kind) = game.kinds.get(&of_kind[0].kind) else { continue };
         by_kind.insert(kind.name.clone(), entries::of_kind(game, kind, of_kind, meta));
     }
-    json!({
+    let mut payload = json!({
         "game": {
             "id": game.settings.id,
             "name": game.settings.name(),
@@ -35,15 +35,23 @@ pub fn payload(game: &Game, meta: &dyn Fn(&Entry) -> Meta) -> Json {
             "rules_hash": rules_hash::of(game),
         },
         "types": types::of(game),
-        "entries": by_kind,
-    })
+    });
+    // Moved in, since `json!` would copy every entry.
+    payload["entries"] = by_kind.into();
+    payload
 }
 
 /// Leaves out the keys that are null, false or empty, which is what a reader takes them for.
 fn compact(mut object: Json) -> Json {
     if let Some(keys) = object.as_object_mut() {
-        let blanks = [Json::Null, json!(false), json!(""), json!([]), json!({})];
-        keys.retain(|_, value| !blanks.contains(value));
+        keys.retain(|_, value| match value {
+            Json::Null => false,
+            Json::Bool(yes) => *yes,
+            Json::Number(_) => true,
+            Json::String(text) => !text.is_empty(),
+            Json::Array(items) => !items.is_empty(),
+            Json::Object(pairs) => !pairs.is_empty(),
+        });
     }
     object
 }
