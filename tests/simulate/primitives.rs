@@ -135,7 +135,7 @@ fn amounts_conditions_and_limits() {
             (&["Apply 5 Poison. Apply 5 Poison (max 7 total).", "/"], POST, &[50, 43]),
             (&["Deal 6 damage. If the enemy is Weak, deal 9 damage instead."], POST, &[50, 44]),
             (
-                &["Apply 1 Weak.", "Deal 6 damage. If the enemy is Weak, deal 3 more damage.", HIT],
+                &["Apply 1 Weak.", "Deal 6 damage. If the enemy is Weak, deal +3 damage.", HIT],
                 POST,
                 &[50, 31],
             ),

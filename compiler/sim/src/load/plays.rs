@@ -82,7 +82,7 @@ impl<'a> Loader<'a> {
         let terms = rules_of(entry);
         let deals_damage = terms.iter().flat_map(cores).any(|core| core == "damage");
         let compiled = self.sentences("rules", terms, |this, term| {
-            // In "Deal 6 damage. If ..., deal 3 more damage", the 3 belong to the 6.
+            // In "Deal 6 damage. If ..., deal +3 damage", the 3 belong to the 6.
             let is_bonus = deals_damage
                 && cores(term).into_iter().all(|core| matches!(core, "deal_more" | "deal_less"));
             let lasts = if is_bonus { Lasts::Play } else { Lasts::Fight };
