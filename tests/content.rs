@@ -36,6 +36,8 @@ fn slips_are_explained_in_a_designers_words() {
         ("cards.toml", "[card.guard]", "[card.jab]"),
         ("cards.toml", "[card.guard]", "<<<<<<< HEAD\n[card.guard]"),
         ("cards.toml", "name = \"Jab\"", "extends = \"jab\""),
+        ("cards.toml", "name = \"Jab\"", "extends = \"guard_plus\""),
+        ("world.toml", "\"relic.buckler\"", "relic.buckler"),
         ("cards.toml", "jab = 4", "jab = -4"),
         ("world.toml", "[relic.buckler]", "[card.jab]\nextends = \"guard\"\n[relic.buckler]"),
         ("world.toml", "[\"cornered\"]", "[\"corner\"]"),

@@ -120,12 +120,12 @@ fn a_rarity_has_one_rank_on_every_kind() {
     )
     .with(
         "t.svg",
-        r#"<svg><rect width="9" height="9" fill="rgb({{ entry.rarity.rank }}, {{ entry.rarity.ranks }}, 0)"/></svg>"#,
+        r#"<svg><rect width="9" height="9" fill="rgb({{ entry.rarity.rank }}, {{ entry.rarity.tier }}, 0)"/></svg>"#,
     );
     project.succeed("render --out out");
-    for (kind, rank, ranks) in [("relic", 3, 4), ("enemy", 2, 4), ("event", 1, 2)] {
+    for (kind, rank, tier) in [("relic", 3, 3), ("enemy", 2, 2), ("event", 1, 1)] {
         let image = swatch::open(&project, &format!("out/images/print/{kind}/a.png"));
-        assert_eq!(image[(4, 4)].0, [rank, ranks, 0], "{kind}");
+        assert_eq!(image[(4, 4)].0, [rank, tier, 0], "{kind}");
     }
 }
 

@@ -110,8 +110,10 @@ fn the_bytes_depend_on_neither_threads_nor_folder() {
 
 #[test]
 fn damaged_art_names_the_entry_and_the_file_and_nothing_is_written() {
-    let art = swatch::encoded(swatch::halves(), ImageFormat::Png);
-    let project = with_decks().with("art/c001.png", &art[..art.len() / 2]);
+    let mut art = swatch::encoded(swatch::halves(), ImageFormat::Png);
+    let middle = art.len() / 2;
+    art[middle..middle + 8].fill(0xff);
+    let project = with_decks().with("art/c001.png", art);
     for command in ["print", "render", "build"] {
         let said = refusal(&project, command, 1);
         assert_eq!(

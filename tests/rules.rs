@@ -57,6 +57,14 @@ fn sentences_end_where_a_reader_would_end_them() {
                 "text(Say \"Stop. Go.\" loudly.), keyword(retain)",
             ),
             ("Hum (once. Or not). Retain.", "text(Hum (once. Or not).), keyword(retain)"),
+            (
+                "Move 6\" on. Retain. Move 2\" back.",
+                "text(Move 6\" on.), keyword(retain), text(Move 2\" back.)",
+            ),
+            (
+                "Deal 1,000 damage. Deal 1.000 damage.",
+                "damage(1000, foe), text(Deal 1.000 damage.)",
+            ),
             ("", ""),
         ],
     );
@@ -121,9 +129,11 @@ fn a_game_writes_its_own_language() {
         say = ["{effect} again"]
     "#;
     assert_reads(
-        &Project::new("").with("vocabulary.toml", vocabulary),
+        &Project::new("joins = [\"并且\", \"Und\"]").with("vocabulary.toml", vocabulary),
         &[
             ("给予３层毒。给予2层毒。", "poison(3, venom), poison(2, venom)"),
+            ("给予3层毒，并且给予2层毒。", "poison(3, venom), poison(2, venom)"),
+            ("¡Rush ٣ und Rush!", "keyword(rush, 3), keyword(rush)"),
             ("Pay X {R}. Pay [g].", "pay(x), pay(1)"),
             ("Find the *Old Lamp*.", "find(old_lamp)"),
             ("Seek two Cups.", "seek(2, cup)"),

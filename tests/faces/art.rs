@@ -144,3 +144,12 @@ fn the_art_still_missing_is_listed_with_where_to_put_it() {
     }
     assert!(project.succeed("art").starts_with("no art is missing"));
 }
+
+#[test]
+fn validate_finds_a_picture_that_is_cut_short() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
+        let (path, art) = (format!("art/jab.{}", format.extensions_str()[0]), flat(9, format));
+        let project = Project::new("[card.jab]").with(&path, &art[..art.len() - 9]);
+        assert_eq!(project.codes(""), ["missing-asset"], "{format:?}");
+    }
+}

@@ -85,3 +85,11 @@ fn so_do_the_files_that_the_face_uses() {
     project.edit("game.toml", "look.", "fonts = ['own.ttf']\nlook.");
     assert!(changes(&project, || project.write("own.ttf", font("Italic"))));
 }
+
+#[test]
+fn a_new_rarity_that_changes_no_face_changes_no_stamp() {
+    let project = Project::skirmish();
+    let before = project.packed()["entries"].clone();
+    project.edit("game.toml", r#""rare"]"#, r#""rare", "epic"]"#);
+    assert_eq!(project.packed()["entries"], before);
+}

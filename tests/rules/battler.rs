@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::trees;
-use crate::project::{Project, repository};
+use crate::project::{Project, cards, repository};
 
 #[test]
 fn reads_what_designers_commonly_write() {
@@ -18,6 +18,18 @@ fn reads_what_designers_commonly_write() {
     let unread: Vec<&String> = lines.iter().filter(|line| line.contains("op:text")).collect();
     assert!(unread.is_empty(), "{unread:#?}");
     insta::assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn a_game_with_no_card_types_loses_only_the_wordings_that_name_one() {
+    let texts = include_str!("../fixtures/battler.txt").lines();
+    let project = Project::battler(&format!("[card.wound]\n{}", cards(texts.clone())));
+    let typed =
+        texts.enumerate().filter(|(_, text)| text.contains(" Attack") || text.contains(" Skill"));
+    assert_eq!(
+        project.flagged("free-text"),
+        typed.map(|(at, _)| format!("card.c{at}")).collect::<Vec<_>>()
+    );
 }
 
 /// Findings in a shipped file are never shown, so only this sees them.

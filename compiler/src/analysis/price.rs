@@ -11,7 +11,7 @@ use super::memo::{Input, Memo};
 use super::view::{View, names_of};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Entry, Game, Value};
-use crate::rules::{EFFECT, Form, Op, Primitive, Role, Term};
+use crate::rules::{EFFECT, Form, Op, Phrase, Primitive, Role, Takes, Term};
 
 #[derive(Debug)]
 pub struct Pricer {
@@ -54,8 +54,13 @@ impl Pricer {
                 .extend(stop.into_fault().map(|fault| fault.about(format!("{table}.{id}")))),
         };
         for phrase in game.phrases.values() {
-            let names: Vec<&str> =
-                phrase.slots.iter().map(|slot| slot.name.as_str()).chain(["lasts"]).collect();
+            let names: Vec<&str> = phrase
+                .slots
+                .iter()
+                .map(|slot| slot.name.as_str())
+                .chain(unsaid_choices(phrase))
+                .chain(["lasts"])
+                .collect();
             phrase
                 .value
                 .iter()
@@ -236,6 +241,7 @@ impl Pricer {
             };
             inputs.push((slot.name.as_str(), input));
         }
+        inputs.extend(unsaid_choices(&op.phrase).map(|name| (name, Input::None)));
         if formula.names.iter().any(|name| name == "lasts") {
             let lasting = op.filled().filter(|(_, term)| term.lasts()).map(|(name, _)| name);
             inputs.push(("lasts", Input::IsAmong(lasting.collect())));
@@ -262,6 +268,14 @@ impl Pricer {
             ),
         })
     }
+}
+
+/// The choices that a phrase's primitive takes and the phrase has no slot for, as when a game has
+/// no card types for a shipped wording to name. They are `none` in its `value`.
+fn unsaid_choices<'a>(phrase: &'a Phrase) -> impl Iterator<Item = &'a str> {
+    let params = phrase.means.into_iter().flat_map(Primitive::params);
+    let choices = params.filter(|param| param.takes == Takes::Choice).map(|param| param.name);
+    choices.filter(|name| phrase.slots.iter().all(|slot| slot.name != *name))
 }
 
 impl Term {

@@ -134,6 +134,11 @@ impl<'a> Rewording<'a> {
             _ if path.len() <= 2 && takes("object") => {
                 format!("start each entry with a header: `[{}.its_id]`", path[0])
             }
+            (_, Data::Table(table))
+                if let (Some(key), Some(inner)) = (path.last(), table.keys().next()) =>
+            {
+                format!("write {expected}; a key with a dot goes in quotes: \"{key}.{inner}\"")
+            }
             _ => format!("write {expected}"),
         };
         let span = if node.table().is_some() { node.key } else { node.span };

@@ -29,6 +29,9 @@ pub struct Settings {
     /// Shipped vocabularies to bring in.
     #[serde(default, rename = "use")]
     _vocabularies: Vec<String>,
+    /// Words that join effects as "and" and "then" do, for rules in another language.
+    #[serde(default)]
+    pub joins: Vec<String>,
     /// Globs for TOML files below the game's folder that are not content.
     #[serde(default)]
     pub exclude: Vec<String>,

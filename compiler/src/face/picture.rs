@@ -136,6 +136,17 @@ fn data_url(bytes: &[u8]) -> Result<String, Fault> {
     Ok(format!("data:{};base64,{}", format.to_mime_type(), STANDARD.encode(bytes)))
 }
 
+/// A copy or download that stopped half-way is the common damage, and shows without decoding.
+fn is_cut_short(bytes: &[u8], format: ImageFormat) -> bool {
+    let lacks = |mark: &[u8]| !bytes.windows(mark.len()).rev().any(|window| window == mark);
+    let riff_size = || Some(u32::from_le_bytes(*bytes.get(4..)?.first_chunk()?) as usize);
+    match format {
+        ImageFormat::Png => lacks(b"IEND"),
+        ImageFormat::Jpeg => lacks(&[0xff, 0xd9]),
+        _ => riff_size().is_some_and(|size| size > bytes.len() - 8),
+    }
+}
+
 fn measure(bytes: &[u8]) -> Result<(f32, f32, ImageFormat), Fault> {
     let known = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = known.ok_or_else(|| {
@@ -151,6 +162,9 @@ fn measure(bytes: &[u8]) -> Result<(f32, f32, ImageFormat), Fault> {
     if u64::from(width) * u64::from(height) > most {
         let most = most / 1_000_000;
         return Err(Fault::Limit(format!("is {width} x {height}, over {most} million pixels")));
+    }
+    if is_cut_short(bytes, format) {
+        return Err(Fault::Unusable("is damaged: its end is missing".to_owned(), SAVE_AGAIN));
     }
     let is_turned = matches!(
         decoder.orientation(),

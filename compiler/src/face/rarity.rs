@@ -20,6 +20,13 @@ pub fn rank(game: &Game, own: &[String], word: &str) -> Option<(usize, usize)> {
     shared.max_by_key(|(_, ranks)| *ranks).or(Some((step, own.len())))
 }
 
+/// A rank as 0 to 5 pips, and as a tier from 0 to 3 that only the top three ranks raise. Templates
+/// see these and not the scale's length, so that a new rarity restamps only the faces that it changes.
+pub fn marks(rank: usize, ranks: usize) -> (usize, usize) {
+    let pips = if ranks <= 6 { rank } else { (10 * rank / (ranks - 1)).div_ceil(2) };
+    (pips, (pips + 4).saturating_sub(ranks.clamp(4, 6)))
+}
+
 fn choices(kind: &Kind) -> Option<&[String]> {
     let field = kind.fields.get(kind.roles.rarity.as_deref().unwrap_or("rarity"))?;
     if let Shape::Choice(choices) = &field.shape { Some(choices) } else { None }

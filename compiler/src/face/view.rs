@@ -273,10 +273,11 @@ fn is_figure(text: &str) -> bool {
     text.len() <= 12 && !has_word
 }
 
-fn rank(game: &Game, decl: &FieldDecl, value: &model::Value) -> [(&'static str, Value); 2] {
+fn rank(game: &Game, decl: &FieldDecl, value: &model::Value) -> [(&'static str, Value); 3] {
     let choices = if let Shape::Choice(choices) = &decl.shape { &choices[..] } else { &[] };
-    let (rank, ranks) = value.text().and_then(|word| rarity::rank(game, choices, word)).unzip();
-    [("rank", rank.into()), ("ranks", ranks.unwrap_or(0).into())]
+    let place = value.text().and_then(|word| rarity::rank(game, choices, word));
+    let (pips, tier) = place.map_or((0, 0), |(rank, ranks)| rarity::marks(rank, ranks));
+    [("rank", place.map(|(rank, _)| rank).into()), ("pips", pips.into()), ("tier", tier.into())]
 }
 
 /// The fields that a face prints, in the order declared.

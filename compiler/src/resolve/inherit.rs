@@ -103,6 +103,11 @@ impl Family<'_> {
                 format!("{0} can only extend {0}", wording::a(&self.kind.replace('_', " ")));
             return Err(fault(Code::UnknownRef, message, "name an entry of the same kind"));
         }
+        let base = id.strip_suffix("_plus").filter(|_| !self.drafts.contains_key(id));
+        if let Some(base) = base.filter(|base| self.drafts.contains_key(*base)) {
+            let help = format!("extend `{base}`, and repeat what its upgrade changes");
+            return Err(fault(Code::UnknownRef, "an upgrade cannot be extended".into(), &help));
+        }
         self.ids.check(Some(self.kind), id, extends.span)?;
         if let Some(start) = self.chain.iter().position(|waiting| waiting == id) {
             let message = format!(

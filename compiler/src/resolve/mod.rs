@@ -41,6 +41,8 @@ pub struct Resolved {
     pub phrases: BTreeMap<String, Node>,
     pub shipped_phrases: BTreeMap<String, Node>,
     pub rules: BTreeMap<String, Node>,
+    /// The game's own words for "and" and "then".
+    pub joins: Vec<String>,
 }
 
 /// `None` if the entries come to more than the limits allow.
@@ -80,7 +82,8 @@ pub fn resolve(
         diagnostics.splice(reported.., [refusal]);
         return None;
     }
-    Some(Resolved { drafts, knobs, phrases, shipped_phrases, rules })
+    let joins = declared.settings.joins.clone();
+    Some(Resolved { drafts, knobs, phrases, shipped_phrases, rules, joins })
 }
 
 fn knobs(drafts: &Drafts) -> BTreeMap<String, f64> {

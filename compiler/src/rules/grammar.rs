@@ -10,7 +10,7 @@ use super::token::{Token, tokens};
 use super::vocabulary::{Element, Vocabulary, Wording};
 use super::{Class, Conjunction, EFFECT, Form, NUMBER, Symbols, markup};
 use crate::diagnostic::{Code, Diagnostic, wording};
-use crate::resolve::{Draft, Drafts};
+use crate::resolve::{Draft, Drafts, Resolved};
 use crate::source::Node;
 
 /// What a run of tokens can be.
@@ -94,12 +94,12 @@ const JOINS: [&str; 9] =
 impl Grammar {
     pub fn new(
         vocabulary: &mut Vocabulary<'_>,
-        drafts: &Drafts,
+        resolved: &Resolved,
         symbols: &Symbols,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut grammar = Self { states: vec![State::default()], ..Self::default() };
-        grammar.add_built_ins();
+        grammar.add_built_ins(&resolved.joins);
         for wording in std::mem::take(&mut vocabulary.wordings) {
             if let Err(circle) = grammar.add_wording(wording) {
                 diagnostics.push(*circle);
@@ -108,7 +108,7 @@ impl Grammar {
         }
         for symbol in grammar.symbols.keys().cloned().collect::<Vec<_>>() {
             if let Symbol::Class(class) = symbol {
-                grammar.add_names(&class, vocabulary, drafts, symbols);
+                grammar.add_names(&class, vocabulary, &resolved.drafts, symbols);
             }
         }
         grammar.rank();
@@ -152,7 +152,7 @@ impl Grammar {
         longest
     }
 
-    fn add_built_ins(&mut self) {
+    fn add_built_ins(&mut self, own_joins: &[String]) {
         let [effect, number, keyword, _] = [
             Class::Phrases(EFFECT.into()),
             Class::Phrases(NUMBER.into()),
@@ -165,8 +165,10 @@ impl Grammar {
         self.add(vec![number], vec![Step::Symbol(digits)], Action::Pass);
         self.add(vec![effect], vec![Step::Symbol(keyword)], Action::Keyword);
         self.add(vec![effect], vec![Step::Symbol(keyword), Step::Symbol(digits)], Action::Keyword);
-        for join in JOINS {
-            self.add(vec![effect], between(effect, join, effect), Action::Join);
+        let own = words_of(own_joins).into_iter().map(|words| words.join(" "));
+        let own = own.flat_map(|join| [format!(", {join}"), join]);
+        for join in JOINS.map(String::from).into_iter().chain(own).collect::<BTreeSet<_>>() {
+            self.add(vec![effect], between(effect, &join, effect), Action::Join);
         }
     }
 

@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut vocabulary = vocabulary::read(resolved, kinds, symbols, sources, diagnostics);
-        let grammar = Grammar::new(&mut vocabulary, &resolved.drafts, symbols, diagnostics);
+        let grammar = Grammar::new(&mut vocabulary, resolved, symbols, diagnostics);
         Self {
             phrases: vocabulary.phrases,
             is_whole: vocabulary.is_whole,

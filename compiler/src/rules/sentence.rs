@@ -19,7 +19,7 @@ pub fn sentences<'a>(text: &str, tokens: &'a [Token]) -> Vec<&'a [Token]> {
         let is_dash = matches!(token.text.as_str(), "-" | "*" | "·")
             && text[token.range.end..].starts_with(' ');
         if is_stop(token)
-            || matches!(token.text.as_str(), "•" | "●" | "▪" | "◦")
+            || matches!(token.text.as_str(), "¡" | "•" | "●" | "▪" | "◦")
             || (starts_line && is_dash)
         {
             found.push(&tokens[start..at]);
@@ -52,10 +52,14 @@ fn closer(tokens: &[Token], at: usize) -> Option<usize> {
     /// Bounds the search, which a text of nothing but opening brackets would repeat for each.
     const REACH: usize = 400;
     let open = tokens[at].text.as_str();
+    let follows_number = tokens[..at]
+        .last()
+        .is_some_and(|last| last.number.is_some() && last.range.end == tokens[at].range.start);
     let close = match open {
         "(" => ")",
         "[" => "]",
-        "\"" => "\"",
+        // After a number, it stands for inches.
+        "\"" if !follows_number => "\"",
         "「" => "」",
         _ => return None,
     };

@@ -39,6 +39,8 @@ const NUMBER_WORDS: [&str; 21] = [
 ];
 const TENS: [&str; 7] = ["thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 const TIMES: [&str; 3] = ["once", "twice", "thrice"];
+/// Of Arabic, Persian, Devanagari, Bengali and Thai digits.
+const ZEROS: [char; 5] = ['\u{660}', '\u{6f0}', '\u{966}', '\u{9e6}', '\u{e50}'];
 /// More digits than this are a word, since a number could not hold them exactly.
 const DIGITS: usize = 15;
 
@@ -76,7 +78,11 @@ fn push(tokens: &mut Vec<Token>, typed: &str, range: Range<usize>) {
     let position = |words: &[&str]| words.iter().position(|word| *word == text);
     let times = position(&TIMES).map(|n| n + 1);
     let number = match text.starts_with(|c: char| c.is_ascii_digit()) {
-        true => text.replace(',', "").parse().ok().filter(|_| text.len() <= DIGITS),
+        true => text
+            .replace(',', "")
+            .parse()
+            .ok()
+            .filter(|_| text.len() <= DIGITS && !is_doubtful(&text)),
         false => position(&NUMBER_WORDS)
             .or(position(&TENS).map(|n| 30 + 10 * n))
             .or(times)
@@ -90,6 +96,13 @@ fn push(tokens: &mut Vec<Token>, typed: &str, range: Range<usize>) {
     }
 }
 
+/// "1.000" is a thousand in much of the world, so it is taken for no number at all.
+fn is_doubtful(digits: &str) -> bool {
+    digits
+        .split_once('.')
+        .is_some_and(|(whole, rest)| whole.len() <= 3 && !whole.starts_with('0') && rest.len() == 3)
+}
+
 /// The ASCII character that a typographic or full-width one stands for.
 fn plain(c: char) -> char {
     match c {
@@ -100,6 +113,11 @@ fn plain(c: char) -> char {
         '、' | '،' => ',',
         '。' | '।' | '۔' => '.',
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        '\u{660}'..='\u{e59}' => {
+            let digit =
+                |zero: &char| char::from_digit(u32::from(c).checked_sub(u32::from(*zero))?, 10);
+            ZEROS.iter().find_map(digit).unwrap_or(c)
+        }
         _ => c,
     }
 }

@@ -14,6 +14,12 @@ use crate::check::manual;
 use crate::diagnostic::{Code, wording};
 use crate::model::Entry;
 
+const UNPLAYABLE: &str = "# unplayable
+
+`cardc simulate` met free text, or a phrase with no `means`, in an entry that a matchup uses.
+Reword it, give the phrase a primitive, or take the entry out of the matchup. It is no check:
+`validate` never reports it.";
+
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// A check's code, `rule.ID`, an entry as `kind.id`, `checks` or `primitives`
@@ -27,6 +33,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let text = match (topic, Code::from_name(topic)) {
         ("checks", _) => reference::checks(),
         ("primitives", _) => reference::primitives(),
+        ("unplayable", _) => UNPLAYABLE.to_owned(),
         ("rule" | "rule.ID", _) => reference::check(&Code::Rule("ID".into()), "#"),
         (_, Some(code)) if Code::BUILT_IN.contains(&code) => reference::check(&code, "#"),
         _ if topic.contains('.') => in_game(topic, args)?,

@@ -23,7 +23,11 @@ impl PhraseReader<'_> {
                 return refuse(Code::Limit, say.span, "the game's wordings are too many", help);
             }
             match wording::forms(say.text().unwrap_or_default(), &|name| self.is_icon(name)) {
-                Ok(of_say) => {
+                Ok(mut of_say) => {
+                    // Of a shipped phrase, only the forms that name a class the game lacks are lost.
+                    if self.sources.is_shipped(say.span) {
+                        of_say.retain(|form| !form.iter().any(|piece| self.lacks_class(piece)));
+                    }
                     self.pieces
                         .update(|pieces| pieces + of_say.iter().map(Vec::len).sum::<usize>());
                     forms.push((say.span, literal, of_say));
@@ -59,6 +63,10 @@ impl PhraseReader<'_> {
             }
         }
         Ok(sketches)
+    }
+
+    fn lacks_class(&self, piece: &Piece) -> bool {
+        matches!(piece, Piece::Slot(slot) if self.classes.get(&slot.class).is_none())
     }
 
     fn sketch(
