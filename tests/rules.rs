@@ -112,6 +112,8 @@ fn a_game_writes_its_own_language() {
         aliases = ["Fear"]
         [keyword.rush]
         [relic.old_lamp]
+        [relic.old]
+        [relic.old_lamp_oil]
         [phrase.poison]
         say = ["给予{amount:number}层{status}"]
         [phrase.pay]
@@ -136,6 +138,8 @@ fn a_game_writes_its_own_language() {
             ("¡Rush ٣ und Rush!", "keyword(rush, 3), keyword(rush)"),
             ("Pay X {R}. Pay [g].", "pay(x), pay(1)"),
             ("Find the *Old Lamp*.", "find(old_lamp)"),
+            ("Find the Old. Find a Old Lamp Oil.", "find(old), find(old_lamp_oil)"),
+            ("Find the Old Oil.", "text(Find the Old Oil.)"),
             ("Seek two Cups.", "seek(2, cup)"),
             ("Ward off Fear, 毒 and Dread forever.", "ward([dread, venom, dread])"),
             ("Rush 2. Rush.", "keyword(rush, 2), keyword(rush)"),

@@ -272,7 +272,7 @@ impl Pricer {
 
 /// The choices that a phrase's primitive takes and the phrase has no slot for, as when a game has
 /// no card types for a shipped wording to name. They are `none` in its `value`.
-fn unsaid_choices<'a>(phrase: &'a Phrase) -> impl Iterator<Item = &'a str> {
+fn unsaid_choices(phrase: &Phrase) -> impl Iterator<Item = &str> {
     let params = phrase.means.into_iter().flat_map(Primitive::params);
     let choices = params.filter(|param| param.takes == Takes::Choice).map(|param| param.name);
     choices.filter(|name| phrase.slots.iter().all(|slot| slot.name != *name))

@@ -1,5 +1,7 @@
 //! Refuses effect trees that nest deeper than a pack's readers are promised.
 
+use rayon::prelude::*;
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Game;
 use crate::rules::{Form, Term};
@@ -7,15 +9,16 @@ use crate::rules::{Form, Term};
 /// Leaves room for the maps and lists around a tree: its kind, entry, parts and field.
 const TREE_DEPTH: usize = cardc_pack::MAX_DEPTH - 20;
 
-pub fn check(game: &Game) -> impl Iterator<Item = Diagnostic> {
-    game.entries.iter().flat_map(|entry| {
+pub fn check(game: &Game) -> Vec<Diagnostic> {
+    let findings = game.entries.par_iter().flat_map_iter(|entry| {
         let effects = entry.all_rules().flat_map(|rules| &rules.effects);
         effects.filter(|effect| depth(effect) > TREE_DEPTH).map(|effect| {
             Diagnostic::new(Code::Limit, effect.span, "this effect nests too deeply to pack")
                 .help("split it into sentences that stand by themselves")
                 .about(entry.key())
         })
-    })
+    });
+    findings.collect()
 }
 
 /// In maps and lists, as the pack holds it.

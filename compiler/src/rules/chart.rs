@@ -71,6 +71,9 @@ impl<'a> Chart<'a> {
         // From the right, so that all that can follow a symbol is known when it is found.
         for start in (0..tokens.len()).rev() {
             chart.add_number(start);
+            for (length, production) in grammar.names.starting(&tokens[start..]) {
+                chart.produce(production, start..start + length, &[])?;
+            }
             if let Some(state) = grammar.after(0, chart.words[start]) {
                 chart.advance(state, start..start + 1, &mut Vec::new())?;
             }
@@ -152,14 +155,9 @@ impl<'a> Chart<'a> {
     ) -> Result<(), TooManyReadings> {
         let grammar = self.grammar;
         let state = &grammar.states[at];
-        self.steps += 1 + state.ends.len();
-        if self.steps > limits::PARSE_STEPS {
-            return Err(TooManyReadings);
-        }
-        for production in state.ends.iter().map(|&at| &grammar.productions[at]) {
-            let reading =
-                Rc::new(Reading::new(&production.action, range.clone(), children.clone()));
-            production.symbols.iter().for_each(|&symbol| self.offer(symbol, &reading));
+        self.step()?;
+        for &production in &state.ends {
+            self.produce(production, range.clone(), children)?;
         }
         if let Some(next) = self.words.get(range.end).and_then(|&word| grammar.after(at, word)) {
             self.advance(next, range.start..range.end + 1, children)?;
@@ -176,6 +174,23 @@ impl<'a> Chart<'a> {
             }
         }
         Ok(())
+    }
+
+    fn produce(
+        &mut self,
+        production: usize,
+        range: Range<usize>,
+        children: &[Rc<Reading<'a>>],
+    ) -> Result<(), TooManyReadings> {
+        let production = &self.grammar.productions[production];
+        let reading = Rc::new(Reading::new(&production.action, range, children.to_vec()));
+        production.symbols.iter().for_each(|&symbol| self.offer(symbol, &reading));
+        self.step()
+    }
+
+    fn step(&mut self) -> Result<(), TooManyReadings> {
+        self.steps += 1;
+        if self.steps > limits::PARSE_STEPS { Err(TooManyReadings) } else { Ok(()) }
     }
 
     fn offer(&mut self, symbol: usize, reading: &Rc<Reading<'a>>) {

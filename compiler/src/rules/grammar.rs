@@ -6,12 +6,12 @@ use foldhash::fast::RandomState;
 use rayon::prelude::*;
 
 use super::assemble::said;
-use super::token::{Token, tokens};
+use super::names::{self, Names, is_marked, with_plural, words_of};
+use super::token::Token;
 use super::vocabulary::{Element, Vocabulary, Wording};
-use super::{Class, Conjunction, EFFECT, Form, NUMBER, Symbols, markup};
-use crate::diagnostic::{Code, Diagnostic, wording};
+use super::{Class, Conjunction, EFFECT, Form, NUMBER, Symbols};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::resolve::{Draft, Drafts, Resolved};
-use crate::source::Node;
 
 /// What a run of tokens can be.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,6 +69,8 @@ pub struct Grammar {
     /// The first is the root.
     pub states: Vec<State>,
     pub productions: Vec<Production>,
+    /// Of the entries that are not statuses or keywords. They are not in the trie.
+    pub names: Names,
     /// A number for each word.
     words: HashMap<String, usize, RandomState>,
     /// From a state and a word to the next state.
@@ -106,11 +108,13 @@ impl Grammar {
                 vocabulary.is_whole = false;
             }
         }
+        let mut others = Vec::new();
         for symbol in grammar.symbols.keys().cloned().collect::<Vec<_>>() {
             if let Symbol::Class(class) = symbol {
-                grammar.add_names(&class, vocabulary, &resolved.drafts, symbols);
+                grammar.add_names(&class, vocabulary, &resolved.drafts, symbols, &mut others);
             }
         }
+        grammar.names = Names::new(others);
         grammar.rank();
         grammar
     }
@@ -225,6 +229,7 @@ impl Grammar {
         vocabulary: &Vocabulary<'_>,
         drafts: &Drafts,
         symbols: &Symbols,
+        others: &mut Vec<(Vec<String>, usize)>,
     ) {
         let symbol = self.intern(Symbol::Class(class.clone()));
         match class {
@@ -237,33 +242,24 @@ impl Grammar {
             }
             Class::Kind(kind) => {
                 let named = |(id, draft): (&String, &Draft)| {
-                    let name = draft.node.get("name").and_then(Node::text);
-                    let name = name.map(|name| markup::parse(name, symbols).plain());
-                    let mut names = with_plural(name.unwrap_or_else(|| wording::title(id)));
-                    let aliases = draft.node.get("aliases").map_or(&[][..], Node::items);
-                    names.extend(aliases.iter().filter_map(Node::text).map(String::from));
-                    // The id tells apart two entries of one name.
-                    names.push(if is_marked(kind) {
-                        format!("{{{id}}}")
-                    } else {
-                        wording::title(id)
-                    });
-                    (
-                        words_of(&names),
-                        Form::Entry { kind: kind.clone(), id: id.clone() },
-                        draft.shipped,
-                    )
+                    let form = Form::Entry { kind: kind.clone(), id: id.clone() };
+                    (names::of_entry(kind, id, &draft.node, symbols), form, draft.shipped)
                 };
-                let all: Vec<_> = drafts
-                    .get(kind)
-                    .map(|drafts| drafts.par_iter().map(named).collect())
-                    .unwrap_or_default();
-                for (names, form, shipped) in all {
+                let all =
+                    drafts.get(kind).map(|drafts| drafts.par_iter().map(named).collect::<Vec<_>>());
+                for (names, form, shipped) in all.unwrap_or_default() {
                     if is_marked(kind) {
                         let words = names.iter().flatten().filter(|word| !word.starts_with('{'));
                         self.spellings.extend(words.cloned());
+                        self.add_name(symbol, names, &form, shipped);
+                    } else {
+                        others
+                            .extend(names.into_iter().map(|words| (words, self.productions.len())));
+                        self.productions.push(Production {
+                            symbols: vec![symbol],
+                            action: Action::Name { form, shipped },
+                        });
                     }
-                    self.add_name(symbol, names, &form, shipped);
                 }
             }
         }
@@ -391,25 +387,6 @@ impl Wording {
             _ => None,
         })
     }
-}
-
-/// Whether the names of a kind's entries stand out in text.
-fn is_marked(kind: &str) -> bool {
-    matches!(kind, "status" | "keyword")
-}
-
-/// The words of each of some names, once.
-fn words_of(names: &[String]) -> Vec<Vec<String>> {
-    let words =
-        |name: &String| tokens(name).into_iter().map(|token| token.text).collect::<Vec<_>>();
-    let mut names: Vec<_> = names.iter().map(words).filter(|words| !words.is_empty()).collect();
-    names.sort();
-    names.dedup();
-    names
-}
-
-fn with_plural(name: String) -> Vec<String> {
-    vec![wording::plural(&name), name]
 }
 
 fn between(first: usize, words: &str, second: usize) -> Vec<Step> {

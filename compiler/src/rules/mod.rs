@@ -9,6 +9,7 @@ mod chart;
 mod describe;
 mod grammar;
 pub mod markup;
+mod names;
 mod phrase;
 mod primitive;
 #[cfg(test)]

@@ -251,6 +251,7 @@ impl Passage<'_> {
                 && token.text.chars().count() > 1
                 && !grammar.spellings.contains(&token.text)
                 && grammar.after(0, grammar.word(token)).is_none()
+                && !grammar.names.has_first_word(token)
                 && !["an", "and", "or", "then"].contains(&token.text.as_str())
         };
         let mut unknown = (0..tokens.len()).filter(|&at| is_unknown(&tokens[at]));
