@@ -1,7 +1,6 @@
 //! Collects entries from every file, and sees that no id is used twice.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 
 use super::{Draft, Drafts, inherit};
 use crate::declare::Declared;
@@ -15,19 +14,19 @@ pub fn entries(
 ) -> Drafts {
     let mut drafts = Drafts::new();
     for (name, kind) in &declared.kinds {
-        let shipped = take(&mut source.vocabularies, name, diagnostics).into_iter();
-        let mut of_kind: BTreeMap<_, _> = shipped
-            .map(|(id, node)| (id, Draft { node, shipped: true, ..Draft::default() }))
-            .collect();
-        for (id, mut node) in take(&mut source.documents, name, diagnostics) {
-            if let Some(shipped) = of_kind.remove(&id) {
-                node = redefined(shipped.node, node);
-            }
-            let broken = kind.broken
-                || !declared.misfits.is_empty()
+        let mut shipped = take(&mut source.vocabularies, name, diagnostics);
+        let own =
+            take(&mut source.documents, name, diagnostics).into_iter().map(|(id, mut node)| {
+                if let Some(shipped) = shipped.remove(&id) {
+                    node = redefined(shipped, node);
+                }
+                let is_misfit = !declared.misfits.is_empty()
                     && declared.misfits.contains(&format!("{name}.{id}"));
-            of_kind.insert(id, Draft { node, broken, ..Draft::default() });
-        }
+                (id, Draft { node, broken: kind.broken || is_misfit, ..Draft::default() })
+            });
+        let mut of_kind: BTreeMap<_, _> = own.collect();
+        let unchanged = |(id, node)| (id, Draft { node, shipped: true, ..Draft::default() });
+        of_kind.extend(shipped.into_iter().map(unchanged));
         drafts.insert(name.clone(), of_kind);
     }
     drafts
@@ -39,20 +38,15 @@ pub fn take(
     name: &str,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeMap<String, Node> {
-    let mut found = BTreeMap::<String, Node>::new();
-    let all = roots
-        .iter_mut()
-        .filter_map(|root| root.remove(name)?.table_mut().map(std::mem::take))
-        .flatten();
-    for (id, node) in all.filter(|(_, node)| node.table().is_some()) {
-        match found.entry(id) {
-            Entry::Vacant(place) => drop(place.insert(node)),
-            Entry::Occupied(first) => {
-                diagnostics.push(twice(name, first.key(), node.key, first.get().key))
-            }
-        }
-    }
-    found
+    let tables =
+        roots.iter_mut().filter_map(|root| root.remove(name)?.table_mut().map(std::mem::take));
+    let mut all: Vec<_> = tables.flatten().filter(|(_, node)| node.table().is_some()).collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.dedup_by(|(id, again), (first_id, first)| {
+        diagnostics.extend((id == first_id).then(|| twice(name, id, again.key, first.key)));
+        id == first_id
+    });
+    all.into_iter().collect()
 }
 
 pub fn twice(kind: &str, id: &str, again: Span, first: Span) -> Diagnostic {

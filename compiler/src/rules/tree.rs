@@ -15,6 +15,8 @@ pub struct Rules {
     /// Checks that look for something rare ask these, and spare themselves the walk.
     pub has_free_text: bool,
     pub raises_a_cap: bool,
+    /// How many terms it has, at any depth.
+    pub size: usize,
 }
 
 /// A node of an effect tree, with the words that it was read from.
@@ -85,13 +87,14 @@ impl Rules {
             raises_a_cap: terms
                 .iter()
                 .any(|term| term.op().and_then(Op::means) == Some(Primitive::RaiseCap)),
+            size: terms.len(),
             ..rules
         }
     }
 
     /// Every term at any depth, outer ones first.
     pub fn terms(&self) -> Vec<&Term> {
-        let mut terms = Vec::with_capacity(8 * self.effects.len());
+        let mut terms = Vec::with_capacity(self.size.max(8 * self.effects.len()));
         for effect in &self.effects {
             effect.collect(&mut terms);
         }

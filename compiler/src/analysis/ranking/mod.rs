@@ -25,13 +25,16 @@ const NAMED: usize = 5;
 /// How many sets of better entries are looked for. Some may be an entry's own variants.
 const SOUGHT: usize = 4 * NAMED;
 
+/// A family of up to this many sets is gone through one by one.
+const SMALL: usize = 8;
+
 /// Entries that are equal in everything.
 type Equals<'a> = &'a [&'a Profile<'a>];
 
 /// Each outclassed entry, with some that are better than it.
 pub fn outclassed<'a>(
     described: &'a [Described<'a>],
-    prices: &Prices,
+    prices: &'a Prices,
 ) -> Vec<(&'a Described<'a>, Vec<&'a Described<'a>>)> {
     let profiles: Vec<Profile<'a>> =
         described.par_iter().map(|described| Profile::new(described, prices)).collect();
@@ -69,6 +72,11 @@ pub fn outclassed<'a>(
 /// The entries of one league whose effects have the same shapes.
 struct Family<'a> {
     sets: Vec<Equals<'a>>,
+    /// Only for a family too large to go through.
+    map: Option<Map<'a>>,
+}
+
+struct Map<'a> {
     /// For each number of each effect, the slopes that it has among the members.
     slopes: Vec<BTreeSet<Ordering>>,
     /// Each set at its scores, then each effect's price and its numbers, as they are and negated.
@@ -82,10 +90,27 @@ impl<'a> Family<'a> {
             key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
         });
         let sets: Vec<Equals<'a>> = members.chunk_by(|a, b| a.equals(b)).collect();
-        let numbers = |set: Equals<'a>| set[0].effects.iter().flat_map(|effect| &effect.numbers);
-        let mut slopes = vec![BTreeSet::new(); numbers(sets[0]).count()];
-        for set in &sets {
-            slopes.iter_mut().zip(numbers(set)).for_each(|(all, &(_, own))| all.extend([own]));
+        Self { map: (sets.len() > SMALL).then(|| Map::new(&sets)), sets }
+    }
+
+    /// Visits every set that beats `worse`, and some that do not.
+    fn search(
+        &self,
+        worse: &Profile<'a>,
+        visit: &mut impl FnMut(&Equals<'a>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(map) = &self.map else { return self.sets.iter().try_for_each(visit) };
+        let floor = map.floor(self.sets[0][0], worse);
+        floor.map_or(ControlFlow::Continue(()), |floor| map.tree.search(&floor, visit))
+    }
+}
+
+impl<'a> Map<'a> {
+    fn new(sets: &[Equals<'a>]) -> Self {
+        let slopes_of = |set: Equals<'a>| set[0].effects.iter().flat_map(|effect| effect.slopes());
+        let mut slopes = vec![BTreeSet::new(); slopes_of(sets[0]).count()];
+        for set in sets {
+            slopes.iter_mut().zip(slopes_of(set)).for_each(|(all, &own)| all.extend([own]));
         }
         let point = |&set: &Equals<'a>| {
             let mut point = set[0].scores.clone();
@@ -95,12 +120,12 @@ impl<'a> Family<'a> {
             }
             (point, set)
         };
-        Self { tree: Tree::new(sets.iter().map(point).collect()), sets, slopes }
+        Self { tree: Tree::new(sets.iter().map(point).collect()), slopes }
     }
 
     /// What a member has to reach to beat `worse`. `None` if none can.
-    fn floor(&self, worse: &Profile<'a>) -> Option<Vec<f64>> {
-        let pairs = || self.sets[0][0].matched(worse);
+    fn floor(&self, any_member: &Profile<'a>, worse: &Profile<'a>) -> Option<Vec<f64>> {
+        let pairs = || any_member.matched(worse);
         if !pairs().all(|(mine, theirs)| {
             mine.is_some() || theirs.is_some_and(|effect| effect.is_dispensable())
         }) {
@@ -111,7 +136,7 @@ impl<'a> Family<'a> {
             floor.push(theirs.map_or(0.0, |effect| effect.price.unwrap_or(f64::MIN)));
             for (at, slopes) in (0..mine.numbers.len()).zip(&mut slopes) {
                 floor.extend(theirs.map_or([f64::MIN; 2], |effect| {
-                    let (n, own) = effect.numbers[at];
+                    let (n, own) = (effect.numbers[at].0, effect.slopes()[at]);
                     let may_be = |way| slopes.iter().any(|slope| slope.then(own) == way);
                     [(Ordering::Less, n), (Ordering::Greater, -n)]
                         .map(|(way, bound)| if may_be(way) { f64::MIN } else { bound })
@@ -169,8 +194,7 @@ impl<'a> Index<'a> {
             .into_iter()
             .flatten()
             .filter(|(has, _)| has & needed == needed)
-            .filter_map(|(_, family)| Some((family, family.floor(worse)?)))
-            .try_for_each(|(family, floor)| family.tree.search(&floor, &mut visit));
+            .try_for_each(|(_, family)| family.search(worse, &mut visit));
         better.sort_by(|a, b| b[0].price.total_cmp(&a[0].price));
         better
     }

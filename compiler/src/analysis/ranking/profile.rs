@@ -1,12 +1,13 @@
 //! An entry as `strictly-better` sees it, and the comparison of two.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::analysis::Prices;
 use crate::analysis::canon::{self, Canon};
 use crate::analysis::description::Described;
 use crate::analysis::expression::Scope;
+use crate::analysis::price::Pricer;
 use crate::declare::{Better, FieldDecl, Shape};
 use crate::model::Value;
 use crate::rules::Term;
@@ -18,22 +19,25 @@ pub struct Profile<'a> {
     /// The `better` fields, turned so that higher is better.
     pub scores: Vec<f64>,
     /// Sorted by shape, then dearest first.
-    pub effects: Vec<Effect>,
+    pub effects: Vec<Effect<'a>>,
     /// Of the effects that have one.
     pub price: f64,
 }
 
-pub struct Effect {
+pub struct Effect<'a> {
     pub shape: String,
-    /// Each number, and which way the price goes when it grows.
-    pub numbers: Vec<(f64, Ordering)>,
+    /// Each with the term that the price takes it from.
+    pub numbers: Vec<(f64, Option<&'a Term>)>,
     pub price: Option<f64>,
+    term: &'a Term,
+    pricer: &'a Arc<Pricer>,
+    /// Worked out on demand, since most effects never meet a rival of their shape.
+    slopes: OnceLock<Vec<Ordering>>,
 }
 
 impl<'a> Profile<'a> {
-    pub fn new(described: &'a Described<'a>, prices: &Prices) -> Self {
+    pub fn new(described: &'a Described<'a>, prices: &'a Prices) -> Self {
         let Described { kind, entry, .. } = described;
-        let scope = Scope::new(&prices.pricer, true);
         let is_ranked = |name: &str| {
             kind.fields.get(name).is_some_and(|decl| decl.better.is_some() || is_effects(decl))
         };
@@ -51,7 +55,7 @@ impl<'a> Profile<'a> {
                 },
                 (None, Some(Value::Rules(rules))) => {
                     let effect = |(stage, term)| {
-                        Effect::new(Canon::of_effect(name, stage, term), term, &scope)
+                        Effect::new(Canon::of_effect(name, stage, term), term, &prices.pricer)
                     };
                     effects.extend(canon::staged(&rules.effects).map(effect));
                 }
@@ -96,7 +100,7 @@ impl<'a> Profile<'a> {
     pub fn matched<'b>(
         &'b self,
         other: &'b Self,
-    ) -> impl Iterator<Item = (Option<&'b Effect>, Option<&'b Effect>)> {
+    ) -> impl Iterator<Item = (Option<&'b Effect<'a>>, Option<&'b Effect<'a>>)> {
         let (mut mine, mut theirs) =
             (self.effects.iter().peekable(), other.effects.iter().peekable());
         std::iter::from_fn(move || {
@@ -132,20 +136,25 @@ fn field_scores(decl: &FieldDecl, better: Better, value: Option<&Value>) -> Opti
     Some(ends.map(|end| if better == Better::Higher { end } else { -end }))
 }
 
-impl Effect {
-    fn new(canon: Canon<'_>, effect: &Term, scope: &Arc<Scope>) -> Self {
-        let price = scope.pricer.sum(scope, std::slice::from_ref(effect)).ok();
+impl<'a> Effect<'a> {
+    fn new(Canon { shape, numbers }: Canon<'a>, term: &'a Term, pricer: &'a Arc<Pricer>) -> Self {
+        let price = pricer.sum(&Scope::new(pricer, true), std::slice::from_ref(term)).ok();
+        Self { shape, numbers, price, term, pricer, slopes: OnceLock::new() }
+    }
+
+    /// For each number, which way the price goes when it grows.
+    pub fn slopes(&self) -> &[Ordering] {
         let slope = |number: &Term| {
+            let (price, scope) = (self.price?, Scope::new(self.pricer, true));
             let by = |step: f64| {
-                ((scope.pricer.nudged(scope, effect, number, step).ok()? - price?) * step)
+                ((scope.pricer.nudged(&scope, self.term, number, step).ok()? - price) * step)
                     .partial_cmp(&0.0)
             };
             by(1.0).filter(|slope| slope.is_ne()).or_else(|| by(-1.0))
         };
-        let numbers = canon.numbers.iter().map(|&(n, term)| {
-            (n, term.filter(|_| price.is_some()).and_then(slope).unwrap_or(Ordering::Equal))
-        });
-        Self { numbers: numbers.collect(), shape: canon.shape, price }
+        let each =
+            self.numbers.iter().map(|(_, term)| term.and_then(slope).unwrap_or(Ordering::Equal));
+        self.slopes.get_or_init(|| each.collect())
     }
 
     /// Whether an entry without it could be as good.
@@ -160,19 +169,17 @@ impl Effect {
 
     /// Against an effect of the same shape: `Some` if every number that differs points one way.
     fn against(&self, other: &Self) -> Option<Ordering> {
-        let mut differing = self
-            .numbers
-            .iter()
-            .zip(&other.numbers)
-            .filter(|(mine, theirs)| mine.0 != theirs.0)
-            .peekable();
+        let numbers = |at: usize| (self.numbers[at].0, other.numbers[at].0);
+        let mut differing =
+            (0..self.numbers.len()).filter(|&at| numbers(at).0 != numbers(at).1).peekable();
         if differing.peek().is_none() {
             return Some(Ordering::Equal);
         }
         let by_price = self.price?.partial_cmp(&other.price?).filter(|order| order.is_ne())?;
-        let agrees = |(mine, theirs): (&(f64, Ordering), &(f64, Ordering))| {
-            let slope = mine.1.then(theirs.1);
-            by_price == if mine.0 > theirs.0 { slope } else { slope.reverse() }
+        let agrees = |at: usize| {
+            let (slope, (mine, theirs)) =
+                (self.slopes()[at].then_with(|| other.slopes()[at]), numbers(at));
+            by_price == if mine > theirs { slope } else { slope.reverse() }
         };
         differing.all(agrees).then_some(by_price)
     }
