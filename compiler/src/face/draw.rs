@@ -21,27 +21,33 @@ pub struct Painter<'a> {
     pub game: &'a Game,
     pub assets: &'a Assets,
     pub typesetter: &'a mut Typesetter,
-    pub scale: Scale,
+    /// What seeds a figure that has no seed of its own.
+    pub seed: &'a str,
     pub layers: Vec<Layer>,
 }
 
 impl Painter<'_> {
-    pub fn item(&mut self, item: &Item) {
+    pub fn item(&mut self, item: &Item, scale: Scale) {
         match item {
-            Item::Text(paragraph, fitted) => self.text(paragraph, fitted),
+            Item::Text(paragraph, fitted) => {
+                let fitted = fitted.get_or_init(|| self.typesetter.fit(paragraph));
+                self.text(paragraph, fitted, scale);
+            }
             Item::Art { path, window, framing } => {
-                let framing = Framing { radius: framing.radius * self.scale.factor, ..*framing };
-                let window = self.scale.rect(*window);
+                let framing = Framing { radius: framing.radius * scale.factor, ..*framing };
+                let window = scale.rect(*window);
                 match self.assets.picture(path) {
                     Ok(picture) => self.picture(&picture, window, framing, Color::BLACK),
                     Err(_) => self.mark(window, true),
                 }
             }
             Item::Figure(figure, area) => {
-                let area = self.scale.rect(*area);
-                self.vector(figure.draw(area.width, area.height), area);
+                let area = scale.rect(*area);
+                self.vector(figure.draw(self.seed, area.width, area.height), area);
             }
-            Item::Icon { name, area, color } => self.icon(name, self.scale.rect(*area), *color),
+            Item::Icon { name, area, color } => self.icon(name, scale.rect(*area), *color),
+            // Its caller draws the items that it holds.
+            Item::Component(..) => {}
         }
     }
 
@@ -73,7 +79,7 @@ impl Painter<'_> {
         );
     }
 
-    fn text(&mut self, paragraph: &Paragraph, fitted: &Fitted) {
+    pub fn text(&mut self, paragraph: &Paragraph, fitted: &Fitted, scale: Scale) {
         // Text that overflows is marked, and shrinks past its floor so that none of it is lost.
         let whole = Paragraph {
             size: fitted.size,
@@ -83,22 +89,21 @@ impl Painter<'_> {
         };
         let overflows = !fitted.fits;
         let fitted = if overflows { self.typesetter.fit(&whole) } else { *fitted };
-        let Ink { runs, icons, outlines, gaps } =
-            self.typesetter.ink(paragraph, &fitted, self.scale);
+        let Ink { runs, icons, outlines, gaps } = self.typesetter.ink(paragraph, &fitted, scale);
         match self.layers.last_mut() {
             Some(Layer::Text(earlier)) => earlier.extend(runs),
             _ if runs.is_empty() => {}
             _ => self.layers.push(Layer::Text(runs)),
         }
-        let bounds = self.scale.rect(fitted.bounds);
+        let bounds = scale.rect(fitted.bounds);
         if !outlines.is_empty() {
-            let area = bounds.grown(fitted.size * self.scale.factor);
+            let area = bounds.grown(fitted.size * scale.factor);
             self.vector(svg::document(area, &outlines), area);
         }
         icons.into_iter().for_each(|(name, area, color)| self.icon(&name, area, color));
         gaps.into_iter().for_each(|gap| self.mark(gap, true));
         if overflows {
-            let area = self.scale.rect(paragraph.area);
+            let area = scale.rect(paragraph.area);
             self.mark(Rect { height: area.height.max(24.0), ..area }.grown(6.0), false);
         }
     }

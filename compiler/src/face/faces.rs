@@ -1,16 +1,14 @@
 //! The stage's interface: a game's faces, each laid out when it is asked for.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use minijinja::{Value, context};
 use rayon::prelude::*;
 
 use super::art_index::ArtIndex;
 use super::assets::{Assets, Fault};
 use super::color::Color;
 use super::draw::Painter;
-use super::item::Item;
 use super::job::{Goal, Job};
 use super::layer::{Face, Layer, Rect, Theme};
 use super::look::{self, DEFAULT_TEMPLATE, Looks};
@@ -18,9 +16,9 @@ use super::memo::Keys;
 use super::shelf::Shelf;
 use super::split::Scale;
 use super::stamp::{self, Stamp};
-use super::template::{Engine, Side};
-use super::text::{Align, Fonts, Paragraph, Rich, Typesetter};
-use super::view::{self, Viewer};
+use super::template::{Engine, Record, Side, Supplies};
+use super::text::{Align, Fonts, Paragraph, Rich, Typesetters};
+use super::view::{Viewer, Views};
 use crate::declare::{Back, Kind};
 use crate::diagnostic::{Code, Diagnostic, Level, Sources, wording};
 
@@ -43,14 +41,13 @@ pub struct WantedArt {
 pub struct Faces {
     pub(super) game: Arc<Game>,
     pub(super) assets: Assets,
-    pub(super) fonts: Arc<Fonts>,
+    pub(super) supplies: Arc<Supplies>,
     pub(super) engine: Engine,
-    pub(super) game_view: Value,
+    pub(super) views: Views,
     pub(super) art: ArtIndex,
     pub(super) shelf: Shelf,
     pub(super) keys: Option<Keys>,
-    /// Those not in use. Each keeps the text that it has shaped.
-    typesetters: Mutex<Vec<Typesetter>>,
+    pub(super) typesetters: Typesetters,
 }
 
 impl Faces {
@@ -66,16 +63,17 @@ impl Faces {
         let looks = look::declared(game);
         looks.iter().for_each(|look| look.check(game, &assets, &mut fonts, &mut found));
         found.extend(look::unknown_term_icons(game));
+        let (fonts, components) = (Arc::new(fonts), Default::default());
         let faces = Self {
             engine: Engine::new(game, &assets, &looks, sources, &mut found),
             art: ArtIndex::new(game, &assets),
             game: Arc::clone(game),
-            game_view: view::game(game),
-            fonts: Arc::new(fonts),
+            views: Views::new(game),
+            typesetters: Typesetters::new(&fonts),
+            supplies: Arc::new(Supplies { game: Arc::clone(game), fonts, components }),
             assets,
             shelf: Shelf::new(),
             keys: None,
-            typesetters: Mutex::default(),
         };
         (faces, found)
     }
@@ -192,10 +190,10 @@ impl Faces {
             ..Paragraph::new(rich, font.into(), area, size)
         };
         let mut height = 0.0;
-        let layers = self.paint(Scale::NONE, |painter| {
+        let layers = self.paint("", |painter| {
             let mut fitted = painter.typesetter.fit(&paragraph);
             (height, fitted.fits) = (fitted.bounds.height, true);
-            painter.item(&Item::Text(paragraph, fitted));
+            painter.text(&paragraph, &fitted, Scale::NONE);
             Ok(())
         });
         (layers.unwrap_or_default(), height)
@@ -205,15 +203,16 @@ impl Faces {
         let (game, looks) = (&*self.game, Looks::front(&self.game, entry));
         let template = self.engine.template(looks.template());
         let (no_fields, no_kind) = (BTreeSet::new(), Kind::default());
-        let viewer =
-            Viewer { game, looks: &looks, hidden: template.map_or(&no_fields, |t| &t.hidden) };
+        let hidden = template.map_or(&no_fields, |template| &template.hidden);
+        let viewer = Viewer { game, views: &self.views, looks: &looks, hidden };
         let mut pairs = viewer.entry(game.kinds.get(&entry.kind).unwrap_or(&no_kind), entry, art);
-        let look = looks.view(looks.accent(entry), looks.first(|look| look.background.as_ref()));
+        let background = looks.first(|look| look.background.as_ref());
+        let look = self.views.look(&looks, looks.accent(entry), background);
         let (size, framing) = (looks.size(), looks.framing());
 
         let mut stamp = Stamp::new(game, &self.assets);
         stamp.bytes(&template.map(|template| template.key).unwrap_or_default());
-        stamp.bytes(self.fonts.keys.as_flattened());
+        stamp.bytes(self.supplies.fonts.keys.as_flattened());
         stamp.bytes(
             [size.0, size.1, framing.focus[0], framing.focus[1]]
                 .map(f32::to_le_bytes)
@@ -223,14 +222,14 @@ impl Faces {
         pairs
             .iter()
             .map(|(_, value)| value)
-            .chain([&look, &self.game_view])
+            .chain([&look, &self.views.game])
             .for_each(|value| stamp.value(value));
         let stamp = stamp::hex(stamp.finish());
 
         pairs.push(("stamp", stamp.as_str().into()));
-        let values = vec![("entry", Value::from_pairs(pairs)), ("look", look)];
+        let (side, given) = (Side::Front, Record::of([("entry", Record::sorted(pairs))]));
         let seed = format!("{}.{}", entry.kind, entry.upgrade_of.as_ref().unwrap_or(&entry.id));
-        (Job { faces: self, entry, side: Side::Front, looks, template, size, seed, values }, stamp)
+        (Job { faces: self, entry, side, looks, template, size, seed, look, given }, stamp)
     }
 
     fn back_job<'a>(&'a self, entry: &'a Entry, deck: Option<&'a Entry>) -> Job<'a> {
@@ -248,10 +247,8 @@ impl Faces {
         // Those that cannot be drawn have been reported where the look names them.
         let art = back.art.filter(|path| self.assets.picture(path).is_ok());
         let icon = back.icon.filter(|icon| self.game.icons.contains_key(icon));
-        let values = vec![
-            ("back", context! { title, label, kind, art, icon }),
-            ("look", looks.view(back.accent.as_ref(), back.background.as_ref())),
-        ];
+        let look = looks.view(back.accent.as_ref(), back.background.as_ref());
+        let given = Record::of([("back", minijinja::context! { title, label, kind, art, icon })]);
         let template = self.engine.template(back.template.as_deref().unwrap_or(DEFAULT_TEMPLATE));
         Job {
             faces: self,
@@ -261,7 +258,8 @@ impl Faces {
             template,
             size: self.size(entry),
             seed,
-            values,
+            look,
+            given,
         }
     }
 
@@ -282,27 +280,17 @@ impl Faces {
         .collect()
     }
 
+    /// `seed` is for figures.
     pub(super) fn paint(
         &self,
-        scale: Scale,
+        seed: &str,
         paint: impl FnOnce(&mut Painter) -> Result<(), Fault>,
     ) -> Result<Vec<Layer>, Fault> {
-        let mut typesetter = self.typesetter();
-        let (game, assets) = (&*self.game, &self.assets);
-        let mut painter =
-            Painter { game, assets, typesetter: &mut typesetter, scale, layers: Vec::new() };
-        let layers = paint(&mut painter).map(|()| painter.layers);
-        self.give_back(typesetter);
-        layers
-    }
-
-    pub(super) fn typesetter(&self) -> Typesetter {
-        let idle = self.typesetters.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        idle.unwrap_or_else(|| Typesetter::new(&self.fonts))
-    }
-
-    pub(super) fn give_back(&self, typesetter: Typesetter) {
-        self.typesetters.lock().unwrap_or_else(PoisonError::into_inner).push(typesetter);
+        self.typesetters.with(|typesetter| {
+            let (game, assets) = (&*self.game, &self.assets);
+            let mut painter = Painter { game, assets, typesetter, seed, layers: Vec::new() };
+            paint(&mut painter).map(|()| painter.layers)
+        })
     }
 }
 

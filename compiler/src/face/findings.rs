@@ -6,7 +6,7 @@ use super::layer::{Rect, UNITS_PER_MM};
 use super::look::unknown_icon;
 use super::picture::Framing;
 use super::split::Scale;
-use super::text::{Fitted, Paragraph};
+use super::text::{Fitted, Paragraph, SLACK, Typesetter};
 use crate::diagnostic::{Code, Diagnostic, Span, wording};
 use crate::model::Value;
 use crate::source::Icon;
@@ -22,17 +22,18 @@ const QUOTED: usize = 32;
 
 pub struct Inspector<'a> {
     pub job: &'a Job<'a>,
-    /// "card.jab", or "the back of card.jab".
-    pub subject: &'a str,
     pub scale: Scale,
     /// Finds the call that placed the item, for what is the template's doing.
     pub call: &'a dyn Fn() -> Span,
 }
 
 impl Inspector<'_> {
-    pub fn item(&self, item: &Item, found: &mut Vec<Diagnostic>) {
+    pub fn item(&self, item: &Item, typesetter: &mut Typesetter, found: &mut Vec<Diagnostic>) {
         match item {
+            Item::Text(paragraph, fitted)
+                if fitted.get().is_none() && self.has_room_to_spare(paragraph, typesetter) => {}
             Item::Text(paragraph, fitted) => {
+                let fitted = fitted.get_or_init(|| typesetter.fit(paragraph));
                 if !fitted.fits {
                     found.push(self.overflow(paragraph, fitted));
                 } else if fitted.lines > 0 {
@@ -52,8 +53,20 @@ impl Inspector<'_> {
                 found.extend(self.icon(name));
                 found.extend(self.unsafe_place(*area, || format!("the icon `{name}`")));
             }
-            Item::Figure(..) => {}
+            Item::Figure(..) | Item::Component(..) => {}
         }
+    }
+
+    fn has_room_to_spare(&self, paragraph: &Paragraph, typesetter: &mut Typesetter) -> bool {
+        let area = paragraph.area;
+        let overhang = area.width.max(area.height) * (SLACK * SLACK - 1.0);
+        self.margin(area.grown(overhang)) >= SAFE && typesetter.surely_fits(paragraph)
+    }
+
+    /// How far inside the trim an area is.
+    fn margin(&self, area: Rect) -> f32 {
+        let Rect { x, y, width, height } = self.scale.rect(area);
+        x.min(y).min(self.job.size.0 - x - width).min(self.job.size.1 - y - height)
     }
 
     fn overflow(&self, paragraph: &Paragraph, fitted: &Fitted) -> Diagnostic {
@@ -66,7 +79,7 @@ impl Inspector<'_> {
             Some(_) => "the text".to_owned(),
             None => quote(paragraph),
         };
-        let message = format!("{what} does not fit on {}", self.subject);
+        let message = format!("{what} does not fit on {}", self.job.subject());
         let line = fitted.size * paragraph.leading;
         let room = ((paragraph.area.height / line + 0.01) as usize)
             .min(paragraph.max_lines.unwrap_or(usize::MAX));
@@ -98,6 +111,7 @@ impl Inspector<'_> {
         let others = self
             .job
             .faces
+            .supplies
             .fonts
             .families
             .iter()
@@ -105,7 +119,7 @@ impl Inspector<'_> {
         let code = u32::from(letter);
         let message = format!(
             "the font {font} has no `{letter}` (U+{code:04X}), which {} prints",
-            self.subject
+            self.job.subject()
         );
         Diagnostic::new(
             Code::MissingGlyph,
@@ -128,7 +142,7 @@ impl Inspector<'_> {
                         .faces
                         .assets
                         .report(&fault, "art", path, span())
-                        .label(format!("on {}", self.subject)),
+                        .label(format!("on {}", self.job.subject())),
                 );
             }
         };
@@ -137,7 +151,7 @@ impl Inspector<'_> {
         (picture.svg.is_none() && dpi.round() < LEAST_DPI).then(|| {
             let [width, height] =
                 [picture.width, picture.height].map(|side| (side * 300.0 / dpi).round());
-            let message = format!("`{path}` prints at {dpi:.0} dpi on {}", self.subject);
+            let message = format!("`{path}` prints at {dpi:.0} dpi on {}", self.job.subject());
             Diagnostic::new(Code::LowResolution, span(), message)
                 .label(format!("{} x {} pixels", picture.width, picture.height))
                 .help(format!(
@@ -157,18 +171,17 @@ impl Inspector<'_> {
             ),
             None => unknown_icon(&self.job.faces.game, name, (self.call)()),
         };
-        Some(fault.label(format!("on {}", self.subject)))
+        Some(fault.label(format!("on {}", self.job.subject())))
     }
 
     fn unsafe_place(&self, area: Rect, what: impl Fn() -> String) -> Option<Diagnostic> {
-        let Rect { x, y, width, height } = self.scale.rect(area);
-        let margin = x.min(y).min(self.job.size.0 - x - width).min(self.job.size.1 - y - height);
+        let margin = self.margin(area);
         (margin < SAFE - 0.5).then(|| {
             let place = match margin / UNITS_PER_MM {
                 inside if inside >= 0.0 => format!("is {inside:.1} mm from"),
                 _ => "reaches past".to_owned(),
             };
-            let message = format!("{} {place} the edge of {}", what(), self.subject);
+            let message = format!("{} {place} the edge of {}", what(), self.job.subject());
             Diagnostic::new(Code::SafeZone, (self.call)(), message).help(format!(
                 "a cut may drift by 3 mm: keep text and icons `card.safe` ({SAFE}) inside the edge"
             ))

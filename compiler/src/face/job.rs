@@ -1,25 +1,21 @@
-//! Lays out one side of one card: runs its template, inspects what came out, and draws it.
+//! Lays out one side of one card: runs its template, and has what came out composed.
 
-use std::cell::{Cell, LazyCell};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use minijinja::{OutputSpan, Value, context};
-use resvg::usvg::roxmltree::Node;
+use minijinja::{OutputSpan, Value};
 
-use super::assets::{Fault, join, parent};
 use super::color::Color;
+use super::compose::Part;
 use super::draw::Painter;
 use super::faces::Faces;
-use super::findings::{Inspector, SAFE};
-use super::item::Item;
-use super::layer::{BLEED, Face, Layer, Rect, Theme, Vector};
+use super::findings::SAFE;
+use super::layer::{Face, Layer, Rect, Theme};
 use super::look::Looks;
-use super::split::{self, Piece, Scale};
-use super::stamp;
-use super::svg::{self, Drawing, Embed, Flaw};
-use super::template::{Canvas, Side, Template};
-use super::text::{Paragraph, Piece as Words, Rich, TEXT_FONT};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::split::{self, Scale};
+use super::svg;
+use super::template::{Canvas, Rendering, Side, Template};
+use super::text::{Paragraph, Piece, Rich, TEXT_FONT};
+use crate::diagnostic::Diagnostic;
 use crate::model::Entry;
 
 pub struct Job<'a> {
@@ -32,8 +28,10 @@ pub struct Job<'a> {
     pub size: (f32, f32),
     /// What seeds the figure.
     pub seed: String,
-    /// The template's `look`, and its `entry` or `back`.
-    pub values: Vec<(&'static str, Value)>,
+    /// The template's `look`.
+    pub look: Value,
+    /// A map that holds the template's `entry` or `back`.
+    pub given: Value,
 }
 
 /// Whether layers are wanted, or only findings.
@@ -88,30 +86,33 @@ impl Job<'_> {
 
     /// Where the template puts the picture at `path`.
     pub fn window_of(&self, path: &str) -> Option<Rect> {
-        let (output, items) =
-            self.render(self.template?.file(self.side), Goal::Check(Theme::Full)).ok()?;
-        let scale = Scale::of(&Drawing::parse(output.trim_start()).ok()?, self.size).ok()?;
-        items.iter().find_map(|item| match item {
-            Item::Art { path: shown, window, .. } if **shown == *path => Some(scale.rect(*window)),
-            _ => None,
-        })
+        let goal = Goal::Check(Theme::Full);
+        let rendering = self.render(self.template?.file(self.side), goal).ok()?;
+        Part::new(self, goal, &rendering).window_of(path)
     }
 
-    /// The template's SVG, and the items that its markers stand for.
-    fn render(&self, file: &str, goal: Goal) -> Result<(String, Vec<Item>), minijinja::Error> {
-        let canvas = self.canvas();
-        let output = self.faces.engine.render(file, self.context(&canvas, goal));
-        let (typesetter, items) = canvas.finish();
-        self.faces.give_back(typesetter);
-        Ok((output?, items))
+    /// "card.jab", or "the back of card.jab".
+    pub fn subject(&self) -> String {
+        match self.side {
+            Side::Front => self.entry.key(),
+            Side::Back => format!("the back of {}", self.entry.key()),
+        }
     }
 
-    /// What wrote each part of the SVG. It takes a second rendering, so only a fault asks.
-    fn origins(&self, file: &str, goal: Goal) -> Vec<OutputSpan> {
-        let canvas = self.canvas();
-        let origins = self.faces.engine.origins(file, self.context(&canvas, goal));
-        self.faces.give_back(canvas.finish().0);
+    /// Runs a file again, to learn what wrote each part of its SVG.
+    pub fn origins(&self, rendering: &Rendering, goal: Goal) -> Vec<OutputSpan> {
+        let canvas = self.canvas(goal);
+        let origins = self.faces.engine.origins(&rendering.file, canvas.scope(&rendering.given));
+        self.faces.typesetters.give_back(canvas.finish().0);
         origins
+    }
+
+    fn render(&self, file: &str, goal: Goal) -> Result<Rendering, minijinja::Error> {
+        let canvas = self.canvas(goal);
+        let svg = self.faces.engine.render(file, canvas.scope(&self.given));
+        let (typesetter, items) = canvas.finish();
+        self.faces.typesetters.give_back(typesetter);
+        Ok(Rendering { file: file.to_owned(), given: self.given.clone(), svg: svg?, items })
     }
 
     fn lay_out(
@@ -120,114 +121,10 @@ impl Job<'_> {
         goal: Goal,
         found: &mut Vec<Diagnostic>,
     ) -> Result<Vec<Layer>, Box<Diagnostic>> {
-        let (faces, subject) = (self.faces, self.subject());
-        let (output, items) =
-            self.render(file, goal).map_err(|error| faces.engine.report(file, &error, &subject))?;
-
-        let text = output.trim_start();
-        let origins = LazyCell::new(|| self.origins(file, goal));
-        let trace = |at: usize| faces.engine.trace(file, &origins, at + output.len() - text.len());
-        let refuse = |flaw: Flaw| {
-            let message = format!("the template cannot draw {subject}: {}", flaw.message);
-            let code = if flaw.is_limit { Code::Limit } else { Code::Template };
-            Diagnostic::new(code, trace(flaw.at), message).help(flaw.cure)
-        };
-        let drawing = Drawing::parse(text).map_err(refuse)?;
-        let scale = Scale::of(&drawing, self.size).map_err(refuse)?;
-        let pieces = split::pieces(&drawing).map_err(refuse)?;
-        self.check_links(file, &drawing, &trace)?;
-
-        for piece in &pieces {
-            if let Piece::Item(number, at) = *piece
-                && let Some(item) = items.get(number)
-            {
-                let call = &|| trace(at);
-                Inspector { job: self, subject: &subject, scale, call }.item(item, found);
-            }
-        }
-        if matches!(goal, Goal::Check(_)) {
-            return Ok(Vec::new());
-        }
-        let drawn = self.draw(file, &drawing, &pieces, &items, scale);
-        Ok(drawn.map_err(|fault| {
-            faces.assets.report(&fault, "template", file, faces.engine.start(file))
-        })?)
-    }
-
-    fn draw(
-        &self,
-        file: &str,
-        drawing: &Drawing,
-        pieces: &[Piece],
-        items: &[Item],
-        scale: Scale,
-    ) -> Result<Vec<Layer>, Fault> {
-        self.faces.paint(scale, |painter| {
-            pieces.iter().try_for_each(|piece| {
-                match piece {
-                    Piece::Shapes(shapes) => {
-                        painter.layers.push(self.shapes(file, drawing, shapes, scale)?);
-                    }
-                    Piece::Item(at, _) => {
-                        items.get(*at).into_iter().for_each(|item| painter.item(item))
-                    }
-                }
-                Ok(())
-            })
-        })
-    }
-
-    fn shapes(
-        &self,
-        file: &str,
-        drawing: &Drawing,
-        shapes: &[Node],
-        scale: Scale,
-    ) -> Result<Layer, Fault> {
-        let (assets, area) = (&self.faces.assets, split::whole(self.size));
-        let picture = |href: &str| assets.picture(&self.linked(file, href));
-        let write = |embed: Embed| split::document(drawing, shapes, (scale, area), embed);
-        let has_pictures = Cell::new(false);
-        let outline = write(&|href| {
-            has_pictures.set(true);
-            Ok(stamp::hex(picture(href)?.key))
-        })?;
-        let (key, svg) = if has_pictures.get() {
-            self.faces
-                .shelf
-                .document(&outline, || write(&|href| picture(href)?.embedded(assets)))?
-        } else {
-            (stamp::key(outline.as_bytes()), outline.into())
-        };
-        Ok(Layer::Vector(Vector { key, svg, path: Some(file.to_owned()), area }))
-    }
-
-    /// Refuses an `<image>` whose file cannot be used.
-    fn check_links(
-        &self,
-        file: &str,
-        drawing: &Drawing,
-        trace: &dyn Fn(usize) -> Span,
-    ) -> Result<(), Box<Diagnostic>> {
-        let assets = &self.faces.assets;
-        for node in drawing.root().descendants() {
-            if let Some(href) = svg::linked_file(node)
-                && let Err(fault) = assets.picture(&self.linked(file, href))
-            {
-                let refusal = assets.report(&fault, "picture", href, trace(node.range().start));
-                return Err(Box::new(refusal.label(format!("on {}", self.subject()))));
-            }
-        }
-        Ok(())
-    }
-
-    /// An `<image>` is beside its template, as editors have it, or else named as art is.
-    fn linked(&self, file: &str, href: &str) -> String {
-        let beside = join(parent(file), href);
-        match self.faces.assets.picture(&beside) {
-            Err(Fault::Missing) => join("", href),
-            Ok(_) | Err(_) => beside,
-        }
+        let rendering = self.render(file, goal);
+        let rendering =
+            rendering.map_err(|error| self.faces.engine.report(file, &error, &self.subject()))?;
+        Part::new(self, goal, &rendering).compose(found)
     }
 
     /// A face that says why there is none, for a game that lets the error pass.
@@ -236,7 +133,7 @@ impl Job<'_> {
             return Vec::new();
         }
         let safe = Rect { x: 0.0, y: 0.0, width: self.size.0, height: self.size.1 }.grown(-SAFE);
-        let rich = Arc::new(Rich(vec![Words::plain(why)]));
+        let rich = Arc::new(Rich(vec![Piece::plain(why)]));
         let paragraph = Paragraph {
             min_size: 12.0,
             color: Color::FAULT,
@@ -251,43 +148,25 @@ impl Job<'_> {
             painter.vector(svg::document(Rect { x: 0.0, y: 0.0, ..whole }, &paper), whole);
             painter.mark(safe, false);
             let fitted = painter.typesetter.fit(&paragraph);
-            painter.item(&Item::Text(paragraph, fitted));
+            painter.text(&paragraph, &fitted, Scale::NONE);
             Ok(())
         };
-        self.faces.paint(Scale::NONE, paint).unwrap_or_default()
+        self.faces.paint("", paint).unwrap_or_default()
     }
 
-    fn subject(&self) -> String {
-        match self.side {
-            Side::Front => self.entry.key(),
-            Side::Back => format!("the back of {}", self.entry.key()),
-        }
-    }
-
-    fn canvas(&self) -> Arc<Canvas> {
-        Arc::new(Canvas {
-            game: Arc::clone(&self.faces.game),
-            fonts: Arc::clone(&self.faces.fonts),
-            font: self.looks.font().into(),
-            framing: self.looks.framing(),
-            seed: self.seed.clone(),
-            work: Mutex::new(Some((self.faces.typesetter(), Vec::new()))),
-        })
-    }
-
-    fn context(&self, canvas: &Arc<Canvas>, goal: Goal) -> Value {
+    fn canvas(&self, goal: Goal) -> Arc<Canvas> {
         let theme = match goal {
             Goal::Draw(Theme::Light) | Goal::Check(Theme::Light) => "light",
             Goal::Draw(Theme::Full) | Goal::Check(Theme::Full) => "full",
         };
-        let [width, height] =
-            [self.size.0, self.size.1].map(|side| (f64::from(side) * 100.0).round() / 100.0);
-        let shared = [
-            ("card", context! { width, height, bleed => BLEED, safe => SAFE }),
-            ("game", self.faces.game_view.clone()),
+        let faces = self.faces;
+        let shared = vec![
+            ("look", self.look.clone()),
+            ("game", faces.views.game.clone()),
+            ("card", faces.views.card(self.size)),
             ("theme", Value::from(theme)),
-            (Canvas::NAME, Value::from_dyn_object(Arc::clone(canvas))),
         ];
-        Value::from_pairs(self.values.iter().cloned().chain(shared))
+        let of_look = (self.looks.font(), self.looks.framing());
+        Canvas::new(&faces.supplies, faces.typesetters.take(), of_look, shared)
     }
 }

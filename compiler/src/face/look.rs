@@ -1,12 +1,15 @@
 //! Settles an entry's look from its own, its kind's and the game's, and checks what looks name.
 
+use std::hash::Hash;
+
+use minijinja::Value;
 use minijinja::value::Serde;
-use minijinja::{Value, context};
 
 use super::assets::Assets;
 use super::color::Color;
 use super::layer::UNITS_PER_MM;
 use super::picture::Framing;
+use super::template::Record;
 use super::text::{Fonts, TEXT_FONT, TITLE_FONT};
 use crate::declare::{Back, FieldDecl, HexColor, Kind, Look, Shape, Size};
 use crate::diagnostic::{Code, Diagnostic, Span, wording};
@@ -89,14 +92,21 @@ impl<'a> Looks<'a> {
     /// What a template sees as `look`.
     pub fn view(&self, accent: Option<&HexColor>, background: Option<&HexColor>) -> Value {
         let options = self.0.iter().rev().flat_map(|look| &look.options);
-        context! {
-            accent => accent.and_then(valid),
-            background => background.and_then(valid),
-            font => self.font(),
-            title_font => self.first(|look| look.title_font.as_deref()).unwrap_or(TITLE_FONT),
-            max_lines => self.first(|look| look.max_lines),
-            options => Value::from_pairs(options.map(|(name, value)| (name, Value::from(Serde(value))))),
-        }
+        let options = options.map(|(name, value)| (name, Value::from(Serde(value))));
+        let title_font = self.first(|look| look.title_font.as_deref()).unwrap_or(TITLE_FONT);
+        Record::of([
+            ("accent", accent.and_then(valid).into()),
+            ("background", background.and_then(valid).into()),
+            ("font", self.font().into()),
+            ("title_font", title_font.into()),
+            ("max_lines", self.first(|look| look.max_lines).into()),
+            ("options", Value::from_pairs(options)),
+        ])
+    }
+
+    /// Tells these looks from any others of the game.
+    pub fn identity(&self) -> impl Hash {
+        self.0.iter().map(|look| std::ptr::from_ref(*look)).collect::<Vec<_>>()
     }
 
     /// A back's settings: the entry's own `back` first, then each look's, then its colours.

@@ -11,9 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::assets::Assets;
 use super::faces::Faces;
+use super::fingerprint;
 use super::job::Job;
 use super::layer::{Key, Theme};
 use super::stamp::key;
+use super::template::Data;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::model::Entry;
 use crate::source::Icon;
@@ -128,15 +130,16 @@ impl Faces {
         let symbols = &self.game.symbols;
         let has_markup = templates.iter().any(|(_, text)| text.contains("markup"));
         let symbols = has_markup.then_some((&symbols.knobs, &symbols.icons));
-        digest(&(templates, icons.collect::<Vec<_>>(), symbols, &self.fonts.keys, &self.game_view))
+        let (fonts, game) = (&self.supplies.fonts.keys, &self.views.game);
+        digest(&(templates, icons.collect::<Vec<_>>(), symbols, fonts, game))
     }
 }
 
-/// Of all that a front's template is given. Styles of text count through the entry's stamp.
+/// Of all that a front's template is given.
 fn recipe(job: &Job, shared: Option<Key>) -> Option<Key> {
-    let (file, framing) = (job.template.map(|template| &template.front), job.looks.framing());
-    let frame = (job.size, framing.fit as u8, framing.focus);
-    digest(&(shared?, file, frame, &job.seed, &job.values))
+    let (file, size) = (job.template.map(|template| &template.front), <[f32; 2]>::from(job.size));
+    let (frame, values) = ((size.map(f32::to_bits), job.looks.framing()), [&job.given, &job.look]);
+    Some(fingerprint::of((shared?, file, frame, &job.seed, values.map(Data))).to_le_bytes())
 }
 
 /// Each picture's path, and the key of its content or why it has none.

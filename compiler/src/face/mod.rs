@@ -2,15 +2,18 @@
 //!
 //! [`view`] turns an entry and its [`look`] into the values that a [`template`] sees, and
 //! [`stamp`] hashes them. The template's calls put items on a canvas; [`split`] cuts its SVG
-//! around them, [`findings`] says what would print wrongly, and [`draw`] makes the layers.
+//! around them, and [`compose`] goes through the pieces: [`findings`] says what would print
+//! wrongly, and [`draw`] makes the layers.
 
 mod art_index;
 mod assets;
 mod color;
+mod compose;
 mod draw;
 mod faces;
 mod figure;
 mod findings;
+mod fingerprint;
 mod item;
 mod job;
 mod layer;

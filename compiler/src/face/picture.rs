@@ -1,5 +1,6 @@
 //! What layout needs to know about a picture, from its header, and how it fills a window.
 
+use std::hash::{Hash, Hasher};
 use std::io::Cursor;
 
 use base64::Engine;
@@ -40,6 +41,12 @@ pub struct Framing {
     pub fit: Fit,
     pub focus: [f32; 2],
     pub radius: f32,
+}
+
+impl Hash for Framing {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.fit, self.focus.map(f32::to_bits), self.radius.to_bits()).hash(state);
+    }
 }
 
 impl Picture {

@@ -36,6 +36,32 @@ pub fn marker(item: usize) -> String {
     format!("<?{MARKER} {item}?>")
 }
 
+pub fn has_marker(text: &str) -> bool {
+    text.split("<?").skip(1).any(|rest| rest.starts_with(MARKER))
+}
+
+/// All that a check needs of a drawing. Each thing comes with the byte at which it stands.
+pub struct Outline {
+    /// The numbers of the items, bottom first.
+    pub items: Vec<(usize, usize)>,
+    /// The files that `<image>` shows.
+    pub links: Vec<(String, usize)>,
+}
+
+impl Outline {
+    pub fn of(drawing: &Drawing) -> Result<Self, Flaw> {
+        let items = pieces(drawing)?.into_iter().filter_map(|piece| match piece {
+            Piece::Item(number, at) => Some((number, at)),
+            Piece::Shapes(_) => None,
+        });
+        let link = |node| Some((svg::linked_file(node)?.to_owned(), node.range().start));
+        Ok(Self {
+            items: items.collect(),
+            links: drawing.root().descendants().filter_map(link).collect(),
+        })
+    }
+}
+
 /// What a template drew, bottom first.
 pub enum Piece<'a, 'input> {
     Shapes(Vec<Node<'a, 'input>>),
@@ -73,6 +99,11 @@ impl Scale {
         Ok(Self { factor, x, y })
     }
 
+    /// The same units, counted from the point `[x, y]` in them.
+    pub fn moved(self, [x, y]: [f32; 2]) -> Self {
+        Self { x: self.x + x * self.factor, y: self.y + y * self.factor, ..self }
+    }
+
     pub fn rect(self, rect: Rect) -> Rect {
         Rect {
             x: rect.x * self.factor + self.x,
@@ -83,7 +114,7 @@ impl Scale {
     }
 
     /// The part of the template that covers `area` of the card.
-    fn view_of(self, area: Rect) -> Rect {
+    pub fn view_of(self, area: Rect) -> Rect {
         let factor = 1.0 / self.factor;
         Self { factor, x: -self.x * factor, y: -self.y * factor }.rect(area)
     }
@@ -103,7 +134,7 @@ pub fn pieces<'a, 'input>(drawing: &'a Drawing<'input>) -> Result<Vec<Piece<'a, 
             return Err(Flaw::new(
                 call.range().start,
                 format!("a call stands inside `<{}>`", node.tag_name().name()),
-                "`text`, `art`, `figure` and `icon` stand directly in `<svg>`: close the group first",
+                "`text`, `art`, `figure`, `icon` and `draw` stand directly in `<svg>`: close the group first",
             ));
         } else if node.is_element() && !DEFINITIONS.contains(&node.tag_name().name()) {
             match pieces.last_mut() {
@@ -115,15 +146,15 @@ pub fn pieces<'a, 'input>(drawing: &'a Drawing<'input>) -> Result<Vec<Piece<'a, 
     Ok(pieces)
 }
 
-/// A document of `shapes` over `area`, with only the definitions that they need, so that a
-/// frame stays equal from card to card whatever else the template defines.
+/// A document that shows `view` of `shapes` at the size of `area`. It has only the definitions
+/// that they need, so that a frame stays equal from card to card whatever else the template defines.
 pub fn document(
     drawing: &Drawing,
     shapes: &[Node],
-    (scale, area): (Scale, Rect),
+    (view, area): (Rect, Rect),
     embed: Embed,
 ) -> Result<String, Fault> {
-    let mut out = drawing.opening(scale.view_of(area), area.width, area.height);
+    let mut out = drawing.opening(view, area.width, area.height);
     out.push_str("<defs>");
     needed(drawing, shapes).into_iter().try_for_each(|node| svg::write(node, embed, &mut out))?;
     out.push_str("</defs>");

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use super::assets::{Assets, has_ending};
 use super::layer::Key;
 use super::picture::ENDINGS;
+use super::template::Record;
 use super::text::Rich;
 use crate::model::Game;
 use crate::source::Icon;
@@ -35,6 +36,16 @@ impl<'a> Stamp<'a> {
 
     /// A value that a template sees, and the icon or picture that any string in it may name.
     pub fn value(&mut self, value: &Value) {
+        let Some(record) = value.downcast_object_ref::<Record>() else { return self.walk(value) };
+        if let Some(known) = record.stamped.get() {
+            return self.bytes.extend_from_slice(known);
+        }
+        let start = self.bytes.len();
+        self.walk(value);
+        record.stamped.get_or_init(|| self.bytes[start..].into());
+    }
+
+    fn walk(&mut self, value: &Value) {
         if let Some(text) = value.as_str() {
             self.name(text);
         } else if let Some(rich) = value.downcast_object_ref::<Rich>() {

@@ -18,7 +18,8 @@ use super::text::Rich;
 
 #[derive(Debug, Clone)]
 pub struct Figure {
-    pub seed: String,
+    /// `None` for the face's own.
+    pub seed: Option<String>,
     /// Texts to find a subject in, the most telling first.
     pub about: Vec<Arc<Rich>>,
     /// What to draw if they name none.
@@ -48,9 +49,9 @@ impl Motif {
 }
 
 impl Figure {
-    /// An SVG document of this size.
-    pub fn draw(&self, width: f32, height: f32) -> String {
-        let mut sketch = Sketch::new(self, width, height);
+    /// An SVG document of this size. `seed` is the face's.
+    pub fn draw(&self, seed: &str, width: f32, height: f32) -> String {
+        let mut sketch = Sketch::new(self, self.seed.as_deref().unwrap_or(seed), width, height);
         let subject = subject::named(&self.about, &mut sketch);
         let has_backdrop = match self.motif {
             Motif::Emblem | Motif::Mask | Motif::Gem => true,
@@ -86,19 +87,19 @@ mod tests {
         let mut seen = BTreeSet::new();
         for (seed, (_, motif)) in (0..200).zip(Motif::NAMED.into_iter().cycle()) {
             let figure = Figure {
-                seed: seed.to_string(),
+                seed: None,
                 about: Vec::new(),
                 motif,
                 color: Color::WHITE,
                 background: Color::BLACK,
             };
             let (width, height) = [(670.0, 400.0), (1.0, 9000.0), (9000.0, 0.01)][seed % 3];
-            let svg = figure.draw(width, height);
+            let svg = figure.draw(&seed.to_string(), width, height);
             assert!(
                 Drawing::parse(&svg).is_ok() && !svg.contains("NaN") && svg.len() < 40_000,
                 "{svg}"
             );
-            assert_eq!(svg, figure.draw(width, height));
+            assert_eq!(svg, figure.draw(&seed.to_string(), width, height));
             assert!(seen.insert(svg));
         }
     }

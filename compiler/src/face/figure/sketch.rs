@@ -105,7 +105,7 @@ pub struct Sketch<'a> {
 }
 
 impl<'a> Sketch<'a> {
-    pub fn new(figure: &'a Figure, width: f32, height: f32) -> Self {
+    pub fn new(figure: &'a Figure, seed: &str, width: f32, height: f32) -> Self {
         let across = if figure.motif == Motif::Rosette { HALF } else { HALF * 1.3 };
         let zoom = (across / width).max(HALF / height);
         let (across, down) = (width * zoom, height * zoom);
@@ -113,7 +113,7 @@ impl<'a> Sketch<'a> {
             figure,
             view: Rect { x: -across, y: -down, width: 2.0 * across, height: 2.0 * down },
             reach: (across.min(FARTHEST), down.min(FARTHEST)),
-            dice: u128::from_le_bytes(key(figure.seed.as_bytes())) as u64,
+            dice: u128::from_le_bytes(key(seed.as_bytes())) as u64,
             body: String::new(),
         }
     }

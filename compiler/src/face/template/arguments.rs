@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use minijinja::value::ValueOrKwargs;
+use minijinja::value::{Rest, ValueOrKwargs};
 use minijinja::{Error, ErrorKind, Value};
 
 use crate::diagnostic::wording;
@@ -26,9 +26,13 @@ pub struct Arguments {
 }
 
 impl Signature {
-    pub fn read(&'static self, values: Vec<ValueOrKwargs>) -> Result<Arguments, Error> {
+    pub fn of_call(&'static self, values: Rest<ValueOrKwargs>) -> Result<Arguments, Error> {
+        self.read(values.0.into_iter().map(ValueOrKwargs::into_value))
+    }
+
+    pub fn read(&'static self, values: impl Iterator<Item = Value>) -> Result<Arguments, Error> {
         let mut arguments = Arguments { signature: self, given: Vec::with_capacity(16) };
-        for (place, value) in values.into_iter().map(ValueOrKwargs::into_value).enumerate() {
+        for (place, value) in values.enumerate() {
             if value.is_kwargs() {
                 for (key, value) in
                     value.as_object().and_then(|all| all.try_iter_pairs()).into_iter().flatten()

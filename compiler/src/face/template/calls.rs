@@ -1,12 +1,13 @@
 //! The calls that a template places things with: `text`, `art`, `figure` and `icon`, and
 //! `measure`, which lets it stack them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use minijinja::value::{Object, ObjectRepr, Rest, ValueKind, ValueOrKwargs};
-use minijinja::{Environment, Error, ErrorKind, State, Value, context};
+use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
+use minijinja::{Environment, Error, State, Value};
 
 use super::arguments::{Arguments, FAR, Signature, refusal};
+use super::{Canvas, Record, component};
 use crate::declare::Fit;
 use crate::diagnostic::wording;
 use crate::face::color::Color;
@@ -14,12 +15,9 @@ use crate::face::figure::{Figure, Motif};
 use crate::face::item::Item;
 use crate::face::layer::Rect;
 use crate::face::picture::Framing;
-use crate::face::split;
-use crate::face::text::{Align, Fonts, Paragraph, Rich, Typesetter, VerticalAlign};
-use crate::model::Game;
+use crate::face::text::{Align, Paragraph, Rich, VerticalAlign};
 
 const DEFAULT_SIZE: f32 = 32.0;
-const MAX_ITEMS: usize = 2000;
 const MAX_TEXT_BYTES: usize = 50_000;
 
 const TEXT: Signature = Signature {
@@ -61,55 +59,14 @@ const FIGURE: Signature = Signature {
 const ICON: Signature =
     Signature { call: "icon", names: &["name", "x", "y", "size", "color"], by_place: 4 };
 
-/// What the calls of one face work on. It travels among the template's values.
-pub struct Canvas {
-    pub game: Arc<Game>,
-    pub fonts: Arc<Fonts>,
-    /// The look's text font, its framing of art, and what seeds the entry's figure.
-    pub font: Arc<str>,
-    pub framing: Framing,
-    pub seed: String,
-    pub work: Mutex<Option<(Typesetter, Vec<Item>)>>,
-}
-
 impl Canvas {
-    /// Its name among the values, which no template can spell.
-    pub const NAME: &str = "<canvas>";
-
-    pub fn of(state: &State) -> Result<Arc<Self>, Error> {
-        let canvas = state.lookup(Self::NAME).and_then(|canvas| canvas.downcast_object());
-        canvas.ok_or_else(|| refusal("there is no card to draw on here".to_owned()))
-    }
-
-    /// Ends the work, and hands over the typesetter and the items in the order called.
-    pub fn finish(&self) -> (Typesetter, Vec<Item>) {
-        let work = self.work.lock().unwrap_or_else(PoisonError::into_inner).take();
-        work.unwrap_or_else(|| (Typesetter::new(&self.fonts), Vec::new()))
-    }
-
-    fn with<T>(&self, task: impl FnOnce(&mut Typesetter, &mut Vec<Item>) -> T) -> T {
-        let mut work = self.work.lock().unwrap_or_else(PoisonError::into_inner);
-        let (typesetter, items) =
-            work.get_or_insert_with(|| (Typesetter::new(&self.fonts), Vec::new()));
-        task(typesetter, items)
-    }
-
-    fn place(&self, item: Item) -> Result<Value, Error> {
-        self.with(|_, items| {
-            if items.len() >= MAX_ITEMS {
-                return Err(ErrorKind::OutOfFuel.into());
-            }
-            items.push(item);
-            Ok(Value::from_safe_string(split::marker(items.len() - 1)))
-        })
-    }
-
     /// The `font` argument, if it names a family that the game has.
     pub(super) fn family(&self, arguments: &Arguments) -> Result<Option<Arc<str>>, Error> {
+        let fonts = &self.supplies.fonts;
         match arguments.string("font")? {
             // A look's fonts are checked where they are written.
-            Some(family) if !self.fonts.has(&family) && !self.fonts.is_reported(&family) => {
-                let known = self.fonts.families.iter().map(String::as_str);
+            Some(family) if !fonts.has(&family) && !fonts.is_reported(&family) => {
+                let known = fonts.families.iter().map(String::as_str);
                 let hint =
                     wording::suggest(&family, known, "list its file in `[game] fonts`, or use");
                 Err(refusal(format!("there is no font family called `{family}`; {hint}")))
@@ -169,38 +126,26 @@ const VERTICAL_ALIGNS: [(&str, VerticalAlign); 3] = [
 ];
 const FITS: [(&str, Fit); 2] = [("cover", Fit::Cover), ("contain", Fit::Contain)];
 
-impl std::fmt::Debug for Canvas {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("canvas")
-    }
-}
-
-impl Object for Canvas {
-    fn repr(self: &Arc<Self>) -> ObjectRepr {
-        ObjectRepr::Plain
-    }
-}
-
 pub fn register(environment: &mut Environment) {
     environment.add_function("text", text);
     environment.add_function("measure", measure);
     environment.add_function("art", art);
     environment.add_function("figure", figure);
     environment.add_function("icon", icon);
+    environment.add_function("component", component::component);
 }
 
 fn text(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, TEXT.read(values.0)?);
+    let (canvas, arguments) = (Canvas::of(state)?, TEXT.of_call(values)?);
     let paragraph = canvas.paragraph(state, &arguments, arguments.area()?)?;
     if paragraph.rich.length() == 0 {
         return Ok(Value::from(""));
     }
-    let fitted = canvas.with(|typesetter, _| typesetter.fit(&paragraph));
-    canvas.place(Item::Text(paragraph, fitted))
+    canvas.place(Item::Text(paragraph, OnceLock::new()))
 }
 
 fn measure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, MEASURE.read(values.0)?);
+    let (canvas, arguments) = (Canvas::of(state)?, MEASURE.of_call(values)?);
     let side = |name| {
         arguments
             .number(name, -FAR..=FAR)
@@ -208,18 +153,18 @@ fn measure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     };
     let area = Rect { x: 0.0, y: 0.0, width: side("width")?, height: side("height")? };
     let paragraph = canvas.paragraph(state, &arguments, area)?;
-    let fitted = canvas.with(|typesetter, _| typesetter.fit(&paragraph));
-    Ok(context! {
-        width => fitted.bounds.width,
-        height => fitted.bounds.height,
-        size => fitted.size,
-        lines => fitted.lines,
-        fits => fitted.fits,
-    })
+    let fitted = canvas.with_typesetter(|typesetter| typesetter.fit(&paragraph));
+    Ok(Record::of([
+        ("width", fitted.bounds.width.into()),
+        ("height", fitted.bounds.height.into()),
+        ("size", fitted.size.into()),
+        ("lines", fitted.lines.into()),
+        ("fits", fitted.fits.into()),
+    ]))
 }
 
 fn art(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, ART.read(values.0)?);
+    let (canvas, arguments) = (Canvas::of(state)?, ART.of_call(values)?);
     let framing = Framing {
         fit: arguments.choice("fit", &FITS)?.unwrap_or(canvas.framing.fit),
         focus: arguments.point("focus")?.unwrap_or(canvas.framing.focus),
@@ -233,14 +178,14 @@ fn art(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
 }
 
 fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, FIGURE.read(values.0)?);
+    let (canvas, arguments) = (Canvas::of(state)?, FIGURE.of_call(values)?);
     let about = match arguments.get("about") {
-        Some(texts) if texts.kind() == ValueKind::Seq => texts.try_iter()?.take(8).collect(),
+        Some(texts) if matches!(texts.kind(), ValueKind::Seq | ValueKind::Iterable) => texts.try_iter()?.take(8).collect(),
         text => Vec::from_iter(text.cloned()),
     };
     let figure = Figure {
         about: about.iter().map(Rich::from_value).collect::<Result<_, _>>()?,
-        seed: arguments.get("seed").map_or_else(|| canvas.seed.clone(), Value::to_string),
+        seed: arguments.get("seed").map(Value::to_string),
         motif: arguments.choice("motif", &Motif::NAMED)?.unwrap_or(Motif::Emblem),
         color: arguments.color("color")?.unwrap_or(Color::BLACK),
         background: arguments.color("background")?.unwrap_or(Color::WHITE),
@@ -251,7 +196,7 @@ fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
 }
 
 fn icon(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, ICON.read(values.0)?);
+    let (canvas, arguments) = (Canvas::of(state)?, ICON.of_call(values)?);
     let (x, y, side) = (arguments.length("x")?, arguments.length("y")?, arguments.length("size")?);
     let (area, color) = (Rect { x, y, width: side, height: side }, arguments.color("color")?);
     match arguments.string("name")? {

@@ -9,8 +9,9 @@ use minijinja::{
     AutoEscape, Environment, Error, ErrorKind, OutputSpan, OutputSpanKind, UndefinedBehavior, Value,
 };
 
+use super::arguments::refusal;
 use super::library::{File, Library, Template};
-use super::{calls, filters};
+use super::{Component, calls, filters};
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::face::assets::{Assets, Fault, join, parent};
 use crate::face::look::{DEFAULT_TEMPLATE, Declared};
@@ -167,6 +168,9 @@ fn environment(files: Arc<BTreeMap<String, Result<File, Fault>>>) -> Environment
     environment.set_formatter(|out, state, value| match value.kind() {
         minijinja::value::ValueKind::None => Ok(()),
         minijinja::value::ValueKind::Bool => Ok(write!(out, "{}", value.is_true())?),
+        _ if value.downcast_object_ref::<Component>().is_some() => Err(refusal(String::from(
+            "a component is printed by `.draw()`, or by the name of one of its values",
+        ))),
         _ => minijinja::escape_formatter(out, state, value),
     });
     environment.set_path_join_callback(|name, from| join(parent(from), name).into());
@@ -178,7 +182,7 @@ fn environment(files: Arc<BTreeMap<String, Result<File, Fault>>>) -> Environment
             Some(Err(Fault::Limit(what) | Fault::Unusable(what, _))) => what,
             Some(Err(Fault::Outside | Fault::Within(..))) | None => "is outside the game's folders",
         };
-        Err(Error::new(ErrorKind::InvalidOperation, format!("`{name}` {why}")))
+        Err(refusal(format!("`{name}` {why}")))
     });
     calls::register(&mut environment);
     filters::register(&mut environment);

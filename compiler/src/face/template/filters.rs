@@ -30,7 +30,7 @@ pub fn register(environment: &mut Environment) {
 }
 
 fn style(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let arguments = STYLE.read(values.0)?;
+    let arguments = STYLE.of_call(values)?;
     let rich = arguments.get("value").map(Rich::from_value).transpose()?.unwrap_or_default();
     state.consume_fuel(rich.0.len() as u64)?;
     let (color, font) = (arguments.color("color")?, Canvas::of(state)?.family(&arguments)?);
@@ -56,7 +56,7 @@ fn icon(name: Option<&str>) -> Value {
 
 fn markup(state: &State, typed: &str) -> Result<Value, Error> {
     state.consume_fuel(typed.len() as u64)?;
-    let text = rules::markup::parse(typed, &Canvas::of(state)?.game.symbols);
+    let text = rules::markup::parse(typed, &Canvas::of(state)?.supplies.game.symbols);
     Ok(Value::from_object(Rich::from_runs(&text.runs)))
 }
 

@@ -183,20 +183,27 @@ impl Library<'_> {
     }
 }
 
-/// The file that each `include`, `import`, `from` and `extends` names; `None` for one that
-/// computes the name.
+/// The file that each `include`, `import`, `from`, `extends` and `component` names; `None` for
+/// one that computes the name.
 fn included(text: &str) -> impl Iterator<Item = Option<&str>> {
     let tags = text.split("{%").skip(1).filter_map(|rest| Some(rest.split_once("%}")?.0));
-    tags.filter_map(|tag| {
+    let by_tags = tags.filter_map(|tag| {
         let (word, rest) = tag.trim_matches(['-', '+']).trim().split_once(char::is_whitespace)?;
-        let quoted = rest
-            .trim_start()
-            .strip_prefix(['"', '\''])
-            .and_then(|rest| rest.split_once(['"', '\'']));
-        let whole = quoted.filter(|(_, after)| !after.contains(['~', '+', '|', '"', '\'']));
+        let whole = quoted(rest).filter(|(_, after)| !after.contains(['~', '+', '|', '"', '\'']));
         matches!(word, "include" | "import" | "from" | "extends")
             .then(|| whole.map(|(name, _)| name))
-    })
+    });
+    let calls =
+        text.split("component").skip(1).filter_map(|rest| rest.trim_start().strip_prefix('('));
+    by_tags.chain(calls.map(|rest| {
+        let (name, after) = quoted(rest)?;
+        after.trim_start().starts_with([',', ')']).then_some(name)
+    }))
+}
+
+/// The string that `text` starts with, and what follows it.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    text.trim_start().strip_prefix(['"', '\''])?.split_once(['"', '\''])
 }
 
 fn hidden_fields(game: &Game, texts: &[(&str, &str)]) -> BTreeSet<String> {

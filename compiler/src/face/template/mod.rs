@@ -2,10 +2,17 @@
 
 mod arguments;
 mod calls;
+mod canvas;
+mod component;
+mod data;
 mod engine;
 mod filters;
 mod library;
+mod record;
 
-pub use calls::Canvas;
+pub use canvas::{Canvas, Rendering, Supplies};
+pub use component::Component;
+pub use data::Data;
 pub use engine::{Engine, Side};
 pub use library::{SHIPPED, Template, shipped_files};
+pub use record::{Pairs, Record};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parley::{Alignment, AlignmentOptions, BreakReason, Line};
 
 use super::shape::{EM, Shaped};
+use super::stanza::Letters;
 use super::{Rich, Typeface, Typesetter};
 use crate::face::color::Color;
 use crate::face::layer::Rect;
@@ -13,10 +14,13 @@ use crate::face::layer::Rect;
 const STEPS: u8 = 16;
 
 /// A blank line's height, as a share of a full one's.
-const BLANK_LINE: f32 = 0.45;
+pub const BLANK_LINE: f32 = 0.45;
 
 /// Forgives rounding, so that text fits a box of the size that it was measured at.
-const SLACK: f32 = 1.0005;
+pub const SLACK: f32 = 1.0005;
+
+/// How many ways of breaking a stanza are remembered.
+const BREAKS_KEPT: usize = 8;
 
 /// The height of capitals, in ems. Lines centre them, whichever font they fell back to.
 pub const CAP_HEIGHT: f32 = 0.71;
@@ -71,6 +75,20 @@ pub struct Fitted {
     splits_word: bool,
 }
 
+/// The lines of a stanza, or of several.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Lines {
+    count: usize,
+    /// Their height in lines, blank ones included.
+    rows: f32,
+    /// At the size that text is shaped at.
+    width: f32,
+    splits_word: bool,
+}
+
+/// A stanza's lines, at the widths and alignments that were asked for last.
+pub type Breaks = Vec<((f32, Align), Lines)>;
+
 impl Paragraph {
     /// Upright text that starts at the top of `area` and does not shrink.
     pub fn new(rich: Arc<Rich>, font: Arc<str>, area: Rect, size: f32) -> Self {
@@ -96,14 +114,19 @@ impl Paragraph {
             term_color: None,
         }
     }
+
+    /// How wide a line may be at `size`, in the units that text is shaped in.
+    fn measure(&self, size: f32) -> f32 {
+        self.area.width * SLACK * EM / size
+    }
 }
 
 impl Typesetter {
     pub fn fit(&mut self, paragraph: &Paragraph) -> Fitted {
-        let shaped = self.shape(&paragraph.rich, &paragraph.typeface);
+        let letters = Letters::of(&paragraph.rich, paragraph.typeface.caps);
         let mut at_step = |step: u8| {
             let shrink = (paragraph.size - paragraph.min_size) * f32::from(step) / f32::from(STEPS);
-            shaped.set(paragraph, paragraph.size - shrink)
+            self.set(&letters, paragraph, paragraph.size - shrink)
         };
         let is_good = |fitted: &Fitted| fitted.fits && !fitted.splits_word;
         let full = at_step(0);
@@ -120,6 +143,42 @@ impl Typesetter {
         }
         best
     }
+
+    fn set(&mut self, letters: &Letters, paragraph: &Paragraph, size: f32) -> Fitted {
+        let (mut all, mut missing, mut is_rtl) = (Lines::default(), None, false);
+        for stanza in letters.stanzas() {
+            self.with_shaped(&stanza, &paragraph.typeface, |shaped| {
+                let own = shaped.lines(paragraph, size);
+                all.count += own.count;
+                all.rows += own.rows;
+                all.width = all.width.max(own.width);
+                all.splits_word |= own.splits_word;
+                missing = missing.or(shaped.missing);
+                is_rtl |= shaped.layout.is_rtl();
+            });
+        }
+        let Lines { count: lines, rows, width, splits_word } = all;
+        let (area, width) = (paragraph.area, width * (size / EM));
+        let height = rows * paragraph.leading * size;
+        let fits = height <= area.height * SLACK
+            && width <= area.width * SLACK * SLACK
+            && paragraph.max_lines.is_none_or(|most| lines <= most);
+        let across = match (paragraph.align, is_rtl) {
+            (Align::Center, _) => 0.5,
+            (Align::Right, _) | (Align::End, false) | (Align::Start | Align::Justify, true) => 1.0,
+            (Align::Left, _) | (Align::End, true) | (Align::Start | Align::Justify, false) => 0.0,
+        };
+        let down = match paragraph.valign {
+            VerticalAlign::Top => 0.0,
+            VerticalAlign::Middle => 0.5,
+            VerticalAlign::Bottom => 1.0,
+        };
+        let spare =
+            |room: f32, used: f32| if room.is_finite() { (room - used).max(0.0) } else { 0.0 };
+        let x = area.x + across * spare(area.width, width);
+        let y = area.y + down * spare(area.height, height);
+        Fitted { size, lines, bounds: Rect { x, y, width, height }, fits, missing, splits_word }
+    }
 }
 
 impl Shaped {
@@ -134,7 +193,7 @@ impl Shaped {
             Align::Justify => Alignment::Justify,
         };
         self.layout.set_alignment(alignment, AlignmentOptions::default());
-        let width = paragraph.area.width * SLACK * EM / size;
+        let width = paragraph.measure(size);
         self.layout.break_all_lines(width.is_finite().then_some(width));
     }
 
@@ -144,47 +203,27 @@ impl Shaped {
         if is_blank { BLANK_LINE } else { 1.0 }
     }
 
-    fn set(&mut self, paragraph: &Paragraph, size: f32) -> Fitted {
-        let (area, scale) = (paragraph.area, size / EM);
-        let is_one_line = self.natural_width * scale <= area.width && !self.text.contains('\n');
-        let (lines, rows, width, splits_word) = if self.text.is_empty() {
-            (0, 0.0, 0.0, false)
-        } else if is_one_line {
-            (1, 1.0, self.natural_width * scale, false)
-        } else {
-            self.break_lines(paragraph, size);
-            let heights = self.layout.lines().map(|line| self.height_of(&line));
-            let (lines, rows) =
-                heights.fold((0, 0.0), |(n, sum), h| (n + usize::from(h >= 1.0), sum + h));
-            let splits =
-                self.layout.lines().any(|line| line.break_reason() == BreakReason::Emergency);
-            (lines, rows, self.layout.width() * scale, splits)
-        };
-        let height = rows * paragraph.leading * size;
-        let fits = height <= area.height * SLACK
-            && width <= area.width * SLACK * SLACK
-            && paragraph.max_lines.is_none_or(|most| lines <= most);
-        let across = match (paragraph.align, self.layout.is_rtl()) {
-            (Align::Center, _) => 0.5,
-            (Align::Right, _) | (Align::End, false) | (Align::Start | Align::Justify, true) => 1.0,
-            (Align::Left, _) | (Align::End, true) | (Align::Start | Align::Justify, false) => 0.0,
-        };
-        let down = match paragraph.valign {
-            VerticalAlign::Top => 0.0,
-            VerticalAlign::Middle => 0.5,
-            VerticalAlign::Bottom => 1.0,
-        };
-        let spare =
-            |room: f32, used: f32| if room.is_finite() { (room - used).max(0.0) } else { 0.0 };
-        let x = area.x + across * spare(area.width, width);
-        let y = area.y + down * spare(area.height, height);
-        Fitted {
-            size,
-            lines,
-            bounds: Rect { x, y, width, height },
-            fits,
-            missing: self.missing,
-            splits_word,
+    fn lines(&mut self, paragraph: &Paragraph, size: f32) -> Lines {
+        let is_one_line = self.natural_width * (size / EM) <= paragraph.area.width;
+        if self.text.trim().is_empty() {
+            return Lines { rows: BLANK_LINE, ..Lines::default() };
+        } else if is_one_line && !self.text.contains('\n') {
+            return Lines { count: 1, rows: 1.0, width: self.natural_width, splits_word: false };
         }
+        let asked = (paragraph.measure(size), paragraph.align);
+        if let Some((_, lines)) = self.breaks.iter().find(|(known, _)| *known == asked) {
+            return *lines;
+        }
+        self.break_lines(paragraph, size);
+        let mut lines = Lines { width: self.layout.width(), ..Lines::default() };
+        for line in self.layout.lines() {
+            let height = self.height_of(&line);
+            lines.count += usize::from(height >= 1.0);
+            lines.rows += height;
+            lines.splits_word |= line.break_reason() == BreakReason::Emergency;
+        }
+        self.breaks.truncate(BREAKS_KEPT - 1);
+        self.breaks.insert(0, (asked, lines));
+        lines
     }
 }

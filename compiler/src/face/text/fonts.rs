@@ -34,6 +34,8 @@ pub struct Fonts {
     collection: Collection,
     /// By the id of the file's data, and the index in the file.
     faces: BTreeMap<(u64, u32), Arc<Font>>,
+    /// The ids of the shipped files' data.
+    shipped: Vec<u64>,
     /// Every family, in the order that text falls back to them.
     pub families: Vec<String>,
     /// Of every font, in order.
@@ -48,6 +50,7 @@ impl Fonts {
         let mut fonts = Self {
             collection,
             faces: BTreeMap::new(),
+            shipped: Vec::new(),
             families: Vec::new(),
             keys: Vec::new(),
             reported: Vec::new(),
@@ -55,6 +58,7 @@ impl Fonts {
         for &(bytes, key) in SHIPPED.iter() {
             fonts.register(Arc::new(bytes), key);
         }
+        fonts.shipped = fonts.faces.keys().map(|(id, _)| *id).collect();
         for (at, path) in game.settings.fonts.iter().enumerate() {
             match assets.read(&join("", path), MAX_BYTES).and_then(usable) {
                 Ok(bytes) => {
@@ -80,6 +84,10 @@ impl Fonts {
 
     pub fn is_reported(&self, family: &str) -> bool {
         self.reported.iter().any(|reported| reported == family)
+    }
+
+    pub fn is_shipped(&self, data: &FontData) -> bool {
+        self.shipped.contains(&data.data.id())
     }
 
     pub fn face(&self, data: &FontData) -> Option<&Arc<Font>> {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use parley::{Cluster, PositionedLayoutItem};
+use parley::{Cluster, Line, PositionedLayoutItem};
 
-use super::fit::CAP_HEIGHT;
+use super::fit::{BLANK_LINE, CAP_HEIGHT};
 use super::outline::Synthetic;
 use super::shape::{EM, ICON_SIDE, share};
+use super::stanza::Letters;
 use super::{Fitted, Fonts, Paragraph, Piece, Typesetter, ties};
 use crate::face::color::Color;
 use crate::face::layer::{Glyph, GlyphRun, Rect};
@@ -26,6 +27,8 @@ pub struct Ink {
 /// Where the next glyph goes.
 struct Pen<'a> {
     paragraph: &'a Paragraph,
+    /// The stanza's pieces and text.
+    pieces: &'a [Piece],
     text: &'a str,
     fonts: &'a Fonts,
     /// From the units that text is shaped in to card coordinates.
@@ -37,43 +40,52 @@ struct Pen<'a> {
 impl Typesetter {
     pub fn ink(&mut self, paragraph: &Paragraph, fitted: &Fitted, scale: Scale) -> Ink {
         let fonts = Arc::clone(&self.fonts);
-        let shaped = self.shape(&paragraph.rich, &paragraph.typeface);
-        shaped.break_lines(paragraph, fitted.size);
         let size = fitted.size * scale.factor;
         let (left, mut top) = (scale.rect(paragraph.area).x, scale.rect(fitted.bounds).y);
-        let (zoom, text) = (size / EM, shaped.text.as_str());
         let mut ink = Ink::default();
-        for line in shaped.layout.lines() {
-            let baseline = top + size * (paragraph.leading + CAP_HEIGHT) / 2.0;
-            let mut pen = Pen { paragraph, text, fonts: &fonts, zoom, x: left, baseline };
-            let mut last_run = None;
-            for item in line.items() {
-                match item {
-                    PositionedLayoutItem::InlineBox(icon) => {
-                        pen.x = left + (icon.x + icon.width / 2.0) * zoom;
-                        pen.icon(icon.id as usize, &mut ink);
-                    }
-                    // A run comes once for each of its styles, but only the whole has clusters.
-                    PositionedLayoutItem::GlyphRun(part)
-                        if last_run != Some(part.run().index()) =>
-                    {
-                        last_run = Some(part.run().index());
-                        pen.x = left + part.offset() * zoom;
-                        let clusters: Vec<_> = part.run().visual_clusters().collect();
-                        for styled in clusters.chunk_by(|a, b| a.style_index() == b.style_index()) {
-                            pen.run(styled, &mut ink);
-                        }
-                    }
-                    PositionedLayoutItem::GlyphRun(_) => {}
-                }
+        for stanza in Letters::of(&paragraph.rich, paragraph.typeface.caps).stanzas() {
+            if stanza.text.trim().is_empty() {
+                top += BLANK_LINE * paragraph.leading * size;
+                continue;
             }
-            top += shaped.height_of(&line) * paragraph.leading * size;
+            self.with_shaped(&stanza, &paragraph.typeface, |shaped| {
+                shaped.break_lines(paragraph, fitted.size);
+                let (pieces, text, zoom) = (stanza.pieces, shaped.text.as_str(), size / EM);
+                for line in shaped.layout.lines() {
+                    let baseline = top + size * (paragraph.leading + CAP_HEIGHT) / 2.0;
+                    Pen { paragraph, pieces, text, fonts: &fonts, zoom, x: left, baseline }
+                        .line(&line, &mut ink);
+                    top += shaped.height_of(&line) * paragraph.leading * size;
+                }
+            });
         }
         ink
     }
 }
 
 impl Pen<'_> {
+    fn line(mut self, line: &Line<usize>, ink: &mut Ink) {
+        let (left, mut last_run) = (self.x, None);
+        for item in line.items() {
+            match item {
+                PositionedLayoutItem::InlineBox(icon) => {
+                    self.x = left + (icon.x + icon.width / 2.0) * self.zoom;
+                    self.icon(icon.id as usize, ink);
+                }
+                // A run comes once for each of its styles, but only the whole has clusters.
+                PositionedLayoutItem::GlyphRun(part) if last_run != Some(part.run().index()) => {
+                    last_run = Some(part.run().index());
+                    self.x = left + part.offset() * self.zoom;
+                    let clusters: Vec<_> = part.run().visual_clusters().collect();
+                    for styled in clusters.chunk_by(|a, b| a.style_index() == b.style_index()) {
+                        self.run(styled, ink);
+                    }
+                }
+                PositionedLayoutItem::GlyphRun(_) => {}
+            }
+        }
+    }
+
     fn color(&self, piece: &Piece) -> Color {
         let of_term = self.paragraph.term_color.filter(|_| piece.term);
         piece.color.or(of_term).unwrap_or(self.paragraph.color)
@@ -81,7 +93,7 @@ impl Pen<'_> {
 
     /// An icon, centred on the pen and on the height of capitals.
     fn icon(&self, index: usize, ink: &mut Ink) {
-        let Some(piece) = self.paragraph.rich.0.get(index) else { return };
+        let Some(piece) = self.pieces.get(index) else { return };
         let em = EM * self.zoom * share(piece);
         let side = em * ICON_SIDE;
         let (x, y) = (self.x - side / 2.0, self.baseline - (em * CAP_HEIGHT + side) / 2.0);
@@ -92,7 +104,7 @@ impl Pen<'_> {
     /// Clusters of one font and style, from left to right.
     fn run(&mut self, clusters: &[Cluster<usize>], ink: &mut Ink) -> Option<()> {
         let first = clusters.first()?;
-        let (run, piece) = (first.run(), self.paragraph.rich.0.get(first.style().brush)?);
+        let (run, piece) = (first.run(), self.pieces.get(first.style().brush)?);
         let size = run.font_size() * self.zoom;
         let shown = || clusters.iter().filter(|cluster| !cluster.is_hard_line_break());
         let start = shown().map(|cluster| cluster.text_range().start).min()?;

@@ -36,6 +36,12 @@ impl Piece {
     pub fn plain(text: impl Into<Arc<str>>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
+
+    pub fn is_plain(&self) -> bool {
+        let Self { text: _, icon, term, bold, italic, caps, color, font, percent } = self;
+        !(*icon || *term || *bold || *italic || *caps)
+            && (color.is_none() && font.is_none() && percent.is_none())
+    }
 }
 
 impl Rich {
@@ -63,8 +69,11 @@ impl Rich {
 
     /// A string if no piece has a style, so that templates can compare it with one.
     pub fn into_value(self) -> Value {
-        let is_plain = self.0.iter().all(|piece| *piece == Piece::plain(Arc::clone(&piece.text)));
-        if is_plain { Value::from(self.to_string()) } else { Value::from_object(self) }
+        match &self.0[..] {
+            [only] if only.is_plain() => Value::from(&*only.text),
+            pieces if pieces.iter().all(Piece::is_plain) => Value::from(self.to_string()),
+            _ => Value::from_object(self),
+        }
     }
 
     /// The same text with each sentence on a new line, but for those in brackets or quotes.

@@ -1,15 +1,21 @@
 //! Shapes text once, at one size. Nothing is hinted, so every other size is a multiple of it.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use parley::{
     FontContext, FontFamily, FontFamilyName, FontStyle, FontWeight, InlineBox, InlineBoxKind,
     Layout, LayoutContext, OverflowWrap, TextStyle,
 };
+use quick_cache::Weighter;
+use quick_cache::unsync::Cache;
 
-use super::{Fonts, Piece, Rich, ties};
+use super::fit::Breaks;
+use super::roomy::Widths;
+use super::stanza::Stanza;
+use super::{Fonts, Piece, ties};
+use crate::face::fingerprint::{self, Fingerprint};
 
 /// The size that text is shaped at.
 pub const EM: f32 = 100.0;
@@ -20,8 +26,8 @@ const ICON_ADVANCE: f32 = 1.13;
 
 const BOLD: u16 = 700;
 
-/// How many shaped texts make a generation. Labels come round within one; rules seldom do.
-const GENERATION: usize = 256;
+/// Room for some thousands of shaped sentences.
+const KEPT_BYTES: u64 = 16 << 20;
 
 /// All that decides a text's shapes, apart from the text.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -38,12 +44,13 @@ pub struct Typeface {
 
 pub struct Shaped {
     pub text: String,
-    /// Brushes and inline boxes' ids are indices of pieces.
+    /// Brushes and inline boxes' ids are indices of the stanza's pieces.
     pub layout: Layout<usize>,
     /// How wide its longest line is when nothing wraps.
     pub natural_width: f32,
     /// The first character that no font has.
     pub missing: Option<char>,
+    pub breaks: Breaks,
 }
 
 /// Shapes and lays out text, on one thread at a time.
@@ -51,9 +58,17 @@ pub struct Typesetter {
     pub(super) fonts: Arc<Fonts>,
     font_context: FontContext,
     layout_context: LayoutContext<usize>,
-    shaped: HashMap<(Arc<Rich>, Typeface), Shaped>,
-    /// The generation before. What is not asked for again goes with it.
-    older: HashMap<(Arc<Rich>, Typeface), Shaped>,
+    shaped: Cache<Fingerprint, Box<Shaped>, Size, RandomState>,
+    pub(super) widths: Widths,
+}
+
+/// Roughly how many bytes a shaped stanza holds.
+struct Size;
+
+impl Weighter<Fingerprint, Box<Shaped>> for Size {
+    fn weight(&self, _: &Fingerprint, shaped: &Box<Shaped>) -> u64 {
+        2000 + 60 * shaped.text.len() as u64
+    }
 }
 
 impl Typesetter {
@@ -62,74 +77,53 @@ impl Typesetter {
             fonts: Arc::clone(fonts),
             font_context: fonts.context(),
             layout_context: LayoutContext::new(),
-            shaped: HashMap::new(),
-            older: HashMap::new(),
+            shaped: Cache::with(KEPT_BYTES, Size, RandomState::default(), Default::default()),
+            widths: Widths::default(),
         }
     }
 
-    pub(super) fn shape(&mut self, rich: &Arc<Rich>, typeface: &Typeface) -> &mut Shaped {
-        if self.shaped.len() >= GENERATION {
-            std::mem::swap(&mut self.shaped, &mut self.older);
-            self.shaped.clear();
+    pub(super) fn with_shaped<T>(
+        &mut self,
+        stanza: &Stanza,
+        typeface: &Typeface,
+        task: impl FnOnce(&mut Shaped) -> T,
+    ) -> T {
+        let key = fingerprint::of((typeface, stanza));
+        if let Some(mut shaped) = self.shaped.get_mut(&key) {
+            return task(&mut shaped);
         }
-        self.shaped.entry((Arc::clone(rich), typeface.clone())).or_insert_with_key(|key| {
-            if let Some(shaped) = self.older.remove(key) {
-                return shaped;
+        let mut shaped = Box::new(self.shape(stanza, typeface));
+        let outcome = task(&mut shaped);
+        self.shaped.insert(key, shaped);
+        outcome
+    }
+
+    fn shape(&mut self, stanza: &Stanza, typeface: &Typeface) -> Shaped {
+        let (mut text, mut ends) = (stanza.text.to_owned(), stanza.ends().collect::<Vec<_>>());
+        ties::tie(&mut text, &mut ends, stanza.pieces);
+        let mut builder =
+            self.layout_context.style_run_builder(&mut self.font_context, &text, 1.0, false);
+        let mut start = 0;
+        for (index, (piece, end)) in stanza.pieces.iter().zip(ends).enumerate() {
+            if end > start {
+                let style = builder.push_style(style(piece, index, typeface, &self.fonts));
+                builder.push_style_run(style, start..end);
             }
-            let (text, ends) = flatten(rich, typeface.caps);
-            let mut builder =
-                self.layout_context.style_run_builder(&mut self.font_context, &text, 1.0, false);
-            let mut start = 0;
-            for (index, (piece, end)) in rich.0.iter().zip(ends).enumerate() {
-                if end > start {
-                    let style = builder.push_style(style(piece, index, typeface, &self.fonts));
-                    builder.push_style_run(style, start..end);
-                }
-                if piece.icon {
-                    builder.push_inline_box(icon_box(piece, index, start));
-                }
-                start = end;
+            if piece.icon {
+                builder.push_inline_box(icon_box(piece, index, start));
             }
-            let mut layout = if text.is_empty() { Layout::new() } else { builder.build(&text) };
-            layout.break_all_lines(None);
-            Shaped {
-                natural_width: layout.width(),
-                missing: first_missing(&layout, &text),
-                text,
-                layout,
-            }
-        })
+            start = end;
+        }
+        let mut layout = if text.is_empty() { Layout::new() } else { builder.build(&text) };
+        layout.break_all_lines(None);
+        let (natural_width, missing) = (layout.width(), first_missing(&layout, &text));
+        Shaped { text, layout, natural_width, missing, breaks: Breaks::new() }
     }
 }
 
 /// A piece's size, as a share of the size of the text round it.
 pub fn share(piece: &Piece) -> f32 {
     piece.percent.map_or(1.0, |percent| f32::from(percent) / 100.0)
-}
-
-/// The text that is shaped, with no space at its end, and where each piece ends in it.
-fn flatten(rich: &Rich, caps: bool) -> (String, Vec<usize>) {
-    let (mut text, mut ends) = (String::new(), Vec::new());
-    for piece in &rich.0 {
-        let typed = if text.is_empty() { piece.text.trim_start() } else { &piece.text };
-        let letters = typed.chars().filter_map(|letter| match letter {
-            '\t' => Some(' '),
-            '\n' | '\u{2028}' | '\u{2029}' => Some('\n'),
-            _ => (!letter.is_control()).then_some(letter),
-        });
-        if piece.icon {
-            text.push('\u{fffc}');
-        } else if caps || piece.caps {
-            text.extend(letters.flat_map(char::to_uppercase));
-        } else {
-            text.extend(letters);
-        }
-        ends.push(text.len());
-    }
-    text.truncate(text.trim_end().len());
-    let mut ends: Vec<_> = ends.into_iter().map(|end| end.min(text.len())).collect();
-    ties::tie(&mut text, &mut ends, rich);
-    (text, ends)
 }
 
 fn style<'a>(

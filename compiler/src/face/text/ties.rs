@@ -1,17 +1,17 @@
 //! Keeps a number on one line with what it counts: "Poison 1", "6 damage", "+2 Power".
 
-use super::Rich;
+use super::Piece;
 use crate::face::layer::GlyphRun;
 
 const TIE: &str = "\u{a0}";
 
-/// Turns those spaces into ones that do not break. `ends` are where the pieces of `rich` end.
-pub fn tie(text: &mut String, ends: &mut [usize], rich: &Rich) {
+/// Turns those spaces into ones that do not break. `ends` are where the pieces end.
+pub fn tie(text: &mut String, ends: &mut [usize], pieces: &[Piece]) {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return;
     }
     let is_term = |at: usize| {
-        let piece = rich.0.get(ends.partition_point(|end| *end <= at));
+        let piece = pieces.get(ends.partition_point(|end| *end <= at));
         piece.is_some_and(|piece| piece.term)
     };
     let (mut spaces, mut start, mut was_tied) = (Vec::new(), 0, false);

@@ -1,12 +1,17 @@
 //! An entry as a template sees it. All that a face can print passes through here, so that the
 //! stamp can hash it.
 
+mod shared;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::{Value, context};
 
+pub use self::shared::Views;
+
 use super::look::Looks;
 use super::rarity;
+use super::template::{Pairs, Record};
 use super::text::{Piece, Rich};
 use crate::declare::{FieldDecl, Kind, Shape};
 use crate::diagnostic::wording;
@@ -18,34 +23,14 @@ const SET_APART: [&str; 6] = ["name", "rules", "flavor", "art", "artist", "copie
 
 pub struct Viewer<'a> {
     pub game: &'a Game,
+    pub views: &'a Views,
     pub looks: &'a Looks<'a>,
     /// The fields with `show = false` that the template reads all the same.
     pub hidden: &'a BTreeSet<String>,
 }
 
-type Pairs = Vec<(&'static str, Value)>;
-
-/// What templates see as `game`. It has no version, so that a new version changes no card.
-pub fn game(game: &Game) -> Value {
-    let name = game.settings.name();
-    let code = game
-        .settings
-        .code
-        .clone()
-        .unwrap_or_else(|| set_code(if name.is_ascii() { &name } else { &game.settings.id }));
-    context! { id => game.settings.id.as_str(), name, code }
-}
-
-/// A name's initials, or the start of a name of one word.
-fn set_code(name: &str) -> String {
-    let words: Vec<_> =
-        name.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
-    let letters: String = match words[..] {
-        [only] => only.chars().take(3).collect(),
-        _ => words.iter().filter_map(|word| word.chars().next()).take(4).collect(),
-    };
-    letters.to_uppercase()
-}
+/// A field's name, declaration and value.
+type Shown<'a> = (&'a str, &'a FieldDecl, &'a model::Value);
 
 impl Viewer<'_> {
     /// The keys and values of `entry`, but for its stamp.
@@ -58,17 +43,13 @@ impl Viewer<'_> {
             ("faction", &roles.faction),
         ]
         .map(|(role, field)| (role, field.as_deref().unwrap_or(role)));
-        let mut pairs = self.common(kind, entry, &roles.map(|(_, field)| field));
+        let shown = shown(kind, entry);
+        let mut pairs = self.common(kind, entry, &shown, &roles.map(|(_, field)| field));
         for (role, name) in roles {
-            let shown = shown(kind, entry).find(|(field, ..)| *field == name);
-            let field = shown.map(|(_, decl, value)| {
-                let mut field = self.field(name, decl, value);
-                // For rarity alone, so that a new type or faction changes no other card's stamp.
-                field.extend(
-                    (role == "rarity").then(|| rank(self.game, decl, value)).into_iter().flatten(),
-                );
-                Value::from_pairs(field)
-            });
+            let shown = shown.iter().find(|(field, ..)| *field == name);
+            // For rarity alone, so that a new type or faction changes no other card's stamp.
+            let is_ranked = role == "rarity";
+            let field = shown.map(|(_, decl, value)| self.field(name, decl, value, is_ranked));
             pairs.push((role, field.into()));
         }
         pairs.extend([
@@ -82,9 +63,9 @@ impl Viewer<'_> {
     }
 
     /// What an entry and a part both have.
-    fn common(&self, kind: &Kind, entry: &Entry, roles: &[&str]) -> Pairs {
+    fn common(&self, kind: &Kind, entry: &Entry, shown: &[Shown], roles: &[&str]) -> Pairs {
         let (mut stats, mut details, mut texts) = (Vec::new(), Vec::new(), Vec::new());
-        for (name, decl, value) in shown(kind, entry) {
+        for &(name, decl, value) in shown {
             let default = decl.default.as_ref().and_then(|default| default.number());
             let goes_without_saying =
                 decl.built_in && default.is_some() && default == value.number();
@@ -97,17 +78,17 @@ impl Viewer<'_> {
                 (_, model::Value::Rules(_) | model::Value::Text(_)) => &mut texts,
                 _ => &mut details,
             };
-            list.push(Value::from_pairs(self.field(name, decl, value)));
+            list.push(self.field(name, decl, value, false));
         }
-        let printed = |wanted: &str| {
-            let field = shown(kind, entry).find(|(name, ..)| *name == wanted);
-            Value::from(field.map(|(.., value)| self.raw(value)))
-        };
         let readable = kind.fields.iter().filter(|(name, decl)| {
             !decl.private && *name != "copies" && (decl.show || self.hidden.contains(*name))
         });
-        let fields =
-            readable.map(|(name, _)| (name, Value::from(entry.get(name).map(|v| self.raw(v)))));
+        let raw = |name: &str| Value::from(entry.get(name).map(|value| self.raw(value)));
+        let fields = Value::from_pairs(readable.map(|(name, _)| (name, raw(name))));
+        let printed = |wanted: &str| {
+            let is_shown = shown.iter().any(|(name, ..)| *name == wanted);
+            Value::from(fields.get_attr(wanted).ok().filter(|_| is_shown))
+        };
         let is_named = kind.fields.get("name").is_none_or(|name| name.show);
         let rules_label = kind.fields.get("rules").map(|rules| rules.label.as_str());
         vec![
@@ -118,7 +99,7 @@ impl Viewer<'_> {
             ("rules", printed("rules")),
             ("rules_label", rules_label.filter(|label| !["Rules", ""].contains(label)).into()),
             ("flavor", printed("flavor")),
-            ("fields", Value::from_pairs(fields)),
+            ("fields", fields),
             ("stats", stats.into()),
             ("details", details.into()),
             ("texts", texts.into()),
@@ -130,16 +111,31 @@ impl Viewer<'_> {
         let groups = kind.parts.iter().map(|(name, kind)| {
             let siblings = entry.parts_of(name);
             let parts = siblings.iter().zip(chances(siblings)).map(|(part, chance)| {
-                let mut pairs = self.common(kind, part, &[]);
+                let mut pairs = self.common(kind, part, &shown(kind, part), &[]);
                 pairs.push(("chance", chance.into()));
-                Value::from_pairs(pairs)
+                Record::sorted(pairs)
             });
             (name, parts.collect::<Value>())
         });
         Value::from_pairs(groups)
     }
 
-    fn field(&self, name: &str, decl: &FieldDecl, value: &model::Value) -> Pairs {
+    fn field(&self, name: &str, decl: &FieldDecl, value: &model::Value, is_ranked: bool) -> Value {
+        let make = || {
+            let mut pairs = self.pairs_of_field(name, decl, value);
+            pairs.extend(is_ranked.then(|| rank(self.game, decl, value)).into_iter().flatten());
+            Record::sorted(pairs)
+        };
+        let short = match value {
+            model::Value::Word(word) => Ok(word),
+            model::Value::Int(n) => Err(n),
+            _ => return make(),
+        };
+        let from = (std::ptr::from_ref(decl), self.looks.identity(), short, is_ranked);
+        self.views.once("field", from, make)
+    }
+
+    fn pairs_of_field(&self, name: &str, decl: &FieldDecl, value: &model::Value) -> Pairs {
         let choice = value.text().filter(|_| matches!(decl.shape, Shape::Choice(_)));
         let chosen = self.looks.icon(name, value).and_then(|icon| self.known_icon(icon));
         let namesake = || self.known_icon(&choice.unwrap_or(name).to_lowercase());
@@ -169,21 +165,24 @@ impl Viewer<'_> {
                     Some(Mark::Icon(_)) | None => None,
                 }
             });
-        let mut seen = BTreeSet::new();
-        let terms = marks
-            .filter(|mark| seen.insert(*mark))
-            .filter_map(|(kind, id)| self.game.entry(kind, id));
-        let terms = terms.map(|term| {
-            let reminder = term.get("reminder").filter(|_| self.looks.reminders());
-            context! {
-                id => term.id.as_str(),
-                kind => term.kind.as_str(),
-                name => self.name(term).into_value(),
-                icon => self.known_icon(term.text("icon").unwrap_or(&term.id)),
-                reminder => reminder.map(|reminder| self.raw(reminder)),
-            }
+        let (mut seen, has_reminders) = (BTreeSet::new(), self.looks.reminders());
+        let terms = marks.filter(|mark| seen.insert(*mark)).map(|(kind, id)| {
+            self.views.once("term", (kind, id, has_reminders), || {
+                self.game.entry(kind, id).map(|term| self.term(term, has_reminders)).into()
+            })
         });
-        terms.collect()
+        terms.filter(|term| !term.is_none()).collect()
+    }
+
+    fn term(&self, term: &Entry, has_reminder: bool) -> Value {
+        let reminder = term.get("reminder").filter(|_| has_reminder);
+        Record::of([
+            ("id", term.id.as_str().into()),
+            ("kind", term.kind.as_str().into()),
+            ("name", self.name(term).into_value()),
+            ("icon", self.known_icon(term.text("icon").unwrap_or(&term.id)).into()),
+            ("reminder", reminder.map(|reminder| self.raw(reminder)).into()),
+        ])
     }
 
     fn name(&self, entry: &Entry) -> Rich {
@@ -281,11 +280,8 @@ fn rank(game: &Game, decl: &FieldDecl, value: &model::Value) -> [(&'static str, 
 }
 
 /// The fields that a face prints, in the order declared.
-fn shown<'a>(
-    kind: &'a Kind,
-    entry: &'a Entry,
-) -> impl Iterator<Item = (&'a str, &'a FieldDecl, &'a model::Value)> {
-    entry.fields.iter().filter_map(|(name, field)| {
+fn shown<'a>(kind: &'a Kind, entry: &'a Entry) -> Vec<Shown<'a>> {
+    let shown = entry.fields.iter().filter_map(|(name, field)| {
         let decl = kind.fields.get(name).filter(|decl| decl.show && !decl.private)?;
         let is_empty = match &field.value {
             model::Value::Bool(yes) => !yes,
@@ -296,7 +292,8 @@ fn shown<'a>(
             _ => false,
         };
         (!is_empty).then_some((name.as_str(), decl, &field.value))
-    })
+    });
+    shown.collect()
 }
 
 /// How likely each weighted part is among those of its priority, in percent. There is no one

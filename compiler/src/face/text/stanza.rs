@@ -1,0 +1,108 @@
+//! Cuts text at its line breaks. Each stanza is shaped by itself, so that a sentence which many
+//! cards have on a line of its own is shaped once.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use super::{Piece, Rich};
+
+/// What stands in the text for an icon.
+const ICON: char = '\u{fffc}';
+
+/// The letters that are shaped, with no space at either end.
+pub struct Letters<'a> {
+    pieces: &'a [Piece],
+    pub text: String,
+    /// Where each piece ends in the text.
+    ends: Vec<usize>,
+}
+
+pub struct Stanza<'a> {
+    pub text: &'a str,
+    /// Those that have letters in it.
+    pub pieces: &'a [Piece],
+    ends: &'a [usize],
+    start: usize,
+}
+
+impl<'a> Letters<'a> {
+    pub fn of(rich: &'a Rich, caps: bool) -> Self {
+        let mut text = String::with_capacity(rich.length());
+        let mut ends = Vec::with_capacity(rich.0.len());
+        for piece in &rich.0 {
+            let typed = if text.is_empty() { piece.text.trim_start() } else { &piece.text };
+            let letters = typed.chars().filter_map(|letter| match letter {
+                '\t' => Some(' '),
+                '\n' | '\u{2028}' | '\u{2029}' => Some('\n'),
+                _ => (!letter.is_control()).then_some(letter),
+            });
+            if piece.icon {
+                text.push(ICON);
+            } else if caps || piece.caps {
+                text.extend(letters.flat_map(char::to_uppercase));
+            } else if typed.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+                text.push_str(typed);
+            } else {
+                text.extend(letters);
+            }
+            ends.push(text.len());
+        }
+        text.truncate(text.trim_end().len());
+        Self { pieces: &rich.0, text, ends }
+    }
+
+    /// None for no text, and an empty one for each blank line.
+    pub fn stanzas(&self) -> impl Iterator<Item = Stanza<'_>> {
+        // Text that may be read from the right stays whole, since its lines share one direction.
+        let is_split = self.text.is_ascii() || self.text.chars().all(is_read_from_the_left);
+        let count = if self.text.is_empty() {
+            0
+        } else if is_split {
+            usize::MAX
+        } else {
+            1
+        };
+        let mut start = 0;
+        self.text.splitn(count, '\n').map(move |line| {
+            let range = start..start + line.len();
+            start = range.end + 1;
+            self.stanza(range)
+        })
+    }
+
+    fn stanza(&self, range: Range<usize>) -> Stanza<'_> {
+        let first = self.ends.partition_point(|end| *end <= range.start);
+        let last = self.ends.partition_point(|end| *end < range.end);
+        let pieces = if range.is_empty() { 0..0 } else { first..last + 1 };
+        Stanza {
+            start: range.start,
+            text: &self.text[range],
+            pieces: &self.pieces[pieces.clone()],
+            ends: &self.ends[pieces],
+        }
+    }
+}
+
+/// Latin, Greek and Cyrillic, common signs, and icons.
+fn is_read_from_the_left(letter: char) -> bool {
+    matches!(letter, ..'\u{590}' | '\u{2010}'..='\u{2027}' | '\u{2070}'..='\u{2bff}' | ICON)
+}
+
+impl Stanza<'_> {
+    /// Where each of its pieces ends in its text.
+    pub fn ends(&self) -> impl Iterator<Item = usize> {
+        self.ends.iter().map(|end| (end - self.start).min(self.text.len()))
+    }
+}
+
+/// Of all that bears on its shapes, which colours and the names of icons do not.
+impl Hash for Stanza<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+        for (piece, end) in self.pieces.iter().zip(self.ends()) {
+            let Piece { text: _, caps: _, color: _, icon, term, bold, italic, font, percent } =
+                piece;
+            (end, icon, term, bold, italic, font, percent).hash(state);
+        }
+    }
+}
