@@ -1,6 +1,7 @@
 //! Looks, art and templates, as an artist meets them.
 
 mod art;
+mod component;
 mod limits;
 mod stamp;
 mod template;

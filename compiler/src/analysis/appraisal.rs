@@ -175,7 +175,7 @@ fn appraise(
 
 /// Why no budget could judge all of an entry, if that is so.
 fn unpriceable(game: &Game, entry: &Entry) -> Option<String> {
-    if entry.all_rules().any(|rules| rules.has_free_text) {
+    if entry.gist.has_free_text {
         return Some("it has free text".into());
     }
     let kind = game.kinds.get(&entry.kind)?;

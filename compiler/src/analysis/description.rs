@@ -31,14 +31,16 @@ pub fn of_game(game: &Game) -> Vec<Described<'_>> {
         .collect()
 }
 
+/// Whether comparisons look at an entry.
+pub fn is_compared(kind: &Kind, entry: &Entry) -> bool {
+    let has_mechanics = effect_rules(kind, entry).next().is_some()
+        || kind.fields.iter().any(|(name, decl)| decl.mechanic && entry.fields.contains_key(name));
+    kind.compare && !entry.broken && !entry.shipped && has_mechanics
+}
+
 impl<'a> Described<'a> {
-    fn new(kind: &'a Kind, entry: &'a Entry) -> Option<Self> {
-        let has_mechanics = effect_rules(kind, entry).next().is_some()
-            || kind
-                .fields
-                .iter()
-                .any(|(name, decl)| decl.mechanic && entry.fields.contains_key(name));
-        if !kind.compare || entry.broken || entry.shipped || !has_mechanics {
+    pub fn new(kind: &'a Kind, entry: &'a Entry) -> Option<Self> {
+        if !is_compared(kind, entry) {
             return None;
         }
         let Canon { shape, numbers } = Canon::of_entry(kind, entry, &|_| true);
@@ -86,6 +88,11 @@ pub fn variant(kind: &Kind, entry: &Entry) -> Option<(String, String)> {
 /// A name without case or spacing, however its accents are encoded.
 pub fn folded_name(entry: &Entry) -> String {
     let name = entry.name().to_lowercase();
+    if name.is_ascii()
+        && name.split(' ').all(|word| !word.is_empty() && !word.contains(char::is_whitespace))
+    {
+        return name;
+    }
     Normalizer::new_nfc().normalize(&name).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -121,8 +121,7 @@ impl<'a> Caps<'a> {
         let mut caps = Cow::Borrowed(self);
         let holders = [entry].into_iter().chain(traits(game, entry));
         for term in holders
-            .flat_map(Entry::all_rules)
-            .filter(|rules| rules.raises_a_cap)
+            .flat_map(|holder| holder.rules_that(|gist| gist.raises_a_cap))
             .flat_map(Rules::terms)
         {
             let Some(op) = term.op().filter(|op| op.means() == Some(Primitive::RaiseCap)) else {

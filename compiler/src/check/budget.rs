@@ -1,29 +1,30 @@
 #![doc = include_str!("manual/over-budget.md")]
 #![doc = include_str!("manual/under-budget.md")]
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::analysis::{Band, Expression, PricedTerm, Prices, names_of};
+use crate::declare::Kind;
 use crate::diagnostic::wording::{self, number};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::model::{Entry, Game, Value};
 
-pub fn check_over(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    check(subject, Band::is_over, &Code::OverBudget, "over", "weaken it or raise its cost")
+pub fn check_over(subject: Subject<'_>) -> Judge<'_> {
+    check(subject, Band::is_over, Code::OverBudget, "over", "weaken it or raise its cost")
 }
 
-pub fn check_under(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    check(subject, Band::is_under, &Code::UnderBudget, "under", "strengthen it or lower its cost")
+pub fn check_under(subject: Subject<'_>) -> Judge<'_> {
+    check(subject, Band::is_under, Code::UnderBudget, "under", "strengthen it or lower its cost")
 }
 
-fn check(
-    subject: &Subject<'_>,
+fn check<'a>(
+    subject: Subject<'a>,
     is_outside: fn(&Band, f64) -> bool,
-    code: &Code,
-    side: &str,
-    cure: &str,
-) -> Vec<Diagnostic> {
-    let Subject { game, sources, prices, .. } = *subject;
-    subject.each(|kind, entry| {
+    code: Code,
+    side: &'a str,
+    cure: &'a str,
+) -> Judge<'a> {
+    let Subject { game, sources, prices } = subject;
+    let finding = move |kind: &Kind, entry: &Entry| {
         let appraisal = prices.of(entry);
         let (value, band) =
             appraisal.value.zip(appraisal.band).filter(|(value, band)| is_outside(band, *value))?;
@@ -44,7 +45,8 @@ fn check(
             prices.value_formula(&entry.kind).is_some_and(|formula| formula.source == "rules");
         let span = if is_rules_alone { entry.span_of("rules") } else { entry.span };
         Some(Diagnostic::new(code.clone(), span, message).help(help))
-    })
+    };
+    Box::new(move |kind, entry| Vec::from_iter(finding(kind, entry)))
 }
 
 /// "3 to 8.1 (6 expected)".

@@ -1,13 +1,13 @@
 #![doc = include_str!("manual/dead-condition.md")]
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::analysis::plays::{Cap, Caps};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::rules::{Conjunction, Op, Primitive, Rules, Term};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
+pub fn check(subject: Subject<'_>) -> Judge<'_> {
     let caps = Caps::highest(subject.game);
-    subject.each(|_, entry| {
+    Box::new(move |_, entry| {
         let finding = |term: &Term| {
             let (status, needed, cap) = out_of_reach(term.op()?, &caps)?;
             let name = subject.status_name(status);
@@ -23,7 +23,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
                     .help(help),
             )
         };
-        entry.all_rules().flat_map(Rules::terms).filter_map(finding).collect::<Vec<_>>()
+        entry.all_rules().flat_map(Rules::terms).filter_map(finding).collect()
     })
 }
 

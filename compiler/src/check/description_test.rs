@@ -4,10 +4,9 @@ use super::{Subject, group};
 use crate::analysis::description::Described;
 use crate::diagnostic::{Code, Diagnostic};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    let sets = group::sets(subject.described, |&described| {
-        (&described.category, &described.shape, described.exact())
-    });
+pub fn check(_: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
+    let sets =
+        group::sets(all, |&described| (&described.category, &described.shape, described.exact()));
     sets.filter_map(|set| finding(&set)).collect()
 }
 

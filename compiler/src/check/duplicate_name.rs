@@ -1,11 +1,11 @@
 #![doc = include_str!("manual/duplicate-name.md")]
 
 use super::{Subject, group};
-use crate::analysis::description::{folded_name, variant};
+use crate::analysis::description::{Described, folded_name, variant};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Entry, Game};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
+pub fn check(subject: Subject<'_>, _: &[Described<'_>]) -> Vec<Diagnostic> {
     let own = subject.game.entries.iter().filter(|entry| !entry.shipped && !entry.broken);
     group::sets(own, |&entry| (&entry.kind, folded_name(entry)))
         .filter_map(|set| finding(subject.game, &set))

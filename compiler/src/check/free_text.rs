@@ -1,14 +1,13 @@
 #![doc = include_str!("manual/free-text.md")]
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::rules::{Form, Rules};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject.each(|_, entry| {
+pub fn check(_: Subject<'_>) -> Judge<'_> {
+    Box::new(|_, entry| {
         let free = entry
-            .all_rules()
-            .filter(|rules| rules.has_free_text)
+            .rules_that(|gist| gist.has_free_text)
             .flat_map(Rules::terms)
             .filter(|term| matches!(term.form, Form::Free(_)));
         let finding = |span| {
@@ -19,6 +18,6 @@ pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
             )
             .help("reword it in the game's phrases, or add a `[phrase.ID]` for it")
         };
-        free.map(|term| finding(term.span)).collect::<Vec<_>>()
+        free.map(|term| finding(term.span)).collect()
     })
 }

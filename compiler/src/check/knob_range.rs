@@ -1,12 +1,13 @@
 #![doc = include_str!("manual/knob-range.md")]
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Entry;
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject
-        .each(|_, entry| (entry.kind == "knob" && !entry.broken).then(|| finding(entry)).flatten())
+pub fn check(_: Subject<'_>) -> Judge<'_> {
+    Box::new(|_, entry| {
+        Vec::from_iter((entry.kind == "knob" && !entry.broken).then(|| finding(entry)).flatten())
+    })
 }
 
 fn finding(knob: &Entry) -> Option<Diagnostic> {

@@ -24,29 +24,29 @@ use rayon::prelude::*;
 pub use budget::{band_words, sum_words};
 
 use crate::analysis::Prices;
-use crate::analysis::description::{self, Described};
+use crate::analysis::description::Described;
 use crate::declare::Kind;
 use crate::diagnostic::{Code, Diagnostic, Level, Sources};
 use crate::model::{Entry, Game};
 
 /// What a check looks at.
+#[derive(Clone, Copy)]
 struct Subject<'a> {
     game: &'a Game,
     sources: &'a Sources,
     prices: &'a Prices,
-    described: &'a [Described<'a>],
 }
 
-type Check = fn(&Subject<'_>) -> Vec<Diagnostic>;
+/// What a check says of one of the game's own entries.
+type Judge<'a> = Box<dyn Fn(&Kind, &Entry) -> Vec<Diagnostic> + Sync + 'a>;
 
-const CHECKS: [(Code, Check); 14] = [
+type OfEach = fn(Subject<'_>) -> Judge<'_>;
+type OfAll = fn(Subject<'_>, &[Described<'_>]) -> Vec<Diagnostic>;
+
+const OF_EACH: [(Code, OfEach); 10] = [
     (Code::FreeText, free_text::check),
     (Code::NearMiss, near_miss::check),
-    (Code::DescriptionTest, description_test::check),
-    (Code::NumbersOnly, numbers_only::check),
-    (Code::StrictlyBetter, strictly_better::check),
     (Code::Vanilla, vanilla::check),
-    (Code::DuplicateName, duplicate_name::check),
     (Code::StatusCap, status_cap::check),
     (Code::UncappedScaling, uncapped_scaling::check),
     (Code::DeadCondition, dead_condition::check),
@@ -56,6 +56,14 @@ const CHECKS: [(Code, Check); 14] = [
     (Code::KnobRange, knob_range::check),
 ];
 
+/// The slowest first, so that the others run beside it.
+const OF_ALL: [(Code, OfAll); 4] = [
+    (Code::StrictlyBetter, strictly_better::check),
+    (Code::DescriptionTest, description_test::check),
+    (Code::NumbersOnly, numbers_only::check),
+    (Code::DuplicateName, duplicate_name::check),
+];
+
 /// Prices the game, and runs each check that the game does not allow outright.
 pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Prices {
     let mut prices = Prices::new(game, diagnostics);
@@ -63,32 +71,38 @@ pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic
     if !game.has_whole_vocabulary {
         return prices;
     }
-    let subject =
-        Subject { game, sources, prices: &prices, described: &description::of_game(game) };
-    let wanted = CHECKS.into_par_iter().filter(|(code, _)| game.levels.of(code) != Level::Allow);
-    diagnostics.par_extend(wanted.flat_map_iter(|(_, check)| check(&subject)));
+    let subject = Subject { game, sources, prices: &prices };
+    let described = subject.visit_each(diagnostics);
+    let wanted = OF_ALL.into_par_iter().filter(|(code, _)| subject.wants(code));
+    diagnostics.par_extend(wanted.flat_map_iter(|(_, check)| check(subject, &described)));
     for (entry, reason) in rule::check(game, &prices, diagnostics) {
         prices.mark_unpriced(entry, reason);
     }
     prices
 }
 
-impl Subject<'_> {
-    /// Runs a check on each of the game's own entries, and says which each finding is about.
-    fn each<I>(&self, check: impl Fn(&Kind, &Entry) -> I + Sync) -> Vec<Diagnostic>
-    where
-        I: IntoIterator<Item = Diagnostic>,
-    {
-        let own = self.game.entries.par_iter().filter(|entry| !entry.shipped);
-        own.flat_map_iter(|entry| {
-            let found =
-                self.game.kinds.get(&entry.kind).into_iter().flat_map(|kind| check(kind, entry));
+impl<'a> Subject<'a> {
+    fn wants(&self, code: &Code) -> bool {
+        self.game.levels.of(code) != Level::Allow
+    }
+
+    /// Judges and describes each of the game's own entries. It is one pass, because fetching an
+    /// entry of a large game from memory takes longer than most checks of it do.
+    fn visit_each(self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Described<'a>> {
+        let wanted = OF_EACH.iter().filter(|(code, _)| self.wants(code));
+        let judges: Vec<_> = wanted.map(|(_, check)| check(self)).collect();
+        let visit = |entry: &'a Entry| {
+            let kind = self.game.kinds.get(&entry.kind).filter(|_| !entry.shipped)?;
+            let found = judges.iter().flat_map(|judge| judge(kind, entry));
             // A status that a game has changed may still hold shipped rules.
-            found
-                .filter(|found| !self.sources.is_shipped(found.at.span))
-                .map(|found| found.about(entry.key()))
-        })
-        .collect()
+            let found = found.filter(|found| !self.sources.is_shipped(found.at.span));
+            let found: Vec<_> = found.map(|found| found.about(entry.key())).collect();
+            Some((found, Described::new(kind, entry)))
+        };
+        let (found, described): (Vec<_>, Vec<_>) =
+            self.game.entries.par_iter().filter_map(visit).unzip();
+        diagnostics.extend(found.into_iter().flatten());
+        described.into_iter().flatten().collect()
     }
 
     /// What designers call a status.

@@ -1,12 +1,12 @@
 #![doc = include_str!("manual/near-miss.md")]
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::rules::{Form, Rules, Typo};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject.each(|_, entry| {
-        let terms = entry.all_rules().filter(|rules| rules.has_free_text).flat_map(Rules::terms);
+pub fn check(subject: Subject<'_>) -> Judge<'_> {
+    Box::new(move |_, entry| {
+        let terms = entry.rules_that(|gist| gist.has_free_text).flat_map(Rules::terms);
         let typos = terms.filter_map(|term| {
             if let Form::Free(free) = &term.form { free.typo.as_ref() } else { None }
         });
@@ -17,6 +17,6 @@ pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
             );
             Diagnostic::new(Code::NearMiss, *span, message).help(format!("did you mean `{meant}`?"))
         };
-        typos.map(finding).collect::<Vec<_>>()
+        typos.map(finding).collect()
     })
 }

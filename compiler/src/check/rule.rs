@@ -8,8 +8,8 @@ use crate::diagnostic::{Blame, Code, Diagnostic, Level, Span, wording};
 use crate::model::{Entry, Game};
 use crate::source::Written;
 
-/// Entries are judged this many at a time, so that a wrong rule stops soon.
-const BATCH: usize = 64;
+/// So many entries are judged first, so that a wrong rule stops soon. Each batch is twice the last.
+const FIRST_BATCH: usize = 64;
 
 /// Runs every rule, and returns the entries that one could not judge, each with the reason.
 pub fn check<'a>(
@@ -91,7 +91,10 @@ impl<'a> Run<'a, '_> {
             Ok(Some(rule.map(|rule| rule.judge(context, span)).transpose()?.flatten()))
         };
         let mut applied = Vec::new();
-        for batch in entries.chunks(BATCH) {
+        let (mut rest, mut size) = (entries, FIRST_BATCH);
+        while !rest.is_empty() {
+            let (batch, later) = rest.split_at(size.min(rest.len()));
+            (rest, size) = (later, 2 * size);
             for (&entry, outcome) in
                 batch.iter().zip(batch.par_iter().map(|entry| judge(entry)).collect::<Vec<_>>())
             {

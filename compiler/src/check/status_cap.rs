@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::analysis::bound::{Bound, Gauge, Peak, Share};
 use crate::analysis::plays::{self, Cap, Caps, Play, Start};
 use crate::declare::Kind;
 use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::model::Entry;
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
+pub fn check(subject: Subject<'_>) -> Judge<'_> {
     let caps = Caps::of(subject.game);
     let mut scalings: Vec<&Entry> = subject
         .game
@@ -18,19 +18,20 @@ pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
         .filter(|scaling| scaling.number("stacks") > Some(0.0))
         .collect();
     scalings.sort_by_key(|scaling| scaling.number("stacks").map(|stacks| stacks as i64));
-    subject.each(|kind, entry| {
+    Box::new(move |kind, entry| {
         let scalings = if entry.kind == "enemy" { &scalings[..] } else { &[] };
-        let judge = Judge {
-            subject,
+        let limits = Limits {
+            subject: &subject,
             entry,
             caps: &caps.for_entry(subject.game, entry),
             starts: plays::starts(kind, entry),
         };
-        judge.findings(kind, scalings)
+        limits.findings(kind, scalings)
     })
 }
 
-struct Judge<'a> {
+/// One entry's caps, and the stacks that it starts with.
+struct Limits<'a> {
     subject: &'a Subject<'a>,
     entry: &'a Entry,
     caps: &'a Caps<'a>,
@@ -44,7 +45,7 @@ struct Excess<'a> {
     scaling: Option<&'a Entry>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Limits<'a> {
     fn findings(&self, kind: &Kind, scalings: &[&'a Entry]) -> Vec<Diagnostic> {
         let at_rest = self.excesses(&Play { part: None, effects: Vec::new() }, &[]);
         let mut findings: Vec<_> =

@@ -5,8 +5,8 @@ use crate::analysis::description::Described;
 use crate::analysis::ranking;
 use crate::diagnostic::{Code, Diagnostic};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    ranking::outclassed(subject.described, subject.prices)
+pub fn check(subject: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
+    ranking::outclassed(all, subject.prices)
         .iter()
         .map(|(worse, better)| finding(worse, better))
         .collect()

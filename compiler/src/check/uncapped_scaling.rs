@@ -1,6 +1,6 @@
 #![doc = include_str!("manual/uncapped-scaling.md")]
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::analysis::bound::{Bound, Unlimited};
 use crate::analysis::plays;
 use crate::diagnostic::{Code, Diagnostic, wording};
@@ -20,14 +20,14 @@ fn may_scale(effect: &Term) -> bool {
     effect.find_op(&scales).is_some()
 }
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject.each(|kind, entry| {
+pub fn check(subject: Subject<'_>) -> Judge<'_> {
+    Box::new(move |kind, entry| {
         let mut plays = plays::of(kind, entry);
         plays.retain(|play| play.effects.iter().any(|effect| may_scale(effect)));
         let bounds = plays.iter().map(|play| Bound::new(subject.game, &play.effects, &[], None));
         let unlimited: Vec<Unlimited> = bounds.flat_map(|bound| bound.unlimited).collect();
         let effects = unlimited.chunk_by(|a, b| a.span == b.span);
-        effects.map(|of_effect| finding(subject, entry, of_effect)).collect::<Vec<_>>()
+        effects.map(|of_effect| finding(&subject, entry, of_effect)).collect()
     })
 }
 

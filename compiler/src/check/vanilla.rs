@@ -1,16 +1,16 @@
 #![doc = include_str!("manual/vanilla.md")]
 
-use super::Subject;
-use crate::analysis::description::Described;
+use super::{Judge, Subject};
+use crate::analysis::description::is_compared;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::model::Entry;
 use crate::rules::{Form, Primitive, Term};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject.described.iter().filter_map(finding).collect()
+pub fn check(_: Subject<'_>) -> Judge<'_> {
+    Box::new(|kind, entry| Vec::from_iter(finding(entry).filter(|_| is_compared(kind, entry))))
 }
 
-fn finding(described: &Described<'_>) -> Option<Diagnostic> {
-    let entry = described.entry;
+fn finding(entry: &Entry) -> Option<Diagnostic> {
     let effects: Vec<&Term> = entry.all_rules().flat_map(|rules| &rules.effects).collect();
     let [only] = effects[..] else { return None };
     let op = only.op()?;
@@ -36,6 +36,5 @@ fn finding(described: &Described<'_>) -> Option<Diagnostic> {
             format!("{} does nothing beyond one plain number", entry.name()),
         )
         .help("add a keyword, a condition or a second effect")
-        .about(entry.key())
     })
 }

@@ -1,15 +1,16 @@
 #![doc = include_str!("manual/weights.md")]
 
-use super::Subject;
+use super::{Judge, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Entry;
 
 /// Sums of decimals such as 33.3 are not exact in binary.
 const TOLERANCE: f64 = 1e-6;
 
-pub fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject
-        .each(|_, entry| (entry.kind == "table" && !entry.broken).then(|| finding(entry)).flatten())
+pub fn check(_: Subject<'_>) -> Judge<'_> {
+    Box::new(|_, entry| {
+        Vec::from_iter((entry.kind == "table" && !entry.broken).then(|| finding(entry)).flatten())
+    })
 }
 
 fn finding(table: &Entry) -> Option<Diagnostic> {

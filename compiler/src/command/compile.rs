@@ -11,8 +11,8 @@ use super::verdict::{Finding, Scope, Verdict};
 use super::{Failure, terminal};
 use crate::analysis::Prices;
 use crate::check;
-use crate::diagnostic::{Sources, Span};
-use crate::face::{Faces, Memo, Theme};
+use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::face::{Faces, Fonts, Memo, Theme};
 use crate::model::{self, Game};
 use crate::pack;
 use crate::source::Files;
@@ -52,6 +52,20 @@ enum Earlier<'a> {
     Memory(&'a Memo),
 }
 
+impl Earlier<'_> {
+    fn check(self, faces: &mut Faces, game: &Game, sources: &Sources) -> Vec<Diagnostic> {
+        let progress = Progress::new("fitting text", game.faced().count());
+        let step = || progress.advance(1);
+        match self {
+            Self::Nowhere => faces.check(&step),
+            Self::Output(target, theme) => {
+                faces.check_since(&Output::recall(&target.folder(game)), theme, sources, &step)
+            }
+            Self::Memory(memo) => faces.check_since(memo, None, sources, &step),
+        }
+    }
+}
+
 impl Run {
     /// Checks the game on disk that holds `path`, or the current folder.
     pub fn of_path(path: Option<&Path>, scope: Scope) -> Result<Self, Failure> {
@@ -86,27 +100,21 @@ impl Run {
         scope: Scope,
         earlier: Earlier<'_>,
     ) -> Result<Self, Failure> {
+        Fonts::prepare();
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let game = model::compile(&*files, &mut sources, &mut diagnostics)
             .map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
         let built = game.map(|game| {
             let game = Arc::new(game);
-            let prices = check::run(&game, &sources, &mut diagnostics);
-            diagnostics.extend(pack::check(&game));
-            let (mut faces, found) = Faces::new(&game, &files, &mut sources);
-            diagnostics.extend(found);
-            if !scope.skip_layout {
-                let progress = Progress::new("fitting text", game.faced().count());
-                let step = || progress.advance(1);
-                diagnostics.extend(match earlier {
-                    Earlier::Nowhere => faces.check(&step),
-                    Earlier::Output(target, theme) => {
-                        let memo = Output::recall(&target.folder(&game));
-                        faces.check_since(&memo, theme, &sources, &step)
-                    }
-                    Earlier::Memory(memo) => faces.check_since(memo, None, &sources, &step),
-                });
-            }
+            let (mut faces, of_looks) = Faces::new(&game, &files, &mut sources);
+            let (prices, of_layout) = rayon::join(
+                || {
+                    diagnostics.extend(pack::check(&game));
+                    check::run(&game, &sources, &mut diagnostics)
+                },
+                || (!scope.skip_layout).then(|| earlier.check(&mut faces, &game, &sources)),
+            );
+            diagnostics.extend(of_looks.into_iter().chain(of_layout.into_iter().flatten()));
             Built { game, files, prices, faces }
         });
         let verdict =

@@ -25,7 +25,11 @@ impl Run {
         });
         let mut found = match written {
             Err(Failure::Undrawn(found)) => found,
-            outcome => return outcome,
+            outcome => {
+                // Freeing the game need not hold up the exit.
+                rayon::spawn(move || drop(self));
+                return outcome;
+            }
         };
         // A card that is in several decks fails in each.
         found.sort_by(|a, b| (a.at.span, &a.message).cmp(&(b.at.span, &b.message)));

@@ -30,13 +30,11 @@ pub fn stage(built: &Built, output: &Output) -> Result<Vec<String>, Failure> {
     let key = built.faces.game_key();
     if output.reuse(&file, key).and(output.reuse(&twin, key)).is_none() {
         let payload = payload(built);
-        output.put_made(
-            &file,
-            &cardc_pack::encode(&payload).map_err(Failure::trouble)?,
-            key,
-            "",
-        )?;
-        output.put_made(&twin, format!("{payload:#}\n").as_bytes(), key, "")?;
+        let (bytes, text) =
+            rayon::join(|| cardc_pack::encode(&payload), || format!("{payload:#}\n"));
+        rayon::spawn(move || drop(payload));
+        output.put_made(&file, &bytes.map_err(Failure::trouble)?, key, "")?;
+        output.put_made(&twin, text.as_bytes(), key, "")?;
     }
     let entries = wording::count(built.game.entries.len(), "entry");
     Ok(vec![format!("packed {entries}: {}, and its JSON twin", output.path(&file).display())])

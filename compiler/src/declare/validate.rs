@@ -34,8 +34,24 @@ pub fn default(default: &Node, field: &FieldDecl, diagnostics: &mut Vec<Diagnost
     fits
 }
 
+/// The schema without the tables that no file has, since compiling it takes longer than checking.
+fn in_use(schema: &Json, roots: &[Node]) -> Json {
+    let needed = |(name, table): (&String, &Json)| {
+        let is_used = roots.iter().any(|root| root.get(name).is_some());
+        (name.clone(), if is_used { table.clone() } else { json!({}) })
+    };
+    let keywords = schema.as_object().into_iter().flatten().map(|(keyword, value)| {
+        let tables = value.as_object().filter(|_| keyword == "properties");
+        (
+            keyword,
+            tables.map_or_else(|| value.clone(), |tables| tables.iter().map(needed).collect()),
+        )
+    });
+    keywords.collect()
+}
+
 fn check(roots: &[Node], schema: &Json) -> Vec<Diagnostic> {
-    let validator = match jsonschema::draft7::new(schema) {
+    let validator = match jsonschema::draft7::new(&in_use(schema, roots)) {
         Ok(validator) => validator,
         Err(error) => {
             let message = format!("the game's kinds do not make a JSON Schema: {error}");

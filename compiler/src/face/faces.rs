@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
@@ -26,8 +28,8 @@ use crate::model::{Entry, Game};
 use crate::rules::Run;
 use crate::source::Files;
 
-/// How many faces are checked before looking whether a template has run away.
-const FIRST_BATCH: usize = 32;
+/// How many faces are checked from the first on which a template runs away.
+const AFTER_A_RUNAWAY: usize = 32;
 
 /// A picture that a face has a window for, and no file.
 pub struct WantedArt {
@@ -152,23 +154,24 @@ impl Faces {
     ) -> Vec<Diagnostic> {
         let entries: Vec<&Entry> =
             self.game.faced().map(|(_, entry)| entry).filter(|entry| !entry.broken).collect();
-        let mut found = Vec::new();
-        let (mut rest, mut batch) = (&entries[..], FIRST_BATCH);
-        while !rest.is_empty()
-            && !found.iter().any(|finding: &Diagnostic| finding.code == Code::Limit)
-        {
-            let (now, later) = rest.split_at(batch.min(rest.len()));
-            found.par_extend(
-                now.par_iter()
-                    .flat_map_iter(|entry| front(&self.front_job(entry, self.art.find(entry)).0)),
-            );
-            (rest, batch) = (later, batch * 2);
-        }
-        let backs = self.distinct_backs(&entries);
-        found.par_extend(
-            backs.par_iter().flat_map_iter(|&(entry, deck)| self.back_job(entry, deck).check()),
+        let runaway = AtomicUsize::new(entries.len());
+        let is_wanted = |at: usize| at < runaway.load(Relaxed) + AFTER_A_RUNAWAY;
+        let of_front = |(at, entry): (usize, &&Entry)| {
+            let job = is_wanted(at).then(|| self.front_job(entry, self.art.find(entry)).0);
+            let found = job.map(|job| front(&job)).unwrap_or_default();
+            if found.iter().any(|finding| finding.code == Code::Limit) {
+                runaway.fetch_min(at, Relaxed);
+            }
+            found
+        };
+        let of_back = |(entry, deck)| self.back_job(entry, deck).check();
+        let (backs, fronts): (Vec<_>, Vec<_>) = rayon::join(
+            || self.distinct_backs(&entries).into_par_iter().flat_map_iter(of_back).collect(),
+            || entries.par_iter().enumerate().map(of_front).collect(),
         );
-        fold(found)
+        // Which later ones were begun depends on the threads, so they do not count.
+        let fronts = fronts.into_iter().enumerate().filter(|(at, _)| is_wanted(*at));
+        fold(fronts.flat_map(|(_, found)| found).chain(backs).collect())
     }
 
     /// Sets text in the game's font from the top of `area`, whose height does not limit it, and

@@ -36,4 +36,4 @@ pub use layer::{Art, BLEED, Face, Font, GlyphRun, Key, Layer, Rect, Theme, UNITS
 pub use look::DEFAULT_TEMPLATE;
 pub use memo::{Memo, digest};
 pub use template::{SHIPPED, shipped_files};
-pub use text::Align;
+pub use text::{Align, Fonts};

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Sources};
 use crate::model;
 use crate::source::{Files, Memory};
 
-fn faces(files: Vec<(&str, Vec<u8>)>) -> Faces {
+pub(super) fn faces(files: Vec<(&str, Vec<u8>)>) -> Faces {
     let files: Arc<dyn Files> = Arc::new(files.into_iter().collect::<Memory>());
     let (mut sources, mut found) = (Sources::default(), Vec::new());
     let game = model::compile(&*files, &mut sources, &mut found).ok().flatten();
@@ -297,6 +297,19 @@ fn text_is_aligned_in_its_box() {
 }
 
 #[test]
+fn each_line_of_a_text_keeps_its_own_styles_and_a_blank_one_is_low() {
+    let face = set("a **b\nc** d {hp}\n\nb c", "", None);
+    assert_eq!(lines(&face), ["a b", "c d ", "b c"]);
+    let (runs, plain) = (runs(&face), |run: &GlyphRun| run.font.key);
+    let bold: Vec<_> = runs.iter().filter(|run| plain(run) != plain(runs[0])).collect();
+    assert_eq!(bold.iter().map(|run| run.text.as_str()).collect::<Vec<_>>(), ["b", "c"]);
+    let [first, second, third] =
+        [runs[0], bold[1], runs[runs.len() - 1]].map(|run| run.glyphs[0].y);
+    assert!((second - first - 50.0).abs() < 0.01 && (third - second - 72.5).abs() < 0.01);
+    assert!(vectors(&face)[0].area.y > first);
+}
+
+#[test]
 fn bold_and_italic_have_fonts_of_their_own() {
     let face = set("a **b** *c* ***d***", "", None);
     let font = |letter| runs(&face).iter().find(|run| run.text.trim() == letter).unwrap().font.key;
@@ -391,6 +404,13 @@ fn arabic_and_hebrew_start_at_the_top_right() {
             "{script}: {letter:?}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs fonts-noto-core"]
+fn a_line_of_figures_takes_the_direction_of_the_text_round_it() {
+    let face = set("מילה\n12", "", Some("truetype/noto/NotoSansHebrew-Regular.ttf"));
+    assert!(lines(&face).len() == 2 && extent(&face).0 > 300.0);
 }
 
 #[test]

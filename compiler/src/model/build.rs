@@ -7,7 +7,7 @@ use super::{Entry, Field, Fields, Value};
 use crate::declare::{FieldDecl, Kind, Shape};
 use crate::diagnostic::{Code, Diagnostic, wording};
 use crate::resolve::{self, Draft};
-use crate::rules::{Primitive, Reader, Role, Symbols, markup};
+use crate::rules::{Gist, Primitive, Reader, Role, Symbols, markup};
 use crate::source::{Data, Node, Written};
 
 pub fn entry(
@@ -62,14 +62,16 @@ impl Builder<'_> {
             let parts = node.get(name)?.pairs().map(|(id, part)| self.entry(part_kind, id, part));
             Some((name.clone(), parts.collect()))
         });
-        Entry {
+        let entry = Entry {
             kind: kind.name.clone(),
             id: id.to_owned(),
             span: node.key,
             fields,
             parts: parts.collect(),
             ..Entry::default()
-        }
+        };
+        let gist = entry.all_rules().map(|rules| rules.gist).fold(Gist::default(), Gist::and);
+        Entry { gist, ..entry }
     }
 
     fn fields(&mut self, declared: &IndexMap<String, FieldDecl>, node: &Node) -> Fields {

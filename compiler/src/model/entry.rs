@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use crate::declare::Look;
 use crate::diagnostic::{Span, wording};
 use crate::resolve::Waiver;
-use crate::rules::{Rules, Text};
+use crate::rules::{Gist, Rules, Text};
 use crate::source::Written;
 
 #[derive(Debug, Clone, Default)]
@@ -19,6 +19,8 @@ pub struct Entry {
     pub fields: Fields,
     /// Parts by their kind (`move`), each in the order written.
     pub parts: IndexMap<String, Vec<Entry>>,
+    /// Of its rules and its parts' together.
+    pub gist: Gist,
     pub look: Option<Box<Written<Look>>>,
     pub waivers: Vec<Waiver>,
     /// Ids that the entry used to have.
@@ -123,6 +125,12 @@ impl Entry {
     /// The rules of the entry and of all its parts.
     pub fn all_rules(&self) -> impl Iterator<Item = &Rules> {
         self.with_parts().into_iter().flat_map(Entry::rules).map(|(_, rules)| rules)
+    }
+
+    /// Those of [`all_rules`](Self::all_rules) whose gist has what is `wanted`.
+    pub fn rules_that(&self, wanted: fn(Gist) -> bool) -> impl Iterator<Item = &Rules> {
+        let all = wanted(self.gist).then(|| self.all_rules());
+        all.into_iter().flatten().filter(move |rules| wanted(rules.gist))
     }
 }
 

@@ -18,6 +18,9 @@ use crate::rules::{Reader, Symbols};
 use crate::source::{self, Files, Icon, ReadError, Written};
 use crate::{declare, resolve};
 
+/// So many entries are built together, and are still in the cache when their names are noted.
+const BATCH: usize = 64;
+
 /// Runs the stages from source to model. `None` if the declarations cannot be read; any other
 /// error leaves a game in which the entries that it touches are `broken`.
 pub fn compile(
@@ -39,12 +42,20 @@ pub fn compile(
         .filter_map(|(kind, drafts)| Some((declared.kinds.get(&kind)?, drafts)))
         .flat_map(|(kind, drafts)| drafts.into_iter().map(move |(id, draft)| (kind, id, draft)))
         .collect();
-    let (mut entries, found): (Vec<_>, Vec<_>) = drafts
-        .into_par_iter()
-        .map(|(kind, id, draft)| build::entry(kind, &id, draft, &reader, &symbols))
-        .unzip();
-    diagnostics.extend(found.into_iter().flatten());
-    let unused = usage::drop_unused(&mut entries, &declared.kinds);
+    let mut entries = Vec::with_capacity(drafts.len());
+    let batches = drafts.into_par_iter().chunks(BATCH).map(|batch| {
+        let build =
+            |(kind, id, draft): (_, String, _)| build::entry(kind, &id, draft, &reader, &symbols);
+        let (entries, found): (Vec<_>, Vec<_>) = batch.into_iter().map(build).unzip();
+        (usage::named_by(entries.iter().filter(|entry| !entry.shipped)), entries, found)
+    });
+    let mut used = usage::Named::new();
+    for (named, batch, found) in batches.collect::<Vec<_>>() {
+        used.extend(named);
+        entries.extend(batch);
+        diagnostics.extend(found.into_iter().flatten());
+    }
+    let unused = usage::drop_unused(&mut entries, used, &declared.kinds);
 
     let is_damaged =
         ["phrase", "status", "keyword", "knob"].iter().any(|table| source.has_damaged(table));

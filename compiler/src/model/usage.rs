@@ -2,54 +2,55 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::{Entry, Value};
 use crate::declare::Kinds;
 use crate::rules::{Form, Mark};
 
-/// Returns what it drops, as `kind.id`.
-pub fn drop_unused(entries: &mut Vec<Entry>, kinds: &Kinds) -> BTreeSet<String> {
-    if !entries.iter().any(|entry| entry.shipped) {
-        return BTreeSet::new();
-    }
-    let mut used = BTreeSet::new();
+/// Some entries, each by its kind and id.
+pub type Named = BTreeSet<(String, String)>;
+
+/// `used` is what the game's own entries name. Returns what it drops, as `kind.id`.
+pub fn drop_unused(entries: &mut Vec<Entry>, mut used: Named, kinds: &Kinds) -> BTreeSet<String> {
     note_starting_stacks(kinds, &mut used);
-    let (mut waiting, mut reached): (Vec<&Entry>, Vec<&Entry>) =
-        entries.iter().partition(|entry| entry.shipped);
-    while !reached.is_empty() {
-        used.extend(reached.par_chunks(256).flat_map_iter(named_by).collect::<Vec<_>>());
-        (reached, waiting) = waiting
-            .into_iter()
-            .partition(|entry| used.contains(&(entry.kind.as_str(), entry.id.as_str())));
+    let mut waiting: Vec<&Entry> = entries.iter().filter(|entry| entry.shipped).collect();
+    loop {
+        let is_used = |entry: &mut &Entry| used.contains(&(entry.kind.clone(), entry.id.clone()));
+        let reached: Vec<_> = waiting.extract_if(.., is_used).collect();
+        if reached.is_empty() {
+            break;
+        }
+        used.extend(named_by(reached));
     }
     let unused: BTreeSet<String> = waiting.iter().map(|entry| entry.key()).collect();
     entries.retain(|entry| !entry.shipped || !unused.contains(&entry.key()));
     unused
 }
 
-fn named_by<'a>(entries: &[&'a Entry]) -> BTreeSet<(&'a str, &'a str)> {
-    let mut used = BTreeSet::new();
-    for field in
-        entries.iter().flat_map(|entry| entry.with_parts()).flat_map(|part| part.fields.values())
-    {
-        field.value.visit(&mut |value| note(value, &mut used));
+pub fn named_by<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Named {
+    let mut used = IndexSet::default();
+    for part in entries.into_iter().flat_map(Entry::with_parts) {
+        part.fields
+            .values()
+            .for_each(|field| field.value.visit(&mut |value| note(value, &mut used)));
     }
-    used
+    used.into_iter().map(|(kind, id)| (kind.to_owned(), id.to_owned())).collect()
 }
 
-fn note_starting_stacks<'a>(kinds: &'a Kinds, used: &mut BTreeSet<(&'a str, &'a str)>) {
+fn note_starting_stacks(kinds: &Kinds, used: &mut Named) {
     for kind in kinds.values() {
         used.extend(
-            kind.fields
-                .values()
-                .filter_map(|field| Some(("status", field.status.as_ref()?.as_str()))),
+            kind.fields.values().filter_map(|field| {
+                Some(("status".to_owned(), field.status.as_ref()?.value.clone()))
+            }),
         );
         note_starting_stacks(&kind.parts, used);
     }
 }
 
-fn note<'a>(value: &'a Value, used: &mut BTreeSet<(&'a str, &'a str)>) {
+fn note<'a>(value: &'a Value, used: &mut IndexSet<(&'a str, &'a str), RandomState>) {
     match value {
         Value::Ref { kind, id } => drop(used.insert((kind, id))),
         // A table's keys may be ids.

@@ -11,10 +11,8 @@ const TREE_DEPTH: usize = cardc_pack::MAX_DEPTH - 20;
 
 pub fn check(game: &Game) -> Vec<Diagnostic> {
     let findings = game.entries.par_iter().flat_map_iter(|entry| {
-        let effects = entry
-            .all_rules()
-            .filter(|rules| rules.size > TREE_DEPTH)
-            .flat_map(|rules| &rules.effects);
+        let effects =
+            entry.rules_that(|gist| gist.size > TREE_DEPTH).flat_map(|rules| &rules.effects);
         effects.filter(|effect| depth(effect) > TREE_DEPTH).map(|effect| {
             Diagnostic::new(Code::Limit, effect.span, "this effect nests too deeply to pack")
                 .help("split it into sentences that stand by themselves")

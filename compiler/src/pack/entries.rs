@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use serde_json::{Map, Value as Json, json};
 
-use super::{Meta, compact};
+use super::{Meta, MetaOf, compact};
 use crate::declare::{FieldDecl, Kind, Shape};
 use crate::model::{Entry, Fields, Game, Value};
 use crate::rules::{Mark, Rules, Run, Term, json_number};
 
 /// The entries of one kind, by id.
-pub fn of_kind(game: &Game, kind: &Kind, all: &[Entry], meta: &dyn Fn(&Entry) -> Meta) -> Json {
+pub fn of_kind(game: &Game, kind: &Kind, all: &[Entry], meta: MetaOf) -> Json {
     let taken = all.iter().flat_map(|one| one.formerly.iter().chain([&one.id])).collect();
-    all.iter().map(|one| (&one.id, entry(game, kind, one, meta(one), &taken))).collect()
+    let packed = all.par_iter().map(|one| (&one.id, entry(game, kind, one, meta(one), &taken)));
+    packed.collect::<Vec<_>>().into_iter().collect()
 }
 
 fn entry(game: &Game, kind: &Kind, entry: &Entry, meta: Meta, taken: &BTreeSet<&String>) -> Json {

@@ -21,7 +21,9 @@ pub struct Meta {
     pub price: Option<f64>,
 }
 
-pub fn payload(game: &Game, meta: &dyn Fn(&Entry) -> Meta) -> Json {
+type MetaOf<'a> = &'a (dyn Fn(&Entry) -> Meta + Sync);
+
+pub fn payload(game: &Game, meta: MetaOf) -> Json {
     let mut by_kind = Map::new();
     for of_kind in game.entries.chunk_by(|a, b| a.kind == b.kind) {
         let Some(kind) = game.kinds.get(&of_kind[0].kind) else { continue };

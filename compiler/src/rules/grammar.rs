@@ -169,8 +169,7 @@ impl Grammar {
         self.add(vec![number], vec![Step::Symbol(digits)], Action::Pass);
         self.add(vec![effect], vec![Step::Symbol(keyword)], Action::Keyword);
         self.add(vec![effect], vec![Step::Symbol(keyword), Step::Symbol(digits)], Action::Keyword);
-        let own = words_of(own_joins).into_iter().map(|words| words.join(" "));
-        let own = own.flat_map(|join| [format!(", {join}"), join]);
+        let own = words_of(own_joins).into_iter().flat_map(|join| [format!(", {join}"), join]);
         for join in JOINS.map(String::from).into_iter().chain(own).collect::<BTreeSet<_>>() {
             self.add(vec![effect], between(effect, &join, effect), Action::Join);
         }
@@ -191,7 +190,9 @@ impl Grammar {
         for element in &wording.elements {
             steps.push(match element {
                 Element::Word(word) => {
-                    self.spellings.insert(word.clone());
+                    if !self.spellings.contains(word) {
+                        self.spellings.insert(word.clone());
+                    }
                     Step::Word(word.clone())
                 }
                 Element::Slot(at) => {
@@ -229,7 +230,7 @@ impl Grammar {
         vocabulary: &Vocabulary<'_>,
         drafts: &Drafts,
         symbols: &Symbols,
-        others: &mut Vec<(Vec<String>, usize)>,
+        others: &mut Vec<(String, usize)>,
     ) {
         let symbol = self.intern(Symbol::Class(class.clone()));
         match class {
@@ -249,8 +250,9 @@ impl Grammar {
                     drafts.get(kind).map(|drafts| drafts.par_iter().map(named).collect::<Vec<_>>());
                 for (names, form, shipped) in all.unwrap_or_default() {
                     if is_marked(kind) {
-                        let words = names.iter().flatten().filter(|word| !word.starts_with('{'));
-                        self.spellings.extend(words.cloned());
+                        let words = names.iter().flat_map(|name| name.split(' '));
+                        self.spellings
+                            .extend(words.filter(|word| !word.starts_with('{')).map(String::from));
                         self.add_name(symbol, names, &form, shipped);
                     } else {
                         others
@@ -265,9 +267,9 @@ impl Grammar {
         }
     }
 
-    fn add_name(&mut self, symbol: usize, names: Vec<Vec<String>>, form: &Form, shipped: bool) {
+    fn add_name(&mut self, symbol: usize, names: Vec<String>, form: &Form, shipped: bool) {
         for words in names {
-            let steps = words.into_iter().map(Step::Word).collect();
+            let steps = words.split(' ').map(|word| Step::Word(word.into())).collect();
             self.add(vec![symbol], steps, Action::Name { form: form.clone(), shipped });
         }
     }

@@ -32,4 +32,4 @@ pub use reader::Reader;
 pub use sentence::sentences;
 pub use text::{Mark, Run, Text};
 pub use token::{Token, tokens};
-pub use tree::{Form, FreeText, Op, Rules, Term, Typo, Word};
+pub use tree::{Form, FreeText, Gist, Op, Rules, Term, Typo, Word};

@@ -13,8 +13,8 @@ pub fn is_marked(kind: &str) -> bool {
     matches!(kind, "status" | "keyword")
 }
 
-/// An entry's name, its plural, its aliases and its id, each as words.
-pub fn of_entry(kind: &str, id: &str, entry: &Node, symbols: &Symbols) -> Vec<Vec<String>> {
+/// An entry's name, its plural, its aliases and its id, each as [`words_of`] gives it.
+pub fn of_entry(kind: &str, id: &str, entry: &Node, symbols: &Symbols) -> Vec<String> {
     let name =
         entry.get("name").and_then(Node::text).map(|name| markup::parse(name, symbols).plain());
     let mut names = with_plural(name.unwrap_or_else(|| wording::title(id)));
@@ -29,43 +29,54 @@ pub fn with_plural(name: String) -> Vec<String> {
     vec![wording::plural(&name), name]
 }
 
-/// The words of each of some names, once.
-pub fn words_of(names: &[String]) -> Vec<Vec<String>> {
-    let words =
-        |name: &String| tokens(name).into_iter().map(|token| token.text).collect::<Vec<_>>();
+/// Each of some names once, as its words with a space between them.
+pub fn words_of(names: &[String]) -> Vec<String> {
+    let words = |name: &String| {
+        let mut words = String::with_capacity(name.len());
+        for token in tokens(name) {
+            words.extend([if words.is_empty() { "" } else { " " }, &token.text]);
+        }
+        words
+    };
     let mut names: Vec<_> = names.iter().map(words).filter(|words| !words.is_empty()).collect();
     names.sort();
     names.dedup();
     names
 }
 
-/// Names as their words, sorted, each with its production.
+/// Names as [`words_of`] gives them, sorted, each with its production.
 #[derive(Debug, Default)]
-pub struct Names(Vec<(Vec<String>, usize)>);
+pub struct Names(Vec<(String, usize)>);
 
 impl Names {
-    pub fn new(mut names: Vec<(Vec<String>, usize)>) -> Self {
+    pub fn new(mut names: Vec<(String, usize)>) -> Self {
         names.par_sort_unstable();
         Self(names)
     }
 
     /// The length and the production of each name that `tokens` start with.
     pub fn starting(&self, tokens: &[Token]) -> Vec<(usize, usize)> {
-        let (mut found, mut possible) = (Vec::new(), &self.0[..]);
+        let (mut found, mut possible, mut start) = (Vec::new(), &self.0[..], String::new());
         for (at, token) in tokens.iter().enumerate() {
-            let word = Some(&token.text);
-            possible = &possible[possible.partition_point(|(words, _)| words.get(at) < word)..];
-            possible = &possible[..possible.partition_point(|(words, _)| words.get(at) == word)];
+            start += &token.text;
+            possible = with_start(possible, &start);
+            let whole = possible.iter().take_while(|(name, _)| *name == start);
+            found.extend(whole.map(|&(_, production)| (at + 1, production)));
             if possible.is_empty() {
                 break;
             }
-            let whole = possible.iter().take_while(|(words, _)| words.len() == at + 1);
-            found.extend(whole.map(|&(_, production)| (at + 1, production)));
+            start.push(' ');
         }
         found
     }
 
     pub fn has_first_word(&self, token: &Token) -> bool {
-        self.0.binary_search_by(|(words, _)| words.first().cmp(&Some(&token.text))).is_ok()
+        let longer = with_start(&self.0, &format!("{} ", token.text));
+        !longer.is_empty() || !self.starting(std::slice::from_ref(token)).is_empty()
     }
+}
+
+fn with_start<'a>(sorted: &'a [(String, usize)], start: &str) -> &'a [(String, usize)] {
+    let later = &sorted[sorted.partition_point(|(name, _)| name.as_str() < start)..];
+    &later[..later.partition_point(|(name, _)| name.starts_with(start))]
 }

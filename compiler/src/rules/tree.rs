@@ -12,11 +12,26 @@ pub struct Rules {
     pub text: Text,
     /// Its sentences, as one flat list.
     pub effects: Vec<Term>,
-    /// Checks that look for something rare ask these, and spare themselves the walk.
+    pub gist: Gist,
+}
+
+/// Checks that look for something rare in some rules ask this, and spare themselves the walk.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Gist {
     pub has_free_text: bool,
     pub raises_a_cap: bool,
-    /// How many terms it has, at any depth.
+    /// How many terms they have, at any depth.
     pub size: usize,
+}
+
+impl Gist {
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            has_free_text: self.has_free_text || other.has_free_text,
+            raises_a_cap: self.raises_a_cap || other.raises_a_cap,
+            size: self.size + other.size,
+        }
+    }
 }
 
 /// A node of an effect tree, with the words that it was read from.
@@ -82,19 +97,19 @@ impl Rules {
     pub fn new(text: Text, effects: Vec<Term>) -> Self {
         let rules = Self { text, effects, ..Self::default() };
         let terms = rules.terms();
-        Self {
+        let gist = Gist {
             has_free_text: terms.iter().any(|term| matches!(term.form, Form::Free(_))),
             raises_a_cap: terms
                 .iter()
                 .any(|term| term.op().and_then(Op::means) == Some(Primitive::RaiseCap)),
             size: terms.len(),
-            ..rules
-        }
+        };
+        Self { gist, ..rules }
     }
 
     /// Every term at any depth, outer ones first.
     pub fn terms(&self) -> Vec<&Term> {
-        let mut terms = Vec::with_capacity(self.size.max(8 * self.effects.len()));
+        let mut terms = Vec::with_capacity(self.gist.size.max(8 * self.effects.len()));
         for effect in &self.effects {
             effect.collect(&mut terms);
         }

@@ -61,14 +61,18 @@ pub fn load(
 
     let settings = source.documents.iter().chain(&source.damaged).find_map(|root| root.get("game"));
     let settings = settings.cloned().unwrap_or_default();
-    source.vocabularies = vocabularies(&settings, sources, diagnostics);
+    let shipped = vocabularies(&settings, sources, diagnostics);
     source.paths = discover::paths(files, &settings, diagnostics)?;
 
     let content = source.paths.iter().filter(|path| discover::is_content(path));
     let texts: Vec<_> =
         content.map(|path| quota.read(files, path, sources)).collect::<Result<_, _>>()?;
-    let parsed: Vec<_> =
-        texts.into_par_iter().map(|(span, fault)| parse::document(span, fault, sources)).collect();
+    let parse = |(span, fault)| parse::document(span, fault, sources);
+    let parsed: Vec<_>;
+    (source.vocabularies, parsed) = rayon::join(
+        || shipped.into_iter().map(|span| parse((span, None)).root).collect(),
+        || texts.into_par_iter().map(parse).collect(),
+    );
     for document in parsed {
         source.add(document, diagnostics);
     }
@@ -94,8 +98,11 @@ pub fn inventory(files: &dyn Files) -> Vec<String> {
 
 /// Parses a file that cardc ships. Tests keep these free of errors.
 pub fn load_shipped(path: &str, sources: &mut Sources) -> Option<Node> {
-    let span = sources.add_shipped(path, &shipped::text(path)?.replace("\r\n", "\n"));
-    Some(parse::document(span, None, sources).root)
+    Some(parse::document(add_shipped(path, sources)?, None, sources).root)
+}
+
+fn add_shipped(path: &str, sources: &mut Sources) -> Option<Span> {
+    Some(sources.add_shipped(path, &shipped::text(path)?.replace("\r\n", "\n")))
 }
 
 impl Source {
@@ -114,7 +121,7 @@ fn vocabularies(
     settings: &Node,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Node> {
+) -> Vec<Span> {
     let known = shipped::names("vocabularies", ".toml");
     let mut used = Vec::new();
     for item in settings.get("use").map_or(&[][..], Node::items) {
@@ -132,6 +139,6 @@ fn vocabularies(
         }
     }
     used.iter()
-        .filter_map(|name| load_shipped(&format!("vocabularies/{name}.toml"), sources))
+        .filter_map(|name| add_shipped(&format!("vocabularies/{name}.toml"), sources))
         .collect()
 }

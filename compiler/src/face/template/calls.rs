@@ -180,7 +180,9 @@ fn art(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
 fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     let (canvas, arguments) = (Canvas::of(state)?, FIGURE.of_call(values)?);
     let about = match arguments.get("about") {
-        Some(texts) if matches!(texts.kind(), ValueKind::Seq | ValueKind::Iterable) => texts.try_iter()?.take(8).collect(),
+        Some(texts) if matches!(texts.kind(), ValueKind::Seq | ValueKind::Iterable) => {
+            texts.try_iter()?.take(8).collect()
+        }
         text => Vec::from_iter(text.cloned()),
     };
     let figure = Figure {

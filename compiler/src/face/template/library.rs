@@ -1,6 +1,7 @@
 //! Finds the templates that a game uses, and reads every file of them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Included, Unbounded};
 
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, wording};
 use crate::face::assets::{Assets, Fault, MEGABYTE, has_ending, join, parent};
@@ -160,7 +161,8 @@ impl Library<'_> {
                 .filter(|literal| !literal.is_empty())
                 .collect::<BTreeSet<_>>()
             {
-                let icons = self.game.icons.iter().filter(|(name, _)| {
+                let later = self.game.icons.range::<str, _>((Included(literal), Unbounded));
+                let icons = later.take_while(|(name, _)| {
                     *name == literal || (literal.ends_with(['_', '-']) && name.starts_with(literal))
                 });
                 icons.for_each(|(_, icon)| stamp.icon(icon));

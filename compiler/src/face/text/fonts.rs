@@ -45,6 +45,11 @@ pub struct Fonts {
 }
 
 impl Fonts {
+    /// Hashes the shipped fonts on an idle core, since [`load`](Self::load) will want that.
+    pub fn prepare() {
+        rayon::spawn(|| _ = LazyLock::force(&SHIPPED));
+    }
+
     pub fn load(game: &Game, assets: &Assets, found: &mut Vec<Diagnostic>) -> Self {
         let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
         let mut fonts = Self {

@@ -3,9 +3,11 @@
 mod fill;
 mod sketch;
 
-use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use rayon::prelude::*;
 
 use super::slots::{Classes, Fallible, Slots, refuse};
 use super::{EFFECT, Form, Phrase, Primitive, Role, Symbols};
@@ -91,7 +93,7 @@ pub fn read<'a>(
         resolved.phrases.keys().chain(resolved.shipped_phrases.keys()).collect();
     let tables = |id| Tables::new(resolved.phrases.get(id), resolved.shipped_phrases.get(id));
     let tables: BTreeMap<&str, Tables> =
-        ids.iter().filter_map(|&id| Some((id.as_str(), tables(id)?))).collect();
+        ids.par_iter().filter_map(|&id| Some((id.as_str(), tables(id)?))).collect();
     let classes =
         Classes { of_phrases: tables.values().flat_map(Tables::classes).collect(), kinds };
     let reader = PhraseReader {
@@ -100,14 +102,16 @@ pub fn read<'a>(
         resolved,
         symbols,
         sources,
-        pieces: Cell::new(0),
+        pieces: AtomicUsize::new(0),
     };
 
     let mut faults = Vec::new();
     let mut phrases = BTreeMap::new();
     let mut sketches = Vec::new();
-    for (&id, tables) in &tables {
-        match reader.phrase(id, tables) {
+    // The game's own are read in order, so that the same one always meets the limit.
+    let shipped = tables.par_iter().map(|(id, of)| of.shipped.then(|| reader.phrase(id, of)));
+    for ((&id, tables), read) in tables.iter().zip(shipped.collect::<Vec<_>>()) {
+        match read.unwrap_or_else(|| reader.phrase(id, tables)) {
             Ok((phrase, of_phrase)) => {
                 let phrase = Arc::new(phrase);
                 sketches.extend(of_phrase.into_iter().map(|sketch| (Arc::clone(&phrase), sketch)));
@@ -117,8 +121,11 @@ pub fn read<'a>(
         }
     }
     let mut wordings = Vec::new();
-    for (phrase, sketch) in sketches {
-        match reader.wording(&phrase, sketch, &phrases) {
+    let filled = sketches
+        .into_par_iter()
+        .map(|(phrase, sketch)| (reader.wording(&phrase, sketch, &phrases), phrase));
+    for (wording, phrase) in filled.collect::<Vec<_>>() {
+        match wording {
             Ok(wording) => wordings.extend(wording),
             Err(fault) => faults.push(fault.about(format!("phrase.{}", phrase.id))),
         }
@@ -133,7 +140,7 @@ pub fn read<'a>(
 
 struct PhraseReader<'a> {
     /// The words and slots of all the wordings so far, with their alternatives multiplied out.
-    pieces: Cell<usize>,
+    pieces: AtomicUsize,
     classes: &'a Classes<'a>,
     tables: &'a BTreeMap<&'a str, Tables>,
     resolved: &'a Resolved,

@@ -1,5 +1,7 @@
 //! Reads a phrase's `say` strings into sketches, and notes the slots that they name.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::{Element, PhraseReader, Sketch};
 use crate::declare::{Formula, PhraseDecl};
 use crate::diagnostic::{self, Code, Span, limits};
@@ -18,7 +20,9 @@ impl PhraseReader<'_> {
         let mut forms = Vec::new();
         for say in table.node.get("say").map_or(&[][..], Node::items) {
             let literal = Literal::new(say.span, self.sources);
-            if self.pieces.get() > limits::VOCABULARY_WORDS && !self.sources.is_shipped(say.span) {
+            if self.pieces.load(Relaxed) > limits::VOCABULARY_WORDS
+                && !self.sources.is_shipped(say.span)
+            {
                 let help = "give the phrases fewer alternatives: put what varies in phrases of its own class";
                 return refuse(Code::Limit, say.span, "the game's wordings are too many", help);
             }
@@ -28,8 +32,7 @@ impl PhraseReader<'_> {
                     if self.sources.is_shipped(say.span) {
                         of_say.retain(|form| !form.iter().any(|piece| self.lacks_class(piece)));
                     }
-                    self.pieces
-                        .update(|pieces| pieces + of_say.iter().map(Vec::len).sum::<usize>());
+                    self.pieces.fetch_add(of_say.iter().map(Vec::len).sum(), Relaxed);
                     forms.push((say.span, literal, of_say));
                 }
                 Err(fault) => {
