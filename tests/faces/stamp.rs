@@ -93,3 +93,18 @@ fn a_new_rarity_that_changes_no_face_changes_no_stamp() {
     project.edit("game.toml", r#""rare"]"#, r#""rare", "epic"]"#);
     assert_eq!(project.packed()["entries"], before);
 }
+
+/// A stamp that changed with cardc would call every card on the table stale.
+#[test]
+fn a_games_own_template_keeps_its_stamps() {
+    let project =
+        Project::copy_of("tests/fixtures/faces").with("templates/dossier/front.svg", "<svg/>");
+    let pack = project.packed();
+    for (kind, id, start) in [
+        ("card", "tempest", "bb432aed"),
+        ("contract", "hunt", "1751c100"),
+        ("enemy", "warden", "50879af9"),
+    ] {
+        assert_eq!(&pack["entries"][kind][id]["_meta"]["stamp"].as_str().unwrap()[..8], start);
+    }
+}

@@ -100,6 +100,16 @@ impl Run {
         scope: Scope,
         earlier: Earlier<'_>,
     ) -> Result<Self, Failure> {
+        // On a worker, which shares out each parallel step without waiting for a thread to wake.
+        rayon::scope(|_| Self::compile(files, folder, scope, earlier))
+    }
+
+    fn compile(
+        files: Arc<dyn Files>,
+        folder: PathBuf,
+        scope: Scope,
+        earlier: Earlier<'_>,
+    ) -> Result<Self, Failure> {
         Fonts::prepare();
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let game = model::compile(&*files, &mut sources, &mut diagnostics)

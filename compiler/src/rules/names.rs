@@ -1,6 +1,10 @@
 //! The words by which rules may call an entry, and an index of them for kinds with thousands of
 //! entries, which would make the grammar's trie slow to build and to walk.
 
+use std::collections::HashSet;
+use std::hash::BuildHasher;
+
+use foldhash::fast::{FixedState, RandomState};
 use rayon::prelude::*;
 
 use super::token::{Token, tokens};
@@ -44,19 +48,27 @@ pub fn words_of(names: &[String]) -> Vec<String> {
     names
 }
 
-/// Names as [`words_of`] gives them, sorted, each with its production.
 #[derive(Debug, Default)]
-pub struct Names(Vec<(String, usize)>);
+pub struct Names {
+    /// As [`words_of`] gives them, each with its production.
+    sorted: Vec<(String, usize)>,
+    /// A hash of each one's first word. Most words start no name, and need no search.
+    starts: HashSet<u64, RandomState>,
+}
 
 impl Names {
     pub fn new(mut names: Vec<(String, usize)>) -> Self {
         names.par_sort_unstable();
-        Self(names)
+        let first_word = |(name, _): &(String, _)| hash(name.split(' ').next().unwrap_or_default());
+        Self { starts: names.iter().map(first_word).collect(), sorted: names }
     }
 
     /// The length and the production of each name that `tokens` start with.
     pub fn starting(&self, tokens: &[Token]) -> Vec<(usize, usize)> {
-        let (mut found, mut possible, mut start) = (Vec::new(), &self.0[..], String::new());
+        if !tokens.first().is_some_and(|first| self.starts.contains(&hash(&first.text))) {
+            return Vec::new();
+        }
+        let (mut found, mut possible, mut start) = (Vec::new(), &self.sorted[..], String::new());
         for (at, token) in tokens.iter().enumerate() {
             start += &token.text;
             possible = with_start(possible, &start);
@@ -71,9 +83,13 @@ impl Names {
     }
 
     pub fn has_first_word(&self, token: &Token) -> bool {
-        let longer = with_start(&self.0, &format!("{} ", token.text));
+        let longer = with_start(&self.sorted, &format!("{} ", token.text));
         !longer.is_empty() || !self.starting(std::slice::from_ref(token)).is_empty()
     }
+}
+
+fn hash(word: &str) -> u64 {
+    FixedState::default().hash_one(word)
 }
 
 fn with_start<'a>(sorted: &'a [(String, usize)], start: &str) -> &'a [(String, usize)] {

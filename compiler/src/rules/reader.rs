@@ -34,7 +34,8 @@ pub struct Reader<'a> {
     sources: &'a Sources,
 }
 
-const SENTENCES_KEPT: u64 = 20_000;
+/// Enough for those that come again. Keeping more costs more in memory than it saves.
+const SENTENCES_KEPT: u64 = 4_096;
 
 /// A sentence's reading. Its spans count tokens, so that it fits wherever the sentence is written.
 struct Sentence {

@@ -13,6 +13,8 @@ const SHIPPED_BUFFS: [&str; 6] = ["Block", "Armor", "Strength", "Dexterity", "Th
 const DEBUFFS: [&str; 8] = ["Chill", "Rust", "Hex", "Dread", "Shock", "Rot", "Daze", "Doom"];
 const BUFFS: [&str; 8] = ["Ward", "Haste", "Focus", "Vigor", "Grace", "Fury", "Luck", "Poise"];
 
+const STATS: &str = "[kind.card.fields]\nspeed = { type = \"int\" }\nreach = { type = \"int\" }\n";
+
 const FIRST_WORDS: &str = "Ashen Bitter Bright Broken Cold Crimson Dire Distant Early Fallen Feral \
     Gilded Grim Hidden Hollow Iron Keen Last Lone Molten Narrow Noble Old Pale Quiet Rising Rough \
     Sacred Silent Slow Stolen Sudden Sunken Swift Tidal True Twin Veiled Wild Winter";
@@ -30,6 +32,8 @@ pub enum Sort {
     OwnArt,
     /// Every card has the same three effects, and few outclass another.
     OneShape,
+    /// Hardly a sentence comes twice, and each card has two stats and flavour text of its own.
+    Varied,
 }
 
 pub struct Game {
@@ -45,6 +49,7 @@ impl Game {
             Sort::SharedArt => "cards",
             Sort::OwnArt => "own-art",
             Sort::OneShape => "one-shape",
+            Sort::Varied => "varied",
         };
         let folder = root.join(format!("{name}-{cards}"));
         fs::create_dir_all(folder.join("cards"))?;
@@ -52,6 +57,9 @@ impl Game {
         fs::write(folder.join("game.toml"), include_str!("../inputs/game.toml"))?;
         fs::write(folder.join("cards.typ"), include_str!("../inputs/cards.typ"))?;
         fs::write(folder.join("statuses.toml"), statuses())?;
+        if sort == Sort::Varied {
+            fs::write(folder.join("stats.toml"), STATS)?;
+        }
 
         let (writer, files) = (Writer::new(sort), cards.div_ceil(PER_FILE));
         for file in 0..files {
@@ -123,13 +131,16 @@ impl Writer {
         let faction = pick(&["ember", "frost", "grove", "spire"], 1);
         let (kind, cost, rules) = match self.sort {
             Sort::OneShape => ("attack", 1, one_shape(n)),
-            Sort::SharedArt | Sort::OwnArt => {
+            Sort::SharedArt | Sort::OwnArt | Sort::Varied => {
                 (pick(&["attack", "skill", "power"], 2), 1 + n % 4, self.rules(n))
             }
         };
         let (name, art) = (self.name(n), if self.sort == Sort::OwnArt { n } else { 0 });
         let [thing, place] = [1, 2].map(|list| pick(&self.words[list], 3 + list).to_lowercase());
-        let flavor = if n.is_multiple_of(3) {
+        let more = if self.sort == Sort::Varied {
+            let [speed, reach] = [6, 7].map(|salt| scatter(n * 8 + salt) % 10);
+            format!("speed = {speed}\nreach = {reach}\nflavor = \"{name} ends in {place}.\"\n")
+        } else if n.is_multiple_of(3) {
             format!("flavor = \"Every {thing} ends in {place}.\"\n")
         } else {
             String::new()
@@ -137,7 +148,7 @@ impl Writer {
         format!(
             "[card.c{n:05}]\nname = \"{name}\"\ncost = {cost}\ntype = \"{kind}\"\n\
              rarity = \"{rarity}\"\nfaction = \"{faction}\"\nart = \"art/{art}.png\"\n\
-             rules = \"{rules}\"\n{flavor}\n"
+             rules = \"{rules}\"\n{more}\n"
         )
     }
 
@@ -160,8 +171,14 @@ impl Writer {
         let [first, second, third] = [first, second, branch].map(|at| {
             self.effects[at % count].replace('#', &(2 + scatter(n + at) % 5).to_string())
         });
-        let [first, second] = [first, second].map(|words| words[..1].to_uppercase() + &words[1..]);
-        format!("{first}. {second}. If the enemy has {condition}, {third}.")
+        let opening = |words: String| words[..1].to_uppercase() + &words[1..];
+        if self.sort == Sort::Varied {
+            let (first, healing) = (opening(first), 1 + scatter(n) % 99);
+            return format!(
+                "{first} and {second}. If the enemy has {condition}, {third} and heal {healing} HP."
+            );
+        }
+        format!("{}. {}. If the enemy has {condition}, {third}.", opening(first), opening(second))
     }
 }
 

@@ -68,10 +68,12 @@ impl Lab {
         let mut command = Command::new(&self.cardc);
         command.args(arguments.split(' ')).current_dir(&game.folder);
         match arguments {
-            "build" | "pack" | "print" | "render" | "report" => {
+            "build" | "pack" | "print" | "render" | "report" | "bindings --lang rust" => {
                 command.arg("--out").arg(self.out("cardc"))
             }
             "export" => command.arg("--to").arg(self.out("cardc").join("cards.csv")),
+            "import" => command.arg(game.folder.join("out/cards.csv")).args(["--into", "."]),
+            "dump" => command.arg(game.folder.join("out/bench.cpak")),
             "diff" => command.arg("."),
             _ => &mut command,
         };

@@ -16,13 +16,14 @@ use table::{line, megabytes, seconds};
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Row = fn(&Lab) -> Outcome;
 
-const ROWS: [(&str, Row); 7] = [
+const ROWS: [(&str, Row); 8] = [
     ("png", |lab| images(lab, Sort::SharedArt, "shared art", 10.0)),
     ("own-art", |lab| images(lab, Sort::OwnArt, "own art", 5.0)),
     ("pdf", pdf),
     ("validate", validate),
     ("cache", cache),
     ("scale", scale),
+    ("scale-images", |lab| tenfold(lab, Sort::SharedArt, "render, build")),
     ("memory", memory),
 ];
 
@@ -91,16 +92,19 @@ fn pdf(lab: &Lab) -> Outcome {
 }
 
 fn validate(lab: &Lab) -> Outcome {
-    let game = lab.game(Sort::SharedArt, 10_000)?;
-    // taplo finds the game's schema through the settings that this writes.
-    time(&mut lab.cardc(&game, "schema"))?;
-    let taplo = || time(lab.peer("taplo", &game)?.args(["check", "cards/*.toml"]));
-    if game.with_a_wrong_card(|| taplo().is_ok())? {
-        return Err("taplo passes a card that breaks the schema".into());
-    }
-    for (command, most) in [("validate --skip-layout", 1.0), ("validate", 4.0)] {
-        let times = contest(&|| cold(lab, &game, command), &taplo)?;
-        line(&format!("`{command}`, 10,000 cards"), times, seconds, "taplo", AtMost(most));
+    for (sort, cards) in [(Sort::SharedArt, "10,000 cards"), (Sort::Varied, "10,000 varied cards")]
+    {
+        let game = lab.game(sort, 10_000)?;
+        // taplo finds the game's schema through the settings that this writes.
+        time(&mut lab.cardc(&game, "schema"))?;
+        let taplo = || time(lab.peer("taplo", &game)?.args(["check", "cards/*.toml"]));
+        if game.with_a_wrong_card(|| taplo().is_ok())? {
+            return Err("taplo passes a card that breaks the schema".into());
+        }
+        for (command, most) in [("validate --skip-layout", 1.0), ("validate", 4.0)] {
+            let times = contest(&|| cold(lab, &game, command), &taplo)?;
+            line(&format!("`{command}`, {cards}"), times, seconds, "taplo", AtMost(most));
+        }
     }
     Ok(())
 }
@@ -122,21 +126,24 @@ fn cache(lab: &Lab) -> Outcome {
 }
 
 fn scale(lab: &Lab) -> Outcome {
-    // 50,000 images would take 20 GB.
-    let trials = [
-        (Sort::SharedArt, 5000, &["validate --skip-layout", "validate", "pack", "print"][..]),
-        (Sort::SharedArt, 5000, &["report", "export", "diff"]),
-        (Sort::OneShape, 5000, &["validate --skip-layout", "report"]),
-        (Sort::SharedArt, 500, &["render", "build"]),
-    ];
-    for (sort, few, commands) in trials {
-        let (small, large) = (lab.game(sort, few)?, lab.game(sort, 10 * few)?);
-        let shape = if sort == Sort::OneShape { " of one shape" } else { "" };
-        for command in commands {
-            let times = contest(&|| cold(lab, &large, command), &|| cold(lab, &small, command))?;
-            let work = format!("`{command}`, {} cards{shape}", 10 * few);
-            line(&work, times, seconds, &format!("{few} cards"), AtMost(15.0));
-        }
+    for cards in [5000, 50_000] {
+        // For `import` and `dump` to read.
+        let game = lab.game(Sort::SharedArt, cards)?;
+        time(&mut lab.cardc(&game, "export --to out/cards.csv"))?;
+        time(&mut lab.cardc(&game, "pack --out out"))?;
+    }
+    let commands = "validate --skip-layout, validate, pack, print, report, export, import, diff, \
+        dump, bindings --lang rust, art, phrases, explain card.c00000";
+    tenfold(lab, Sort::SharedArt, commands)?;
+    tenfold(lab, Sort::OneShape, "validate --skip-layout, report")
+}
+
+fn tenfold(lab: &Lab, sort: Sort, commands: &str) -> Outcome {
+    let (small, large) = (lab.game(sort, 5000)?, lab.game(sort, 50_000)?);
+    let shape = if sort == Sort::OneShape { " of one shape" } else { "" };
+    for command in commands.split(", ") {
+        let times = contest(&|| cold(lab, &large, command), &|| cold(lab, &small, command))?;
+        line(&format!("`{command}`, 50,000 cards{shape}"), times, seconds, "5,000", AtMost(15.0));
     }
     Ok(())
 }
@@ -146,7 +153,7 @@ fn memory(lab: &Lab) -> Outcome {
     for command in ["render", "print"] {
         lab.clear("cardc")?;
         let bytes = [lab.memory(&lab.cardc(&game, command))?, 400e6];
-        line(&format!("memory, `{command}`, 5000 cards"), bytes, megabytes, "limit", AtMost(1.0));
+        line(&format!("memory, `{command}`, 5,000 cards"), bytes, megabytes, "limit", AtMost(1.0));
     }
     Ok(())
 }

@@ -29,11 +29,13 @@ impl Output {
         let mut records = std::mem::take(&mut self.records);
         changed().for_each(|file| drop(records.remove(file)));
         records.extend(made);
+        let known = ledger.len();
         ledger.extend(kept);
+        let is_longer = ledger.len() > known;
         let with_stale = lines(&ledger);
         stale.iter().for_each(|file| _ = ledger.remove(file));
         let state = [
-            (LEDGER, Some(lines(&ledger))),
+            (LEDGER, (is_longer || !stale.is_empty()).then(|| lines(&ledger))),
             (cache::OUTPUTS, (!records.is_empty()).then(|| cache::encode(&records))),
             (cache::FACES, faces),
         ];
@@ -47,10 +49,12 @@ impl Output {
         let files = staged.iter().chain(present).map(String::as_str);
         self.try_folders(files.chain(state.iter().map(|(_, file)| *file)))?;
 
-        if !is_idle {
-            // A run that is killed leaves no file that the ledger does not know, and none that
-            // the cache takes for another.
+        // A run that is killed leaves no file that the ledger does not know, and none that the
+        // cache takes for another.
+        if is_longer {
             self.place(&self.stage_as("ledger", LEDGER, &with_stale)?, LEDGER)?;
+        }
+        if !is_idle {
             self.remove(cache::OUTPUTS)?;
         }
         for (position, file) in staged.iter().enumerate() {
