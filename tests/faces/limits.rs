@@ -120,6 +120,20 @@ fn a_template_cannot_fill_the_memory() {
 }
 
 #[test]
+fn a_chain_too_long_to_compile_is_refused() {
+    for (start, link, end) in [
+        ("{{ 1", " + 1", " }}"),
+        ("{{ 1", " | abs", " }}"),
+        ("{{ ", "- - ", "1 }}"),
+        ("{% if false %}", "{% elif false %}{% elif 0 %}", "{% endif %}"),
+    ] {
+        let chain = |links: usize| drawn_by(&[start, &link.repeat(links), end].concat(), "");
+        assert_eq!(capped(&chain(4990), "validate").code, 0, "{link}");
+        assert_refused(&chain(99_000), "validate", &["[limit]", "front.svg:2", "chains more than"]);
+    }
+}
+
+#[test]
 fn the_largest_pictures_allowed_are_drawn_within_the_cap() {
     let picture = image::GrayAlphaImage::new(8000, 6250);
     let bytes = crate::swatch::encoded(picture, image::ImageFormat::Png);

@@ -101,35 +101,32 @@ impl Run {
         earlier: Earlier<'_>,
     ) -> Result<Self, Failure> {
         // On a worker, which shares out each parallel step without waiting for a thread to wake.
-        rayon::scope(|_| Self::compile(files, folder, scope, earlier))
-    }
-
-    fn compile(
-        files: Arc<dyn Files>,
-        folder: PathBuf,
-        scope: Scope,
-        earlier: Earlier<'_>,
-    ) -> Result<Self, Failure> {
-        Fonts::prepare();
-        let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let game = model::compile(&*files, &mut sources, &mut diagnostics)
-            .map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
-        let built = game.map(|game| {
-            let game = Arc::new(game);
-            let (mut faces, of_looks) = Faces::new(&game, &files, &mut sources);
-            let (prices, of_layout) = rayon::join(
-                || {
-                    diagnostics.extend(pack::check(&game));
-                    check::run(&game, &sources, &mut diagnostics)
-                },
-                || (!scope.skip_layout).then(|| earlier.check(&mut faces, &game, &sources)),
+        rayon::scope(|_| {
+            Fonts::prepare();
+            let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+            let game = model::compile(&*files, &mut sources, &mut diagnostics)
+                .map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
+            let built = game.map(|game| {
+                let game = Arc::new(game);
+                let (mut faces, of_looks) = Faces::new(&game, &files, &mut sources);
+                let (prices, of_layout) = rayon::join(
+                    || {
+                        diagnostics.extend(pack::check(&game));
+                        check::run(&game, &sources, &mut diagnostics)
+                    },
+                    || (!scope.skip_layout).then(|| earlier.check(&mut faces, &game, &sources)),
+                );
+                diagnostics.extend(of_looks.into_iter().chain(of_layout.into_iter().flatten()));
+                Built { game, files, prices, faces }
+            });
+            let verdict = Verdict::new(
+                built.as_ref().map(|built| &*built.game),
+                diagnostics,
+                &sources,
+                scope,
             );
-            diagnostics.extend(of_looks.into_iter().chain(of_layout.into_iter().flatten()));
-            Built { game, files, prices, faces }
-        });
-        let verdict =
-            Verdict::new(built.as_ref().map(|built| &*built.game), diagnostics, &sources, scope);
-        Ok(Self { folder, scope, sources, verdict, built })
+            Ok(Self { folder, scope, sources, verdict, built })
+        })
     }
 
     /// The game's id, or its folder if it has none.

@@ -43,6 +43,9 @@ use clap::{Parser, Subcommand};
 
 use failure::Failure;
 
+/// Of each worker. The limits on nesting keep within it. Only what is used takes memory.
+const STACK_BYTES: usize = 16 << 20;
+
 /// Checks a card game's TOML, and compiles it to a pack, card images and printable PDFs
 #[derive(Debug, Parser)]
 #[command(name = "cardc", version, max_term_width = 100)]
@@ -130,6 +133,8 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    // If this fails there is no thread to be had, which the first parallel step will say.
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
     let result = match Cli::parse().command {
         Command::Init(args) => init::run(&args),
         Command::Import(args) => import::run(&args),

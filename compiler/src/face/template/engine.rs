@@ -10,6 +10,7 @@ use minijinja::{
 };
 
 use super::arguments::refusal;
+use super::chain::{self, TooLong};
 use super::library::{File, Library, Template};
 use super::{Component, calls, filters};
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
@@ -116,6 +117,13 @@ impl Engine {
     /// Words an error at its innermost cause, which lies in the file that was included last.
     pub fn report(&self, file: &str, error: &Error, subject: &str) -> Diagnostic {
         let causes = std::iter::successors(Some(error), |&error| error.source()?.downcast_ref());
+        if let Some(chain) =
+            causes.clone().find_map(|error| error.source()?.downcast_ref::<TooLong>())
+        {
+            let span = self.span(&chain.file).slice(chain.at..chain.at + 2);
+            let help = "keep the values in a list or a table, and look them up";
+            return Diagnostic::new(Code::Limit, span, chain.to_string()).help(help);
+        }
         let error = causes.filter(|error| error.name().is_some()).last().unwrap_or(error);
         let name = error.name().unwrap_or(file);
         let text = self.source(name).map_or("", |file| &file.text);
@@ -176,7 +184,13 @@ fn environment(files: Arc<BTreeMap<String, Result<File, Fault>>>) -> Environment
     environment.set_path_join_callback(|name, from| join(parent(from), name).into());
     environment.set_loader(move |name| {
         let why = match files.get(name) {
-            Some(Ok(file)) => return Ok(Some(file.text.clone())),
+            Some(Ok(file)) => {
+                let Some(at) = chain::too_long(&file.text) else {
+                    return Ok(Some(file.text.clone()));
+                };
+                let cause = TooLong { file: name.to_owned(), at };
+                return Err(refusal(cause.to_string()).with_source(cause));
+            }
             Some(Err(Fault::Missing)) => return Ok(None),
             None if !name.starts_with(['.', '/']) => return Ok(None),
             Some(Err(Fault::Limit(what) | Fault::Unusable(what, _))) => what,

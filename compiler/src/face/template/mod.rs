@@ -3,6 +3,7 @@
 mod arguments;
 mod calls;
 mod canvas;
+mod chain;
 mod component;
 mod data;
 mod engine;
