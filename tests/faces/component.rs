@@ -81,7 +81,7 @@ fn it_can_change_nothing_of_its_callers_nor_they_of_its() {
 #[test]
 fn a_fault_in_it_points_into_its_file_and_names_every_face() {
     for (piece, code, words) in [
-        ("{{ entry.name }}", "template", "undefined"),
+        ("{{ entry.name }}", "template", "sees only what it is given"),
         ("<rect width=9/>", "template", "quote"),
         ("<g>{{ text('a', 50, 50, 99, 99) }}</g>", "template", "inside `<g>`"),
         ("<image href='gone.png'/>", "missing-asset", "gone.png"),

@@ -20,6 +20,9 @@ use crate::face::split::Outline;
 /// With the engine's limit on recursion in each, this keeps within a worker thread's stack.
 const MAX_DEPTH: usize = 3;
 
+/// The detail of an error whose cause lies in a component.
+pub(super) const FAILED: &str = "a component failed";
+
 const KEPT_BYTES: u64 = 32 << 20;
 
 const DRAW: Signature = Signature { call: "draw", names: &["x", "y"], by_place: 2 };
@@ -119,9 +122,8 @@ impl Component {
         let ran = template.render_captured(canvas.scope(&given));
         let Tally { items, calls, height, .. } =
             canvas.with_tally(|tally| std::mem::replace(tally, callers));
-        let ran = ran.map_err(|cause| {
-            Error::new(ErrorKind::BadInclude, format!("error in `{name}`")).with_source(cause)
-        })?;
+        let ran =
+            ran.map_err(|cause| Error::new(ErrorKind::BadInclude, FAILED).with_source(cause))?;
 
         let state = ran.state();
         let variables = state.exports().into_iter().map(|name| {

@@ -12,7 +12,7 @@ use minijinja::{
 use super::arguments::refusal;
 use super::chain::{self, TooLong};
 use super::library::{File, Library, Template};
-use super::{Component, calls, filters};
+use super::{Component, calls, component, filters};
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::face::assets::{Assets, Fault, join, parent};
 use crate::face::look::{DEFAULT_TEMPLATE, Declared};
@@ -124,6 +124,12 @@ impl Engine {
             let help = "keep the values in a list or a table, and look them up";
             return Diagnostic::new(Code::Limit, span, chain.to_string()).help(help);
         }
+        let if_undefined = if causes.clone().any(|error| error.detail() == Some(component::FAILED))
+        {
+            "a component sees only what it is given: pass the value by name, or check its spelling"
+        } else {
+            "check its spelling; for a value that may be absent, use `is defined` or `| default(...)`"
+        };
         let error = causes.filter(|error| error.name().is_some()).last().unwrap_or(error);
         let name = error.name().unwrap_or(file);
         let text = self.source(name).map_or("", |file| &file.text);
@@ -139,7 +145,7 @@ impl Engine {
                 Code::Template,
                 detail
                     .map_or_else(|| format!("something in `{typed}` is undefined"), str::to_owned),
-                "check its spelling; for a value that may be absent, use `is defined` or `| default(...)`",
+                if_undefined,
             ),
             (kind, detail) => (
                 Code::Template,
