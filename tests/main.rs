@@ -25,6 +25,7 @@ mod limits;
 mod pack;
 mod phrases;
 mod print;
+mod promises;
 mod render;
 mod report;
 mod rules;
