@@ -1,6 +1,5 @@
-//! `include_dir!` does not tell Cargo about the folders that it embeds.
+//! `include_dir!` does not tell Cargo about the folder that it embeds.
 
 fn main() {
     println!("cargo::rerun-if-changed=templates");
-    println!("cargo::rerun-if-changed=compiler/src/check/manual");
 }

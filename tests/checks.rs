@@ -11,7 +11,7 @@ use std::fs;
 
 use crate::project::{Project, assert_current, repository};
 
-const MANUAL: &str = "compiler/src/check/manual";
+const MANUAL: &str = "compiler/check/src/checks/manual";
 
 /// The TOML block that follows a line of a page.
 fn example<'a>(page: &'a str, lead: &str) -> Option<&'a str> {

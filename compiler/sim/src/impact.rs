@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::load::hero_of;
 use crate::summary::{Z, rounded};
 use crate::tally::Tally;
-use crate::{Fault, Matchup, Progress, Trials};
+use crate::{Matchup, PlayError, Progress, Trials};
 
 /// Each card's impact, as the mean over the matchups whose hero may take it.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -80,7 +80,7 @@ impl Impact {
         pack: &Pack,
         trials: Trials,
         progress: Progress<'_>,
-    ) -> Result<Self, Vec<Fault>> {
+    ) -> Result<Self, Vec<PlayError>> {
         let matchups = Self::matchups(pack).into_iter().map(|entry| Matchup::new(pack, entry));
         let matchups = matchups.collect::<Result<Vec<_>, _>>()?;
         Self::measure(&matchups, trials, progress).map_err(|fault| vec![fault])
@@ -91,8 +91,8 @@ impl Impact {
         matchups: &[Matchup<'_>],
         trials: Trials,
         progress: Progress<'_>,
-    ) -> Result<Self, Fault> {
-        let mut by_card = BTreeMap::<&str, (&Entry, Vec<Result<Trial, Fault>>)>::new();
+    ) -> Result<Self, PlayError> {
+        let mut by_card = BTreeMap::<&str, (&Entry, Vec<Result<Trial, PlayError>>)>::new();
         for matchup in matchups {
             // Every card is set against this, so it gets more fights than each of them.
             let thorough = Trials { fights: trials.fights.saturating_mul(4), ..trials };
@@ -148,7 +148,7 @@ impl Matchup<'_> {
         self.pack.follow(hero.kind(), faction).is_none_or(|owner| owner.id == hero.id)
     }
 
-    fn try_card(&self, card: &Entry, before: &Tally, trials: Trials) -> Result<Trial, Fault> {
+    fn try_card(&self, card: &Entry, before: &Tally, trials: Trials) -> Result<Trial, PlayError> {
         let with_card = Matchup::with_card(self.pack, self.entry, Some(card))
             .map_err(|mut faults| faults.remove(0))?;
         let after = with_card.tally(trials, 1, &|| ())?;

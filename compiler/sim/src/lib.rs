@@ -6,7 +6,7 @@
 //! `load` compiles what one matchup can reach into a `program`, in which everything is an index.
 //! A `fight` runs that program, the `player` picks the cards, and a `tally` adds fights up.
 
-mod fault;
+mod error;
 mod fight;
 mod impact;
 mod load;
@@ -17,7 +17,7 @@ mod rehearsal;
 mod summary;
 mod tally;
 
-pub use fault::{Fault, Place};
+pub use error::{Place, PlayError};
 pub use fight::{Log, LogTurn, Outcome};
 pub use impact::{CardImpact, Change, Impact, Unmeasured};
 pub use matchup::{Matchup, Progress, Trials};

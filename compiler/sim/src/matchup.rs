@@ -8,7 +8,7 @@ use crate::load::{Loaded, load};
 use crate::player::{Player, appraise};
 use crate::program::Program;
 use crate::tally::Tally;
-use crate::{Fault, Log, Note, Summary};
+use crate::{Log, Note, PlayError, Summary};
 
 /// Which fights to play. The same two numbers give the same results on any machine.
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +28,7 @@ pub struct Matchup<'a> {
 
 impl<'a> Matchup<'a> {
     /// Compiles a `matchup` entry, or returns everything in it that cannot be played.
-    pub fn new(pack: &'a Pack, entry: &'a Entry) -> Result<Self, Vec<Fault>> {
+    pub fn new(pack: &'a Pack, entry: &'a Entry) -> Result<Self, Vec<PlayError>> {
         Self::with_card(pack, entry, None)
     }
 
@@ -37,24 +37,28 @@ impl<'a> Matchup<'a> {
         pack: &'a Pack,
         entry: &'a Entry,
         card: Option<&Entry>,
-    ) -> Result<Self, Vec<Fault>> {
+    ) -> Result<Self, Vec<PlayError>> {
         let Loaded { mut program, notes } = load(pack, entry, card)?;
         appraise(&mut program);
         Ok(Self { pack, entry, program, notes })
     }
 
     /// Plays the fights, on every thread.
-    pub fn run(&self, trials: Trials) -> Result<Summary, Fault> {
+    pub fn run(&self, trials: Trials) -> Result<Summary, PlayError> {
         self.run_watched(trials, &|| ())
     }
 
     /// The same, with a call after each fight.
-    pub fn run_watched(&self, trials: Trials, progress: Progress<'_>) -> Result<Summary, Fault> {
+    pub fn run_watched(
+        &self,
+        trials: Trials,
+        progress: Progress<'_>,
+    ) -> Result<Summary, PlayError> {
         Ok(Summary::new(self, &self.tally(trials, rayon::current_num_threads(), progress)?))
     }
 
     /// Plays one fight of a run again, in words. They are numbered from 1.
-    pub fn log(&self, seed: u64, number: u32) -> Result<Log, Fault> {
+    pub fn log(&self, seed: u64, number: u32) -> Result<Log, PlayError> {
         let mut fight = Fight::real(&self.program);
         fight.log = Some(Vec::new());
         fight.start(Luck::of_fight(seed, number.into()));
@@ -73,7 +77,7 @@ impl<'a> Matchup<'a> {
         trials: Trials,
         threads: usize,
         progress: Progress<'_>,
-    ) -> Result<Tally, Fault> {
+    ) -> Result<Tally, PlayError> {
         let share = |thread: usize| {
             self.share(trials, (1..=trials.fights).skip(thread).step_by(threads), progress)
         };
@@ -90,7 +94,7 @@ impl<'a> Matchup<'a> {
         trials: Trials,
         numbers: impl Iterator<Item = u32>,
         progress: Progress<'_>,
-    ) -> Result<Tally, (u32, Fault)> {
+    ) -> Result<Tally, (u32, PlayError)> {
         let (mut fight, mut player) = (Fight::real(&self.program), Player::new(&self.program));
         fight.tally = Some(Tally::new(&self.program));
         for number in numbers {

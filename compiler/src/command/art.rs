@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use cardc_layout::WantedArt;
+use cardc_model::Entry;
+use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 
 use super::compile::Run;
 use super::verdict::Scope;
 use super::{Failure, terminal};
-use crate::diagnostic::wording;
-use crate::face::WantedArt;
-use crate::model::Entry;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -1,9 +1,10 @@
 //! `cardc bindings`.
 
+use cardc_export::bindings::{self, Language};
+
 use super::compile::Target;
 use super::output::file_stem;
 use super::{Failure, depfile, pack};
-use crate::bindings::{self, Language};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -1,8 +1,9 @@
 //! `cardc build`.
 
+use cardc_layout::Theme;
+
 use super::compile::{Run, Target};
 use super::{Failure, pack, print, render};
-use crate::face::Theme;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

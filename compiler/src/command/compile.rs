@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cardc_check::analysis::Prices;
+use cardc_check::checks;
+use cardc_export::pack;
+use cardc_layout::{Faces, Fonts, LayoutCache, Theme};
+use cardc_model::Game;
+use cardc_syntax::diagnostic::{Diagnostic, Sources, Span};
+use cardc_syntax::source::Files;
+
 use super::disk::{self, Disk};
 use super::format::{Format, Style};
 use super::output::{Output, file_stem};
 use super::progress::Progress;
 use super::verdict::{Finding, Scope, Verdict};
 use super::{Failure, terminal};
-use crate::analysis::Prices;
-use crate::check;
-use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::face::{Faces, Fonts, Memo, Theme};
-use crate::model::{self, Game};
-use crate::pack;
-use crate::source::Files;
 
 /// A game and where its outputs go.
 #[derive(Debug, Clone, clap::Args)]
@@ -49,7 +50,7 @@ pub struct Built {
 enum Earlier<'a> {
     Nowhere,
     Output(&'a Target, Option<Theme>),
-    Memory(&'a Memo),
+    Memory(&'a LayoutCache),
 }
 
 impl Earlier<'_> {
@@ -86,7 +87,7 @@ impl Run {
     }
 
     /// Checks a game on disk again, but not the faces that `memo` vouches for.
-    pub fn since(folder: PathBuf, memo: &Memo) -> Result<Self, Failure> {
+    pub fn since(folder: PathBuf, memo: &LayoutCache) -> Result<Self, Failure> {
         Self::cached(Arc::new(Disk::new(&folder)), folder, Scope::default(), Earlier::Memory(memo))
     }
 
@@ -104,7 +105,7 @@ impl Run {
         rayon::scope(|_| {
             Fonts::prepare();
             let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-            let game = model::compile(&*files, &mut sources, &mut diagnostics)
+            let game = cardc_model::compile(&*files, &mut sources, &mut diagnostics)
                 .map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
             let built = game.map(|game| {
                 let game = Arc::new(game);
@@ -112,7 +113,7 @@ impl Run {
                 let (prices, of_layout) = rayon::join(
                     || {
                         diagnostics.extend(pack::check(&game));
-                        check::run(&game, &sources, &mut diagnostics)
+                        checks::run(&game, &sources, &mut diagnostics)
                     },
                     || (!scope.skip_layout).then(|| earlier.check(&mut faces, &game, &sources)),
                 );

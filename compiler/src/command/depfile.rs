@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
+use cardc_syntax::source::Files;
+
 use super::Failure;
 use super::compile::{Built, Run, Target};
 use super::disk::{self, Disk};
 use super::output::Output;
 use super::verdict::Scope;
-use crate::source::Files;
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use cardc_export::diff::{self, notes};
 use cardc_pack::Pack;
+use cardc_syntax::source::{Files, MANIFEST};
 
 use super::compile::Run;
 use super::git::{Repository, Snapshot};
 use super::verdict::Scope;
 use super::{Failure, disk, dump, pack, staged, terminal};
-use crate::diff::{self, notes};
-use crate::source::{Files, MANIFEST};
 
 const SCOPE: Scope = Scope { no_waivers: false, skip_layout: true };
 

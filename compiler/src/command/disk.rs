@@ -5,8 +5,9 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use cardc_syntax::source::{Files, MANIFEST};
+
 use super::Failure;
-use crate::source::{Files, MANIFEST};
 
 pub struct Disk {
     root: PathBuf,
@@ -107,7 +108,7 @@ impl Files for Disk {
         match (real(path), real(folder)) {
             (Ok(path), Ok(folder)) => path.starts_with(folder),
             // What does not exist is inside by its name, so that it is reported as missing.
-            _ => crate::source::below(path, folder).is_some(),
+            _ => cardc_syntax::source::below(path, folder).is_some(),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! What the commands that draw share: some errors, such as damaged art, show only in drawing.
 
+use cardc_syntax::diagnostic::Diagnostic;
+
 use super::Failure;
 use super::compile::{Built, Run, Target};
 use super::output::Output;
 use super::verdict::Finding;
-use crate::diagnostic::Diagnostic;
 
 impl Run {
     /// Prints the findings and, if none is an error, writes what `stage` puts. What `stage`

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use cardc_syntax::diagnostic::wording;
+
 use super::disk::{self, Disk};
 use super::import::failure;
 use super::init::argument;
 use super::save::Batch;
 use super::{Failure, terminal};
-use crate::diagnostic::wording;
-use crate::spreadsheet;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let (folder, to) = (disk::game_folder(args.game.as_deref())?, &args.to);
     let failed = |fault| failure(fault, &folder.display().to_string(), &folder);
-    let export = spreadsheet::export(&Disk::new(&folder), &args.kind).map_err(failed)?;
+    let export = cardc_sheets::export(&Disk::new(&folder), &args.kind).map_err(failed)?;
     let bytes = match &*to.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
         "csv" => export.delimited(b','),
         "tsv" => export.delimited(b'\t'),

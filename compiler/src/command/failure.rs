@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::diagnostic::Diagnostic;
+use cardc_syntax::diagnostic::Diagnostic;
 
 #[derive(Debug)]
 pub enum Failure {

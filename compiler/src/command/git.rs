@@ -6,9 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
+use cardc_syntax::source::{Files, MANIFEST, visible};
+
 use super::Failure;
 use super::disk::Disk;
-use crate::source::{Files, MANIFEST, visible};
 
 const LINK: &str = "120000";
 const SUBMODULE: &str = "160000";

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use cardc_sheets::Title;
+use cardc_syntax::diagnostic::Sources;
+use cardc_syntax::source::{MANIFEST, shipped};
+
 use super::disk::Disk;
 use super::save::Batch;
 use super::{Failure, schema, terminal};
-use crate::diagnostic::Sources;
-use crate::model;
-use crate::source::{MANIFEST, shipped};
-use crate::spreadsheet::Title;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -40,7 +40,8 @@ pub fn run(Args { folder }: &Args) -> Result<(), Failure> {
 
 /// Writes the game's schema, and the setting that points editors at it.
 fn set_up_editors(folder: &Path) -> Result<(), Failure> {
-    let compiled = model::compile(&Disk::new(folder), &mut Sources::default(), &mut Vec::new());
+    let compiled =
+        cardc_model::compile(&Disk::new(folder), &mut Sources::default(), &mut Vec::new());
     let game =
         compiled.map_err(|error| Failure::io("read", &folder.join(&error.path), &error.cause))?;
     game.map_or(Ok(()), |game| schema::write(folder, &game).map(drop))

@@ -39,9 +39,12 @@ mod watch;
 
 use std::process::ExitCode;
 
+use cardc_syntax::source::shipped;
 use clap::{Parser, Subcommand};
-
 use failure::Failure;
+use include_dir::{Dir, include_dir};
+
+static TEMPLATES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 /// Of each worker. The limits on nesting keep within it. Only what is used takes memory.
 const STACK_BYTES: usize = 16 << 20;
@@ -133,6 +136,7 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    shipped::provide(&TEMPLATES);
     // If this fails there is no thread to be had, which the first parallel step will say.
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
     let result = match Cli::parse().command {

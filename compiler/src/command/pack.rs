@@ -1,13 +1,13 @@
 //! `cardc pack`.
 
+use cardc_export::pack::{self, Meta};
+use cardc_model::Entry;
 use cardc_pack::Pack;
+use cardc_syntax::diagnostic::wording;
 
 use super::compile::{Built, Target};
 use super::output::{Output, file_stem};
 use super::{Failure, depfile};
-use crate::diagnostic::wording;
-use crate::model::Entry;
-use crate::pack::{self, Meta};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use cardc_model::coverage::{self, Coverage, Suggestion};
+use cardc_syntax::diagnostic::wording;
+
 use super::compile::Run;
 use super::verdict::Scope;
 use super::{Failure, terminal};
-use crate::coverage::{self, Coverage, Suggestion};
-use crate::diagnostic::wording;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

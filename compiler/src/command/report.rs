@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use cardc_export::report::{self, Report, Simulated, Subject};
+use cardc_render::raster::Renderer;
 use cardc_sim::{Impact, Trials};
+use cardc_syntax::diagnostic::Diagnostic;
 
 use super::compile::{Built, Run, Target};
 use super::progress::Progress;
 use super::verdict::{Finding, Scope, Verdict};
 use super::{Failure, pack, terminal};
-use crate::diagnostic::Diagnostic;
-use crate::raster::Studio;
-use crate::report::{self, Report, Simulated, Subject};
 
 const FILE: &str = "report.html";
 const HAND: u8 = 5;
@@ -125,6 +125,6 @@ fn simulate(built: &Built, fights: Option<u32>) -> Simulated {
 }
 
 fn page(report: &Report, built: &Built) -> Result<String, Failure> {
-    let studio = Studio::new(&built.game, &built.faces, &*built.files);
-    report::html(report, &studio).map_err(Failure::trouble)
+    let renderer = Renderer::new(&built.game, &built.faces, &*built.files);
+    report::html(report, &renderer).map_err(Failure::trouble)
 }

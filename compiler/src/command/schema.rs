@@ -4,14 +4,14 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use cardc_content::declare::schema;
+use cardc_model::Game;
+use cardc_syntax::source;
 use toml_edit::DocumentMut;
 
 use super::compile::Run;
 use super::verdict::Scope;
 use super::{Failure, terminal};
-use crate::declare::schema;
-use crate::model::Game;
-use crate::source;
 
 const SCHEMA: &str = "game.schema.json";
 /// The names that taplo looks for, in its order.

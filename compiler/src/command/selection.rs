@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use cardc_model::{Entry, Game};
+use cardc_syntax::diagnostic::wording;
+
 use super::Failure;
-use crate::diagnostic::wording;
-use crate::model::{Entry, Game};
 
 /// Entries with faces, each named as `kind.id` or by its kind. With no names, it is all of them.
 pub struct Selection<'a>(HashSet<&'a str>);

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use cardc_syntax::source::MANIFEST;
+
 use super::Failure;
 use super::git::Repository;
-use crate::source::MANIFEST;
 
 /// The folder of the staged game that holds each path. With no paths: of the one that holds
 /// the current folder, or else of all those below it, since a hook runs at the repository's root.

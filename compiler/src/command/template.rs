@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use cardc_layout::{DEFAULT_TEMPLATE, SHIPPED, shipped_files};
 use clap::builder::PossibleValuesParser;
 
 use super::{Failure, disk, terminal};
-use crate::face::{DEFAULT_TEMPLATE, SHIPPED, shipped_files};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use cardc_syntax::source::Files;
+
 use super::compile::Run;
 use super::disk::{self, Disk};
 use super::format::{Format, Style};
 use super::git::Snapshot;
 use super::verdict::Scope;
 use super::{Failure, staged, terminal};
-use crate::source::Files;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

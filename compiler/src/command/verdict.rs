@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::{Blame, Code, Diagnostic, Level, Sources, Span, wording};
-use crate::model::{Entry, Game};
-use crate::resolve::Waiver;
+use cardc_content::resolve::Waiver;
+use cardc_model::{Entry, Game};
+use cardc_syntax::diagnostic::{Blame, Code, Diagnostic, Level, Sources, Span, wording};
 
 #[derive(Debug, Default)]
 pub struct Verdict {

@@ -10,12 +10,12 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
+use cardc_syntax::diagnostic::wording;
+use cardc_syntax::source::{self, MANIFEST};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::disk::Disk;
 use super::{Failure, output, terminal};
-use crate::diagnostic::wording;
-use crate::source::{self, MANIFEST};
 
 /// The endings of content, pictures, templates and fonts. A log or an editor's backup has none.
 const ENDINGS: [&str; 11] =

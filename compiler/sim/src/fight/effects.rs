@@ -77,11 +77,11 @@ impl<'p> Fight<'p> {
                 self.run(if arm == 0 { effects } else { otherwise }, context);
             }
             Effect::Limited { site, times, effects } => {
-                let (counter, deeds) = (context.counter(*site), self.deeds);
+                let (counter, changes) = (context.counter(*site), self.changes);
                 let used = self.board.count(counter);
                 if used < whole(self.amount(times, context)) {
                     self.run(effects, context);
-                    self.board.set_count(counter, used + i32::from(self.deeds != deeds));
+                    self.board.set_count(counter, used + i32::from(self.changes != changes));
                 }
             }
             Effect::Act { target, effects } => {
@@ -93,7 +93,7 @@ impl<'p> Fight<'p> {
                 }
             }
             Effect::Keep { rule, target, lasts, uses } => {
-                self.deeds = self.deeds.wrapping_add(1);
+                self.changes = self.changes.wrapping_add(1);
                 let uses = uses.as_ref().map(|uses| whole(self.amount(uses, context)));
                 for unit in self.aim(target, context).iter() {
                     self.give(*rule, unit, lasts, uses, context);
@@ -134,7 +134,7 @@ impl<'p> Fight<'p> {
             Verb::Revive => self.fallen(target, context),
             _ => self.aim(target, context),
         };
-        self.deeds = self.deeds.wrapping_add(1);
+        self.changes = self.changes.wrapping_add(1);
         if matches!(verb, Verb::Damage(_)) {
             context.has_killed = false;
         }

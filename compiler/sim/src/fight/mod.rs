@@ -24,16 +24,16 @@ mod terms;
 mod units;
 
 pub use board::{Board, UnitId};
+use cards::Piles;
 pub use log::{Log, LogTurn, Outcome};
 pub use luck::Luck;
 pub use plays::Choice;
+use rules::Event;
 
-use crate::Fault;
-use crate::fault::Refusal;
+use crate::PlayError;
+use crate::error::Refusal;
 use crate::program::{First, Hook, Program, RuleId, Side, SourceId, Stacking, add};
 use crate::tally::Tally;
-use cards::Piles;
-use rules::Event;
 
 /// The most effects in one fight, and how many more each side's turn allows. Triggers that feed
 /// each other get there, and no real fight does.
@@ -54,7 +54,7 @@ pub struct Fight<'p> {
     is_playing: bool,
     pub steps: u32,
     /// Counts the actions done, to tell whether an effect came to anything.
-    deeds: u32,
+    changes: u32,
     /// As a turn starts: the fraction of a point that rounding has spared the unit so far.
     spared: Option<f64>,
     /// What would not stop. Nothing more happens once this is set.
@@ -73,7 +73,7 @@ impl<'p> Fight<'p> {
             firing: Vec::new(),
             is_playing: false,
             steps: 0,
-            deeds: 0,
+            changes: 0,
             spared: None,
             runaway: None,
         }
@@ -201,7 +201,7 @@ impl<'p> Fight<'p> {
     }
 
     /// Ends a real fight.
-    pub fn finish(&mut self) -> Result<Outcome, Fault> {
+    pub fn finish(&mut self) -> Result<Outcome, PlayError> {
         let outcome = match self.board.winner {
             Some(Side::Player) => Outcome::Won,
             Some(Side::Enemy) => Outcome::Lost,

@@ -75,7 +75,7 @@ impl<'p> Fight<'p> {
                 Holder::Status(status) => {
                     usize::from(board.stacks(unit, status) > 0 && !self.is_spared(hook, status))
                 }
-                Holder::Sheet(sheet) => usize::from(board.units[unit].sheet == sheet),
+                Holder::UnitDefinition(sheet) => usize::from(board.units[unit].sheet == sheet),
                 Holder::Card(card) => board.hand(unit).iter().filter(|&&held| held == card).count(),
             };
             let rule = &program.rules[id];

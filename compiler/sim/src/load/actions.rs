@@ -3,7 +3,7 @@
 use super::Loader;
 use super::effects::Frame;
 use super::reading::Reading;
-use crate::fault::Fallible;
+use crate::error::Fallible;
 use crate::program::{Amount, Effect, Hook, Pile, Rule, RuleId, Side, StatusId, Target, Verb};
 
 impl<'a> Loader<'a> {

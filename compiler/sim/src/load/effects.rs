@@ -5,7 +5,7 @@ use cardc_pack::{Entry, Op, Term};
 use super::lasting::{is_standing, lasts};
 use super::reading::{Reading, arms, cores};
 use super::{Loader, rules_of};
-use crate::fault::{Fallible, Refusal};
+use crate::error::{Fallible, Refusal};
 use crate::program::{Amount, Condition, Effect, Holder, Hook, Lasts, Pierce, Rule, Site, Target};
 
 /// How deeply keywords' rules may use keywords.

@@ -5,7 +5,7 @@ use cardc_pack::{Entry, Term};
 use super::effects::Frame;
 use super::reading::{Reading, cores};
 use super::{Loader, rules_of};
-use crate::fault::{Fallible, Refusal};
+use crate::error::{Fallible, Refusal};
 use crate::program::{Amount, Change, Effect, Gate, Holder, Hook, Lasts, Rule, Target};
 
 /// The hook of a standing primitive.
@@ -54,7 +54,7 @@ impl<'a> Loader<'a> {
         let frame = Frame { holder: Some(holder), is_on_card, ..Frame::default() };
         let compiled = self.sentences("rules", rules_of(entry), |this, term| {
             let effects = this.effect(term, &frame)?;
-            if effects.is_empty() || matches!(holder, Holder::Sheet(_)) {
+            if effects.is_empty() || matches!(holder, Holder::UnitDefinition(_)) {
                 return Ok(effects);
             }
             let op = term.as_op().map_or("", |op| &op.name);
@@ -73,7 +73,7 @@ impl<'a> Loader<'a> {
         program.rulebook.0[hook as usize].push((holder, rule));
         match holder {
             Holder::Status(status) => program.statuses[status].hooks.add(hook),
-            Holder::Sheet(sheet) => program.sheets[sheet].hooks.add(hook),
+            Holder::UnitDefinition(sheet) => program.sheets[sheet].hooks.add(hook),
             Holder::Card(_) => program.hand_hooks.add(hook),
         }
     }

@@ -15,14 +15,13 @@ mod terms;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use cardc_pack::{Entry, Pack, Term};
-
 pub use lineup::hero_of;
 
-use crate::fault::{Fallible, Refusal};
+use crate::error::{Fallible, Refusal};
 use crate::program::{
     PlayId, Program, Rule, RuleId, SheetId, Side, Site, Source, SourceId, StatusId, Traits,
 };
-use crate::{Fault, Note, Place};
+use crate::{Note, Place, PlayError};
 
 pub struct Loaded {
     pub program: Program,
@@ -31,7 +30,7 @@ pub struct Loaded {
 }
 
 /// `extra` is a card to add to the player's deck.
-pub fn load(pack: &Pack, matchup: &Entry, extra: Option<&Entry>) -> Result<Loaded, Vec<Fault>> {
+pub fn load(pack: &Pack, matchup: &Entry, extra: Option<&Entry>) -> Result<Loaded, Vec<PlayError>> {
     let mut loader = Loader::new(pack);
     loader.combat(matchup);
     loader.lineup(matchup, extra);
@@ -68,7 +67,7 @@ struct Loader<'a> {
     /// Of the rules that are being compiled.
     current: Current,
     remarks: Remarks,
-    faults: Vec<Fault>,
+    faults: Vec<PlayError>,
 }
 
 enum Pending<'a> {
@@ -122,7 +121,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn finish(mut self) -> Result<Loaded, Vec<Fault>> {
+    fn finish(mut self) -> Result<Loaded, Vec<PlayError>> {
         if !self.faults.is_empty() {
             self.faults.sort();
             self.faults.dedup();

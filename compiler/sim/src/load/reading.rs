@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use cardc_pack::{Conjunction, Entry, Op, Slot, Takes, Term};
 
 use super::Loader;
-use crate::fault::{Fallible, Refusal};
+use crate::error::{Fallible, Refusal};
 
 /// Keywords can multiply the size of rules. No real matchup comes near this.
 const MOST_OPS: usize = 200_000;

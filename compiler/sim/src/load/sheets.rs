@@ -7,8 +7,8 @@ use super::lasting::lasts;
 use super::{Loader, Pending, rules_of};
 use crate::Place;
 use crate::program::{
-    Amount, Effect, Form, Gate, Holder, Hook, Move, Play, Rule, SET_SIZE, Scaling, Sheet, SheetId,
-    Side, add, whole,
+    Amount, Effect, Form, Gate, Holder, Hook, Move, Play, Rule, SET_SIZE, Scaling, SheetId, Side,
+    UnitDefinition, add, whole,
 };
 
 /// The fields of a unit that name entries whose rules it has.
@@ -17,7 +17,7 @@ pub const CARRIED: [&str; 6] = ["passive", "passives", "relic", "relics", "trait
 impl<'a> Loader<'a> {
     pub(super) fn blank_sheet(&mut self, source: &Entry) -> SheetId {
         let source = self.entry_source(source);
-        self.program.sheets.push(Sheet { source, ..Sheet::default() });
+        self.program.sheets.push(UnitDefinition { source, ..UnitDefinition::default() });
         self.program.sheets.len() - 1
     }
 
@@ -44,7 +44,7 @@ impl<'a> Loader<'a> {
         self.add_stats(id, entry);
         self.require_hp(id, entry, "give it one");
         self.begin(self.program.sheets[id].source, side);
-        let actions = self.held_rules(entry, Holder::Sheet(id));
+        let actions = self.held_rules(entry, Holder::UnitDefinition(id));
         if entry.parts("move").is_empty() && !rules_of(entry).iter().all(lasts) {
             // An enemy that is only "Deal 5 damage" does that every turn.
             let source = self.current.source;
@@ -83,14 +83,14 @@ impl<'a> Loader<'a> {
     pub(super) fn add_rules(&mut self, id: SheetId, entry: &'a Entry, side: Side) {
         let source = self.entry_source(entry);
         self.begin(source, side);
-        let actions = self.held_rules(entry, Holder::Sheet(id));
+        let actions = self.held_rules(entry, Holder::UnitDefinition(id));
         self.at_fight_start(id, actions);
     }
 
     fn at_fight_start(&mut self, id: SheetId, effects: Vec<Effect>) {
         if !effects.is_empty() {
             let rule = Rule { effects, ..Rule::new(self.current.source, Hook::FightStart) };
-            self.hold(Holder::Sheet(id), rule);
+            self.hold(Holder::UnitDefinition(id), rule);
         }
     }
 
@@ -194,7 +194,7 @@ impl<'a> Loader<'a> {
             let gates = vec![Gate::HpBelow(Amount::Plain(percent)), once];
             let rule =
                 Rule { gates, effects: effects.collect(), ..Rule::new(source, Hook::Damaged) };
-            self.hold(Holder::Sheet(id), rule);
+            self.hold(Holder::UnitDefinition(id), rule);
         }
     }
 

@@ -5,7 +5,7 @@ use cardc_pack::Entry;
 use super::effects::Frame;
 use super::reading::Reading;
 use super::{Loader, Pending, rules_of};
-use crate::fault::Fallible;
+use crate::error::Fallible;
 use crate::program::{Holder, Hook, Hooks, Side, Stacking, Status, StatusId, whole};
 
 impl<'a> Loader<'a> {
@@ -78,7 +78,7 @@ impl<'a> Loader<'a> {
         for held in &mut self.program.rulebook.0 {
             held.sort_by_key(|&(holder, _)| match holder {
                 Holder::Status(id) => (u8::from(!statuses[id].absorbs), statuses[id].id.as_str()),
-                Holder::Sheet(_) => (2, ""),
+                Holder::UnitDefinition(_) => (2, ""),
                 Holder::Card(_) => (3, ""),
             });
         }

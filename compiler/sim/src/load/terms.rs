@@ -5,7 +5,7 @@ use cardc_pack::Term;
 use super::Loader;
 use super::effects::Frame;
 use super::reading::Reading;
-use crate::fault::Fallible;
+use crate::error::Fallible;
 use crate::program::{Amount, Condition, MOST, Side, StatusId, Target};
 
 impl<'a> Loader<'a> {

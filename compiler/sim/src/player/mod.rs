@@ -5,13 +5,13 @@ mod memory;
 mod outlook;
 mod search;
 
+use memory::Memory;
 pub use outlook::appraise;
+use outlook::play_by_habit;
+use search::{Plan, Search};
 
 use crate::fight::{Fight, UnitId};
 use crate::program::Program;
-use memory::Memory;
-use outlook::play_by_habit;
-use search::{Plan, Search};
 
 /// A turn with more plays than this is an endless combo, and is ended.
 const MOST_PLAYS: usize = 60;

@@ -5,10 +5,9 @@ mod effect;
 mod rule;
 mod settings;
 
-use serde::Serialize;
-
 pub use effect::{Amount, Condition, Effect, Lasts, Pierce, Pile, Target, Verb};
 pub use rule::{Change, Gate, Holder, Hook, Hooks, Rule, Rulebook};
+use serde::Serialize;
 pub use settings::{First, Settings, Step};
 
 use crate::Place;
@@ -44,7 +43,7 @@ pub struct Program {
     /// The statuses that stop damage, in the order in which they do.
     pub absorbers: Vec<StatusId>,
     pub plays: Vec<Play>,
-    pub sheets: Vec<Sheet>,
+    pub sheets: Vec<UnitDefinition>,
     pub rules: Vec<Rule>,
     pub rulebook: Rulebook,
     /// Those of the rules that cards have while they are held.
@@ -133,7 +132,7 @@ pub struct Traits {
 
 /// What a unit is before the fight.
 #[derive(Debug, Default)]
-pub struct Sheet {
+pub struct UnitDefinition {
     pub source: SourceId,
     pub hp: (i32, i32),
     pub speed: i32,

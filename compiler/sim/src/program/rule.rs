@@ -85,7 +85,7 @@ pub struct Change {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holder {
     Status(StatusId),
-    Sheet(SheetId),
+    UnitDefinition(SheetId),
     /// A card that cannot be played, while it is in the hand.
     Card(PlayId),
 }

@@ -1,14 +1,15 @@
 //! All that cardc makes of one entry: its trees, its price, its most stacks and its twins.
 
-use crate::analysis::bound::{Bound, Gauge, Unit};
-use crate::analysis::plays::{self, Caps};
-use crate::analysis::twins::{self, Likeness, Twin};
-use crate::analysis::{PricedTerm, Stop, description};
-use crate::check;
+use cardc_check::analysis::bound::{Bound, Gauge, Unit};
+use cardc_check::analysis::plays::{self, Caps};
+use cardc_check::analysis::twins::{self, Likeness, Twin};
+use cardc_check::analysis::{PricedTerm, Stop, description};
+use cardc_check::checks;
+use cardc_language::{Form, Rules, Term};
+use cardc_model::{Entry, Game};
+use cardc_syntax::diagnostic::wording::number;
+
 use crate::command::compile::{Built, Run};
-use crate::diagnostic::wording::number;
-use crate::model::{Entry, Game};
-use crate::rules::{Form, Rules, Term};
 
 const TWINS_SHOWN: usize = 5;
 
@@ -91,7 +92,7 @@ fn price(run: &Run, built: &Built, entry: &Entry) -> Vec<String> {
         let formula =
             built.prices.value_formula(&entry.kind).filter(|formula| formula.source != "rules");
         let how = formula.map(|_| {
-            format!(": {}", check::sum_words(&built.game, &built.prices, &run.sources, entry))
+            format!(": {}", checks::sum_words(&built.game, &built.prices, &run.sources, entry))
         });
         lines.push(format!("{:>7}  in all{}", number(value), how.unwrap_or_default()));
     }
@@ -103,7 +104,7 @@ fn price(run: &Run, built: &Built, entry: &Entry) -> Vec<String> {
         } else {
             "within"
         };
-        lines.push(format!("{side} its budget of {}", check::band_words(&band)));
+        lines.push(format!("{side} its budget of {}", checks::band_words(&band)));
     }
     lines.extend(appraisal.unpriced.iter().map(|reason| format!("unpriced: {reason}")));
     lines

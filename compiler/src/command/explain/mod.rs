@@ -5,14 +5,14 @@ mod reference;
 
 use std::path::PathBuf;
 
+use cardc_check::checks::manual;
+use cardc_model::Entry;
+use cardc_syntax::diagnostic::{Code, wording};
 pub use entry::{Section, sections};
 
 use super::compile::Run;
 use super::verdict::Scope;
 use super::{Failure, terminal};
-use crate::check::manual;
-use crate::diagnostic::{Code, wording};
-use crate::model::Entry;
 
 const UNPLAYABLE: &str = "# unplayable
 

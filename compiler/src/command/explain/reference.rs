@@ -1,10 +1,8 @@
 //! The reference pages, in Markdown. `docs/checks.md` and `docs/primitives.md` are copies.
 
-use crate::check::manual;
-use crate::diagnostic::Code;
-use crate::rules::{Primitive, Role};
-
-const EXAMPLE_GAME: &str = include_str!("../../check/manual/game.toml.txt");
+use cardc_check::checks::manual;
+use cardc_language::{Primitive, Role};
+use cardc_syntax::diagnostic::Code;
 
 pub fn check(code: &Code, heading: &str) -> String {
     format!(
@@ -27,7 +25,7 @@ pub fn checks() -> String {
     };
     let (rows, pages): (String, String) =
         codes.iter().map(|code| (row(code), format!("\n{}", check(code, "##")))).unzip();
-    let game = EXAMPLE_GAME.replace("\r\n", "\n");
+    let game = manual::EXAMPLE_GAME.replace("\r\n", "\n");
     format!(
         "# Checks\n\n`cardc explain checks` prints this page, and `cardc explain CODE` one section of it.\n\n\
          | Code | Default | Finds |\n|---|---|---|\n{rows}\nThe examples are in this game:\n\n```toml\n{game}```\n{pages}"

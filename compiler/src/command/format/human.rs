@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
+use cardc_syntax::diagnostic::{Code, Label, wording};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
     SourceCode, SourceSpan, SpanContents,
@@ -12,7 +13,6 @@ use super::Style;
 use crate::command::compile::Run;
 use crate::command::terminal::harmless;
 use crate::command::verdict::Finding;
-use crate::diagnostic::{Code, Label, wording};
 
 /// How many warnings of one check are shown in full.
 const WARNINGS_SHOWN: usize = 3;

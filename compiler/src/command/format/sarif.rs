@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use cardc_check::checks;
+use cardc_syntax::diagnostic::{Code, Span};
 use serde_json::{Value as Json, json};
 
-use crate::check;
 use crate::command::compile::Run;
 use crate::command::verdict::Finding;
-use crate::diagnostic::{Code, Span};
 
 /// One SARIF run holds every game: code scanning refuses several runs of one tool.
 pub fn render(runs: &[Run]) -> Json {
@@ -33,10 +33,10 @@ pub fn render(runs: &[Run]) -> Json {
 }
 
 fn rule(code: &Code) -> Json {
-    let page = check::manual::page(code);
+    let page = checks::manual::page(code);
     json!({
         "id": code.to_string(),
-        "shortDescription": { "text": text(&check::manual::summary(code)) },
+        "shortDescription": { "text": text(&checks::manual::summary(code)) },
         "help": { "text": text(&page), "markdown": text(&page) },
     })
 }

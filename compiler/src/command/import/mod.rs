@@ -8,15 +8,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cardc_sheets::{Dialect, Import, Notes, Picks, Request, SheetError};
+use cardc_syntax::diagnostic::limits;
+use cardc_syntax::source::{Files, MANIFEST, Memory};
+use pictures::Pictures;
+
 use super::compile::Run;
 use super::disk::Disk;
 use super::save::Batch;
 use super::verdict::Scope;
 use super::{Failure, init, schema, terminal};
-use crate::diagnostic::limits;
-use crate::source::{Files, MANIFEST, Memory};
-use crate::spreadsheet::{self, Dialect, Fault, Import, Notes, Picks, Request};
-use pictures::Pictures;
 
 /// How many faults are shown. One slip in a column is often on every row.
 const SHOWN: usize = 20;
@@ -54,7 +55,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         false => Arc::new(Memory::default()),
     };
     let mut notes = Notes::new();
-    let table = spreadsheet::read(&read(&args.file)?, &args.dialect, &mut notes).map_err(failed)?;
+    let table =
+        cardc_sheets::read(&read(&args.file)?, &args.dialect, &mut notes).map_err(failed)?;
     let pictures = Pictures::new(&args.file, folder);
     let request = Request {
         files,
@@ -63,7 +65,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         picks: &args.picks,
         has_picture: &|path| pictures.has(path),
     };
-    let mut import = spreadsheet::import(table, &request, &mut notes).map_err(failed)?;
+    let mut import = cardc_sheets::import(table, &request, &mut notes).map_err(failed)?;
     import.created.extend(pictures.to_copy(&import.changes)?);
     if !args.dry_run {
         save(&import, folder)?;
@@ -99,10 +101,10 @@ fn save(import: &Import, folder: &Path) -> Result<(), Failure> {
 }
 
 /// A fault in `subject`, met in working on the game in `folder`.
-pub fn failure(fault: Fault, subject: &str, folder: &Path) -> Failure {
+pub fn failure(fault: SheetError, subject: &str, folder: &Path) -> Failure {
     match fault {
-        Fault::Request(message) => Failure::Trouble(format!("{subject}: {message}")),
-        Fault::Cells(faults) => {
+        SheetError::Request(message) => Failure::Trouble(format!("{subject}: {message}")),
+        SheetError::Cells(faults) => {
             for fault in faults.iter().take(SHOWN) {
                 terminal::complain(&format!("{subject}: {fault}"));
             }
@@ -110,11 +112,11 @@ pub fn failure(fault: Fault, subject: &str, folder: &Path) -> Failure {
             let more = more.map(|more| format!("there are {more} more, and ")).unwrap_or_default();
             refuse(&format!("{more}nothing was written"))
         }
-        Fault::Game if !folder.join(MANIFEST).exists() => Failure::Trouble(format!(
+        SheetError::Game if !folder.join(MANIFEST).exists() => Failure::Trouble(format!(
             "{} holds TOML files that would break a new game; choose another folder",
             folder.display()
         )),
-        Fault::Game => {
+        SheetError::Game => {
             let run = Run::of_path(Some(folder), Scope { skip_layout: true, ..Scope::default() });
             let unprinted = run.and_then(|run| run.print()).err();
             unprinted.unwrap_or_else(|| refuse("mend the game's errors first; nothing was written"))

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use cardc_sheets::Change;
+
 use crate::command::Failure;
-use crate::spreadsheet::Change;
 
 const ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "svg"];
 

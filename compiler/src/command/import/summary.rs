@@ -1,11 +1,11 @@
 //! What an import did, or would do, in words.
 
+use cardc_sheets::{Change, Import, Layout};
+use cardc_syntax::diagnostic::wording;
 use indexmap::IndexSet;
 
 use super::Args;
 use crate::command::init::argument;
-use crate::diagnostic::wording;
-use crate::spreadsheet::{Change, Import, Layout};
 
 pub fn of(import: &Import, notes: &[String], args: &Args) -> String {
     let entries = wording::count(import.changes.len(), &import.kind.replace('_', " "));

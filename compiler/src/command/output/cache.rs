@@ -8,11 +8,10 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 use std::{env, fs};
 
+use cardc_layout::Key;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-
-use crate::face::Key;
 
 /// The fronts that had no fault.
 pub const FACES: &str = ".cardc/cache/faces";

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cardc_syntax::source::below;
+
 use super::{Output, Plan, cache, ignoring_absence};
 use crate::command::Failure;
-use crate::source::below;
 
 /// Every file that cardc has written here, a line each.
 const LEDGER: &str = ".cardc/written";

@@ -10,11 +10,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use self::commit::written;
+use cardc_layout::{Key, LayoutCache};
 
 use self::cache::{Record, Records, Seal};
+pub use self::commit::written;
 use super::{Failure, progress, terminal};
-use crate::face::{Key, Memo};
 
 /// Holds the lock, the ledger, the cache and the staged files.
 const STATE: &str = ".cardc";
@@ -101,11 +101,11 @@ impl Output {
     }
 
     /// The memo that the last run left in `folder`. It is replaced whole, and so needs no lock.
-    pub fn recall(folder: &Path) -> Memo {
+    pub fn recall(folder: &Path) -> LayoutCache {
         cache::read(&folder.join(cache::FACES))
     }
 
-    pub fn remember(&self, memo: &Memo) {
+    pub fn remember(&self, memo: &LayoutCache) {
         self.plan().faces = Some(cache::encode(memo));
     }
 

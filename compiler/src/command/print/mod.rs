@@ -5,6 +5,9 @@ mod since;
 
 use std::path::PathBuf;
 
+use cardc_layout::{Key, digest};
+use cardc_render::print::{Backs, Cut, Job, Offset, Orientation, Paper, PdfWriter, Printed, Setup};
+use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 
 use self::printer::Printer;
@@ -13,9 +16,6 @@ use super::output::Output;
 use super::progress::Progress;
 use super::selection::{self, Selection, deck_stem};
 use super::{Failure, terminal};
-use crate::diagnostic::wording;
-use crate::face::{Key, digest};
-use crate::print::{Backs, Cut, Job, Offset, Orientation, Paper, Press, Printed, Setup};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -95,7 +95,7 @@ fn stage_jobs(
     output: &Output,
     options: &Options,
 ) -> Result<(Vec<String>, Orientation), Failure> {
-    let press = Press {
+    let press = PdfWriter {
         game: &built.game,
         faces: &built.faces,
         files: &*built.files,

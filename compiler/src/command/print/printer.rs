@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+use cardc_render::print::{Offset, Orientation};
+
 use crate::command::Failure;
-use crate::print::{Offset, Orientation};
 
 const HEADER: &str = "# How far `cardc print` moves the backs, in millimetres right and down.\n\n";
 

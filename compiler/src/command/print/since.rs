@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use cardc_model::Entry;
+use cardc_render::print::{Changes, Job, PrintedCard, short_stamp};
+use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::command::Failure;
 use crate::command::compile::Built;
 use crate::command::selection::Selection;
-use crate::diagnostic::wording;
-use crate::model::Entry;
-use crate::print::{Changes, Job, Sleeved, short_stamp};
 
 /// `job`, less what is already printed from the pack at `path`.
 pub fn narrow<'a>(
@@ -48,7 +48,7 @@ fn read(path: &Path, id: &str) -> Result<Value, Failure> {
 }
 
 /// What printing `deck`, or everything, gave when the pack was made.
-fn sleeved(pack: &Value, deck: Option<&Entry>) -> Vec<Sleeved> {
+fn sleeved(pack: &Value, deck: Option<&Entry>) -> Vec<PrintedCard> {
     let entries = &pack["entries"];
     let count = |value: &Value| value.as_u64().and_then(|count| usize::try_from(count).ok());
     let dealt = deck.map(|deck| {
@@ -72,7 +72,7 @@ fn sleeved(pack: &Value, deck: Option<&Entry>) -> Vec<Sleeved> {
             Some(dealt) => *dealt.get(&key)?,
             None => count(&entry["copies"]).unwrap_or(1),
         };
-        Some(Sleeved {
+        Some(PrintedCard {
             name: entry["name"].as_str().unwrap_or(&key).to_owned(),
             key,
             stamp,

@@ -1,13 +1,13 @@
 //! `render --backs`: one image for each different back.
 
+use cardc_layout::digest;
+use cardc_model::Entry;
+use cardc_render::raster::Preset;
 use rayon::prelude::*;
 
 use super::Render;
 use crate::command::Failure;
 use crate::command::output::file_stem;
-use crate::face::digest;
-use crate::model::Entry;
-use crate::raster::Preset;
 
 /// A file's name, and an entry that has that back, in that deck.
 type Back<'a> = (String, &'a Entry, Option<&'a Entry>);
@@ -16,8 +16,8 @@ pub fn stage(render: &Render, preset: Preset) -> Result<String, Failure> {
     let folder = format!("backs/{}", preset.name());
     let backs = distinct(render);
     let staged = backs.par_iter().map(|(name, entry, deck)| {
-        let key = digest(&render.studio.back_key(entry, *deck));
-        let draw = || render.studio.back(entry, *deck, preset.view());
+        let key = digest(&render.renderer.back_key(entry, *deck));
+        let draw = || render.renderer.back(entry, *deck, preset.view());
         render.image(&format!("{folder}/{name}"), key, preset.view(), draw)
     });
     let drawn = Failure::gather(staged.collect())?;
@@ -27,23 +27,23 @@ pub fn stage(render: &Render, preset: Preset) -> Result<String, Failure> {
 
 /// Each kind's back, then those of the entries and decks that have their own.
 fn distinct<'a>(render: &Render<'a>) -> Vec<Back<'a>> {
-    let (studio, game) = (&render.studio, render.studio.game);
+    let (renderer, game) = (&render.renderer, render.renderer.game);
     let mut backs = Vec::new();
     for entries in render.entries.chunk_by(|a, b| a.kind == b.kind) {
         let kind = &entries[0].kind;
         let usual = game.all(kind).iter().find(|entry| entry.look.is_none());
-        let usual_key = usual.map(|entry| studio.back_key(entry, None));
+        let usual_key = usual.map(|entry| renderer.back_key(entry, None));
         backs.extend(usual.map(|entry| (file_stem(kind), entry, None)));
         let own = entries.iter().filter(|entry| {
-            entry.look.is_some() && Some(studio.back_key(entry, None)) != usual_key
+            entry.look.is_some() && Some(renderer.back_key(entry, None)) != usual_key
         });
         backs.extend(own.map(|&entry| (format!("{kind}-{}", entry.id), entry, None)));
     }
     for deck in game.all("deck").iter().filter(|deck| render.is_whole && deck.look.is_some()) {
         let mut seen = Vec::new();
         for (entry, _) in game.faced_members(deck) {
-            let key = studio.back_key(entry, Some(deck));
-            if key != studio.back_key(entry, None) && !seen.contains(&key) {
+            let key = renderer.back_key(entry, Some(deck));
+            if key != renderer.back_key(entry, None) && !seen.contains(&key) {
                 let whose = if seen.is_empty() {
                     String::new()
                 } else {

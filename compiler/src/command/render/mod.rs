@@ -4,6 +4,10 @@ mod backs;
 mod sheets;
 mod tabletop;
 
+use cardc_layout::{Key, Theme, digest};
+use cardc_model::Entry;
+use cardc_render::raster::{Canvas, Drawn, Format, Preset, Renderer, View, proof};
+use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 
 use super::Failure;
@@ -11,10 +15,6 @@ use super::compile::{Built, Run, Target};
 use super::output::{Output, file_stem};
 use super::progress::Progress;
 use super::selection::Selection;
-use crate::diagnostic::wording;
-use crate::face::{Key, Theme, digest};
-use crate::model::Entry;
-use crate::raster::{Canvas, Drawn, Format, Preset, Studio, View, proof};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -55,7 +55,7 @@ pub struct Options {
 /// One run's drawing: what to draw, what with, and where to.
 struct Render<'a> {
     options: &'a Options,
-    studio: Studio<'a>,
+    renderer: Renderer<'a>,
     output: &'a Output,
     entries: Vec<&'a Entry>,
     /// Whether all entries are drawn, so that any other image is stale.
@@ -72,7 +72,7 @@ pub fn stage(built: &Built, output: &Output, options: &Options) -> Result<Vec<St
     let entries = built.game.faced().map(|(_, entry)| entry);
     let render = Render {
         options,
-        studio: Studio::new(&built.game, &built.faces, &*built.files),
+        renderer: Renderer::new(&built.game, &built.faces, &*built.files),
         output,
         entries: entries.filter(|entry| selection.holds(&entry.key())).collect(),
         is_whole: selection.is_everything(),
@@ -106,8 +106,8 @@ impl Render<'_> {
         let progress = Progress::new("drawing faces", self.entries.len());
         let staged = self.entries.par_iter().map(|entry| {
             let name = format!("{folder}/{}/{}", file_stem(&entry.kind), file_stem(&entry.id));
-            let drawn = self.image(&name, self.studio.faces.front_key(entry), view, || {
-                let mut canvas = self.studio.front(entry, view)?;
+            let drawn = self.image(&name, self.renderer.faces.front_key(entry), view, || {
+                let mut canvas = self.renderer.front(entry, view)?;
                 if self.options.proof {
                     proof::mark(&mut canvas, view);
                 }
@@ -145,8 +145,8 @@ impl Render<'_> {
 
     /// The key of a sheet that shows these fronts under `title`.
     fn sheet_key(&self, entries: &[&Entry], title: &str) -> Option<Key> {
-        let fronts = entries.iter().map(|entry| self.studio.faces.front_key(entry));
-        let settings = &self.studio.game.settings;
+        let fronts = entries.iter().map(|entry| self.renderer.faces.front_key(entry));
+        let settings = &self.renderer.game.settings;
         let lettering = (title, settings.name(), settings.version(), &settings.look.font);
         digest(&(fronts.collect::<Option<Vec<_>>>()?, lettering))
     }

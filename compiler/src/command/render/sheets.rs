@@ -1,12 +1,12 @@
 //! `render --sheets`: contact sheets for people, and atlases for engines.
 
+use cardc_render::raster::atlas::{Atlas, Index};
+use cardc_render::raster::{Preset, contact};
 use rayon::prelude::*;
 
 use super::Render;
 use crate::command::Failure;
 use crate::command::progress::Progress;
-use crate::raster::atlas::{Atlas, Index};
-use crate::raster::{Preset, contact};
 
 /// How many sheets are in memory at once. Each is drawn on all cores, but encoded on one.
 const AT_ONCE: usize = 2;
@@ -16,7 +16,7 @@ pub fn contacts(render: &Render) -> Result<String, Failure> {
     let mut sheets = Vec::new();
     for entries in render.entries.chunk_by(|a, b| a.kind == b.kind) {
         let kind = &entries[0].kind;
-        let label = render.studio.game.kinds.get(kind).map_or(kind, |kind| &kind.label);
+        let label = render.renderer.game.kinds.get(kind).map_or(kind, |kind| &kind.label);
         let total = entries.len().div_ceil(contact::PER_SHEET);
         sheets.extend(entries.chunks(contact::PER_SHEET).zip(1..).map(|(entries, number)| {
             let title =
@@ -25,7 +25,7 @@ pub fn contacts(render: &Render) -> Result<String, Failure> {
         }));
     }
     let drawn = each(&sheets, |_, (name, title, entries)| {
-        let draw = || contact::draw(&render.studio, entries, title);
+        let draw = || contact::draw(&render.renderer, entries, title);
         render.image(name, render.sheet_key(entries, title), Preset::Web.view(), draw)
     })?;
     render.output.sweep(&format!("sheets/{stem}-"));
@@ -35,10 +35,10 @@ pub fn contacts(render: &Render) -> Result<String, Failure> {
 pub fn atlases(render: &Render, preset: Preset) -> Result<String, Failure> {
     let (stem, view) = (format!("{}-{}", stem(render, "atlas"), preset.name()), preset.view());
     let name = |at: usize| format!("{stem}-{}", at + 1);
-    let atlases = Atlas::plan(&render.studio, &render.entries, view);
+    let atlases = Atlas::plan(&render.renderer, &render.entries, view);
     let drawn = each(&atlases, |at, atlas| {
         let (name, key) = (format!("sheets/{}", name(at)), render.sheet_key(&atlas.entries, ""));
-        render.image(&name, key, view, || atlas.draw(&render.studio, view))
+        render.image(&name, key, view, || atlas.draw(&render.renderer, view))
     })?;
     let index = Index::new(&atlases, |at| render.file(&name(at)));
     let index = serde_json::to_string_pretty(&index).map_err(Failure::trouble)? + "\n";

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
+use cardc_model::Entry;
+use cardc_render::raster::tabletop::{self, DeckImage, Urls};
+use cardc_render::raster::{Canvas, Format};
 use sha2::{Digest, Sha256};
 
 use super::{Render, sheets};
 use crate::command::Failure;
 use crate::command::selection::deck_stem;
-use crate::model::Entry;
-use crate::raster::tabletop::{self, Sheet, Urls};
-use crate::raster::{Canvas, Format};
 
 const FOLDER: &str = "tts";
 
@@ -23,7 +23,7 @@ struct Table<'a> {
 }
 
 pub fn stage(render: &Render) -> Result<String, Failure> {
-    let game = render.studio.game;
+    let game = render.renderer.game;
     let table = Table { render, base: base_url(render)?, images: Mutex::default() };
     let everything: Vec<_> = render.entries.iter().map(|&entry| (entry, entry.copies())).collect();
     let stem = if render.is_whole { "all" } else { "selection" };
@@ -59,14 +59,14 @@ impl Table<'_> {
         deck: Option<&Entry>,
         cards: &[(&Entry, usize)],
     ) -> Result<bool, Failure> {
-        let studio = &self.render.studio;
-        let planned = Sheet::plan(studio, deck, cards)?;
+        let renderer = &self.render.renderer;
+        let planned = DeckImage::plan(renderer, deck, cards)?;
         if planned.is_empty() {
             return Ok(false);
         }
         let urls = sheets::each(&planned, |at, sheet| {
-            let faces = self.image(&format!("{stem}-{}", at + 1), &sheet.faces(studio)?)?;
-            Ok(Urls { faces, back: self.image("back", &sheet.back(studio)?)? })
+            let faces = self.image(&format!("{stem}-{}", at + 1), &sheet.faces(renderer)?)?;
+            Ok(Urls { faces, back: self.image("back", &sheet.back(renderer)?)? })
         })?;
         let object =
             tabletop::saved_object(name, &planned.into_iter().zip(urls).collect::<Vec<_>>());

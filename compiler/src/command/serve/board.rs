@@ -3,11 +3,12 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use cardc_syntax::diagnostic::Code;
+
 use super::page;
 use crate::command::Failure;
 use crate::command::compile::Run;
 use crate::command::verdict::Finding;
-use crate::diagnostic::Code;
 
 #[derive(Default)]
 pub struct Board {

@@ -16,6 +16,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 
 use board::Board;
+use cardc_layout::LayoutCache;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use site::Site;
 
@@ -24,7 +25,6 @@ use super::disk::{self, Disk};
 use super::verdict::Scope;
 use super::watch::Watch;
 use super::{Failure, terminal};
-use crate::face::Memo;
 
 const FIRST_PORT: u16 = 4780;
 const PORTS_TRIED: u16 = 20;
@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 /// `workers`, so that a long layout does not hold up the next save.
 fn follow(folder: &Path, board: &Board, workers: &ThreadPool) {
     let lay_out = |edit| {
-        let (earlier, blank) = (board.laid_out(), Memo::default());
+        let (earlier, blank) = (board.laid_out(), LayoutCache::default());
         let keys = earlier.as_ref().and_then(|run| run.built.as_ref()?.faces.keys());
         board.post(edit, Run::since(folder.to_path_buf(), keys.map_or(&blank, |keys| &keys.memo)));
     };

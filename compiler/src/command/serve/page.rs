@@ -3,6 +3,9 @@
 
 use std::collections::BTreeMap;
 
+use cardc_content::declare::Kind;
+use cardc_export::report::facet::{self, Facet};
+use cardc_model::{Entry, Value};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -12,9 +15,6 @@ use crate::command::Failure;
 use crate::command::compile::{Built, Run};
 use crate::command::explain::{self, Section};
 use crate::command::verdict::Finding;
-use crate::declare::Kind;
-use crate::model::{Entry, Value};
-use crate::report::facet::{self, Facet};
 
 /// How many findings are sent in full with the state, or with one entry.
 const FINDINGS_SENT: usize = 50;

@@ -4,15 +4,16 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use cardc_layout::Theme;
+use cardc_model::Entry;
+use cardc_render::raster::{Format, Painter, Preset};
+use cardc_syntax::source::{Files, shipped};
+
 use super::board::Board;
 use super::http::{Request, Response};
 use super::page;
 use crate::command::compile::{Built, Run};
 use crate::command::report;
-use crate::face::Theme;
-use crate::model::Entry;
-use crate::raster::{Format, Painter, Preset};
-use crate::source::{Files, shipped};
 
 /// How often a quiet stream of events is written to, which is how a closed page is noticed.
 const HEARTBEAT: Duration = Duration::from_secs(15);

@@ -1,24 +1,24 @@
 //! Reports what the simulator cannot play, at the words in the content that say it.
 
-use cardc_sim::Fault;
+use cardc_model::{Game, Value};
+use cardc_sim::PlayError;
+use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 
 use super::Format;
 use crate::command::compile::Run;
 use crate::command::format::{self, Style};
 use crate::command::verdict::Finding;
 use crate::command::{Failure, terminal};
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::model::{Game, Value};
 
 /// A pack on its own has no files to point into.
-pub fn report(faults: &[Fault], run: Option<Run>, format: Format) -> Failure {
+pub fn report(faults: &[PlayError], run: Option<Run>, format: Format) -> Failure {
     let Some(mut run) = run else {
         faults
             .iter()
             .for_each(|fault| terminal::complain(&format!("{fault}\n  help: {}", fault.help)));
         return Failure::Reported;
     };
-    let finding = |fault: &Fault| {
+    let finding = |fault: &PlayError| {
         let span = span(&run.built.as_ref()?.game, fault)?;
         let diagnostic = Diagnostic::new(Code::Unplayable, span, fault.to_string());
         Some(Finding {
@@ -43,7 +43,7 @@ pub fn print(run: Run, format: Format) -> Failure {
     terminal::print(&format.render(&[run], style)).err().unwrap_or(Failure::Reported)
 }
 
-fn span(game: &Game, fault: &Fault) -> Option<Span> {
+fn span(game: &Game, fault: &PlayError) -> Option<Span> {
     let place = &fault.place;
     let entry = game.find(&place.entry)?;
     let part = place

@@ -7,14 +7,14 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use cardc_pack::{Entry, Pack};
-use cardc_sim::{Fault, Impact, Log, Matchup, Summary, Trials};
+use cardc_sim::{Impact, Log, Matchup, PlayError, Summary, Trials};
+use cardc_syntax::diagnostic::wording;
 use serde::Serialize;
 
 use super::compile::Run;
 use super::progress::Progress;
 use super::verdict::Scope;
 use super::{Failure, pack, terminal};
-use crate::diagnostic::wording;
 
 const FIGHTS: u32 = 2_000;
 /// Impact plays this many for every card.
@@ -143,7 +143,7 @@ fn no_matchup(pack: &Pack) -> String {
     )
 }
 
-fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec<Fault>> {
+fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec<PlayError>> {
     let matchups = compile(pack, entries)?;
     let fights = args.fights.unwrap_or(if args.impact { IMPACT_FIGHTS } else { FIGHTS });
     let trials = Trials { fights, seed: args.seed };
@@ -178,7 +178,7 @@ fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec
 }
 
 /// Every matchup, or else every fault of any, so that one run shows them all.
-fn compile<'a>(pack: &'a Pack, entries: &[&'a Entry]) -> Result<Vec<Matchup<'a>>, Vec<Fault>> {
+fn compile<'a>(pack: &'a Pack, entries: &[&'a Entry]) -> Result<Vec<Matchup<'a>>, Vec<PlayError>> {
     let (mut matchups, mut faults) = (Vec::new(), Vec::new());
     for entry in entries {
         match Matchup::new(pack, entry) {

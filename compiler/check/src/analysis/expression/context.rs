@@ -1,0 +1,169 @@
+//! The names that an expression sees, and the state of one evaluation.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cardc_model::Entry;
+use cardc_syntax::diagnostic::{Code, limits};
+use minijinja::value::Object;
+use minijinja::{Error, ErrorKind, State, Value};
+
+use super::{Stop, functions, is_function, too_much_work};
+use crate::analysis::price::Pricer;
+use crate::analysis::view::{self, View};
+
+/// The name under which functions and filters find the context that called them.
+const ITSELF: &str = "<context>";
+/// How deeply one expression may lead to another: a budget to its members' budgets, say.
+const DEPTH: usize = 12;
+/// What it counts as to start on another expression.
+const STEPS_TO_START: u64 = 20;
+
+/// Shared by everything that one evaluation touches.
+#[derive(Debug)]
+pub struct Scope {
+    pub pricer: Arc<Pricer>,
+    /// A word such as "X" in a number field leaves the entry unpriced, as it does in a budget.
+    pub needs_numbers: bool,
+    depth: usize,
+    steps: Arc<AtomicU64>,
+    /// minijinja's objects cannot fail, and its filters pass over what is undefined, so the
+    /// reason to stop is left here.
+    stop: Mutex<Option<Stop>>,
+}
+
+impl Scope {
+    pub fn new(pricer: &Arc<Pricer>, needs_numbers: bool) -> Arc<Self> {
+        Arc::new(Self {
+            pricer: Arc::clone(pricer),
+            needs_numbers,
+            depth: 0,
+            steps: Arc::default(),
+            stop: Mutex::default(),
+        })
+    }
+
+    /// The scope of an expression that this one's leads to.
+    pub fn inner(&self, needs_numbers: bool) -> Result<Arc<Self>, Stop> {
+        if self.depth == DEPTH {
+            return Err(Stop::fault(
+                Code::Schema,
+                "this expression depends on its own result",
+                "take out the name that leads back to it",
+            ));
+        }
+        self.spend(STEPS_TO_START)?;
+        let (pricer, steps) = (Arc::clone(&self.pricer), Arc::clone(&self.steps));
+        Ok(Arc::new(Self {
+            pricer,
+            needs_numbers,
+            depth: self.depth + 1,
+            steps,
+            stop: Mutex::default(),
+        }))
+    }
+
+    pub(super) fn spend(&self, steps: u64) -> Result<(), Stop> {
+        let spent = self.steps.fetch_add(steps, Ordering::Relaxed);
+        if spent > limits::NESTED_STEPS { Err(too_much_work()) } else { Ok(()) }
+    }
+
+    /// Notes the first reason to stop, and gives an error for minijinja to unwind with.
+    pub fn halt(&self, stop: Stop) -> Error {
+        self.stop.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(stop);
+        ErrorKind::InvalidOperation.into()
+    }
+
+    pub(super) fn take_stop(&self) -> Option<Stop> {
+        self.stop.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Context {
+    pub(in crate::analysis) scope: Arc<Scope>,
+    locals: Vec<(String, Value)>,
+    /// An entry, an effect or a table whose keys are names.
+    subject: Option<Value>,
+    outer: Option<Arc<Context>>,
+}
+
+impl Context {
+    pub(in crate::analysis) fn new(scope: &Arc<Scope>) -> Self {
+        Self { scope: Arc::clone(scope), locals: Vec::new(), subject: None, outer: None }
+    }
+
+    pub(in crate::analysis) fn of(scope: &Arc<Scope>, subject: Value) -> Self {
+        Self { subject: Some(subject), ..Self::new(scope) }
+    }
+
+    /// The context of one item of a list, inside this one.
+    pub(super) fn around(self: &Arc<Self>, item: Value) -> Result<Self, Stop> {
+        self.scope.spend(STEPS_TO_START)?;
+        let inner = Self { outer: Some(Arc::clone(self)), ..Self::of(&self.scope, item.clone()) };
+        Ok(inner.with("item", item))
+    }
+
+    /// The context that a function or filter was called in.
+    pub(super) fn of_call(state: &State<'_, '_>) -> Result<Arc<Self>, Error> {
+        state
+            .lookup(ITSELF)
+            .and_then(|value| value.downcast_object())
+            .ok_or_else(|| ErrorKind::UndefinedError.into())
+    }
+
+    #[must_use]
+    pub fn with(mut self, name: &str, value: Value) -> Self {
+        self.locals.push((name.to_owned(), value));
+        self
+    }
+
+    /// Adds `members` and `size`.
+    #[must_use]
+    pub fn with_members(self, members: &[&Entry]) -> Self {
+        let views: Vec<Value> = members.iter().map(|entry| View::of(&self.scope, entry)).collect();
+        self.with("size", Value::from(members.len())).with("members", Value::from(views))
+    }
+
+    pub(super) fn to_value(&self) -> Value {
+        Value::from_object(self.clone())
+    }
+
+    fn find(&self, name: &str) -> Option<Value> {
+        let local = self
+            .locals
+            .iter()
+            .rev()
+            .find(|(local, _)| local == name)
+            .map(|(_, value)| value.clone());
+        local
+            .or_else(|| view::attribute(self.subject.as_ref()?, name))
+            .or_else(|| self.outer.as_ref()?.find(name))
+            .or_else(|| (name == "knob").then(|| self.scope.pricer.knobs.clone()))
+    }
+
+    fn names(&self) -> Vec<String> {
+        let of_subject = self.subject.iter().flat_map(view::attributes);
+        of_subject
+            .chain(self.locals.iter().map(|(name, _)| name.clone()))
+            .chain(self.outer.iter().flat_map(|outer| outer.names()))
+            .collect()
+    }
+}
+
+impl Object for Context {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let name = key.as_str()?;
+        if name == ITSELF {
+            return Some(Value::from_dyn_object(Arc::clone(self)));
+        }
+        let found = self.find(name);
+        if found.is_none() && !is_function(name) {
+            self.scope.halt(Stop::unknown_name(
+                name,
+                self.names().iter().map(String::as_str).chain(functions::NAMES),
+            ));
+        }
+        found
+    }
+}

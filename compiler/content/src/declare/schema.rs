@@ -1,0 +1,211 @@
+//! A game's JSON Schema: the base, generated from the Rust types, plus the game's kinds.
+//!
+//! The one schema validates the content and gives editors completion. Draft 7 is the newest that
+//! every TOML editor reads.
+
+use cardc_syntax::diagnostic::{Code, Level};
+use indexmap::IndexMap;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Map, Value as Json, json};
+
+use super::kinds::{KindSpec, Words};
+use super::{FieldDecl, Kind, Kinds, Limits, Look, PhraseDecl, RuleDecl, Settings, Shape};
+
+const ID: &str = "^[a-z0-9_]+$";
+const KNOB: &str = r"^\{[a-z0-9_]+\}$";
+
+/// A TOML file of a cardc game.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields, title = "cardc content")]
+struct Document {
+    #[schemars(rename = "game")]
+    _game: Option<Settings>,
+    /// Fields for built-in kinds, and the game's own kinds.
+    #[schemars(rename = "kind")]
+    _kind: Option<IndexMap<String, KindSpec>>,
+    /// The level of each check that is not to have its default.
+    #[schemars(rename = "checks")]
+    _checks: Option<IndexMap<String, Level>>,
+    /// The game's rules language.
+    #[schemars(rename = "phrase")]
+    _phrase: Option<IndexMap<String, PhraseDecl>>,
+    /// The game's own checks.
+    #[schemars(rename = "rule")]
+    _rule: Option<IndexMap<String, RuleDecl>>,
+}
+
+/// Leave for the entry to fail a check: a reason, or for a group, the other members too.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Waiver {
+    Reason(#[schemars(regex(pattern = r"\S"), extend("x-expected" = "a reason"))] String),
+    Group(GroupWaiver),
+}
+
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct GroupWaiver {
+    /// The other entries of the group, each as "kind.id".
+    #[schemars(rename = "with")]
+    _with: Option<Words>,
+    /// The reason.
+    #[schemars(rename = "why", regex(pattern = r"\S"), extend("x-expected" = "a reason"))]
+    _why: String,
+}
+
+pub fn of_game(kinds: &Kinds) -> Json {
+    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
+    let mut generator = settings.into_generator();
+    generator.subschema_for::<Look>();
+    generator.subschema_for::<Waiver>();
+    let mut schema = generator.into_root_schema_for::<Document>().to_value();
+    schema["properties"]["checks"] =
+        by_code("Level", "The level of each check that is not to have its default.");
+    schema["definitions"]["Allow"] =
+        by_code("Waiver", "The checks that this entry may fail, each with a reason.");
+    for table in ["phrase", "rule"] {
+        schema["properties"][table]["propertyNames"] = json!({ "pattern": ID });
+    }
+    for (name, kind) in kinds {
+        schema["properties"][name] = by_id(entry(kind));
+    }
+    schema
+}
+
+/// TOML has no null, and an optional key's schema reads better without it.
+fn without_null(schema: &mut Schema) {
+    if let Some(Json::Array(types)) = schema.get_mut("type") {
+        types.retain(|name| name != "null");
+        if let [only] = types.as_slice() {
+            let only = only.clone();
+            schema.insert("type".into(), only);
+        }
+    }
+    if let Some(Json::Array(arms)) = schema.get_mut("anyOf") {
+        arms.retain(|arm| arm["type"] != "null");
+        if let Some(only) = schema.get("anyOf").filter(|arms| arms.get(1).is_none()).cloned() {
+            schema.remove("anyOf");
+            schema.insert("allOf".into(), only);
+        }
+    }
+    // Rust's widths of number are no JSON Schema formats.
+    schema.remove("format");
+}
+
+/// A table whose keys are check codes. Unknown ones are left to `coded`, which knows the rules.
+fn by_code(definition: &str, description: &str) -> Json {
+    let value = json!({ "$ref": format!("#/definitions/{definition}") });
+    let adjustable = Code::BUILT_IN.iter().filter(|code| !code.is_fixed());
+    let mut properties: Map<_, _> =
+        adjustable.map(|code| (code.to_string(), value.clone())).collect();
+    properties.insert("rule".into(), json!({ "type": "object", "additionalProperties": value }));
+    json!({ "description": description, "type": "object", "properties": properties, "additionalProperties": value })
+}
+
+fn by_id(value: Json) -> Json {
+    json!({ "type": "object", "propertyNames": { "pattern": ID }, "additionalProperties": value })
+}
+
+fn entry(kind: &Kind) -> Json {
+    let mut schema = overrides(kind);
+    let keys = &mut schema["properties"];
+    keys["look"] = json!({ "$ref": "#/definitions/Look" });
+    keys["allow"] = json!({ "$ref": "#/definitions/Allow" });
+    let id = json!({ "type": "string", "pattern": ID, "x-expected": "an id" });
+    keys["formerly"] = json!({
+        "description": "Ids that it used to have, so that engines and saves still find it.",
+        "anyOf": [id, { "type": "array", "items": id }],
+    });
+    if kind.upgrades {
+        let mut upgrade = schema.clone();
+        upgrade["description"] = json!("What changes in its upgrade, whose id ends in `_plus`.");
+        schema["properties"]["upgrade"] = upgrade;
+    }
+    schema["properties"]["extends"] = json!({
+        "type": "string",
+        "description": "The id of an entry of this kind to take the rest from.",
+    });
+    let required = requirements(kind);
+    if required.as_object().is_some_and(|required| !required.is_empty()) {
+        schema["if"] = json!({ "required": ["extends"] });
+        schema["else"] = required;
+    }
+    schema
+}
+
+/// The keys that an entry or part may have, none of them required.
+fn overrides(kind: &Kind) -> Json {
+    let fields = kind.fields.iter().map(|(name, field)| (name.clone(), of_field(field)));
+    let parts = kind.parts.iter().map(|(name, part)| (name.clone(), by_id(overrides(part))));
+    let properties: Map<_, _> = fields.chain(parts).collect();
+    json!({ "title": kind.noun(), "type": "object", "properties": properties, "additionalProperties": kind.broken })
+}
+
+/// What an entry that inherits nothing must have, in its parts too.
+fn requirements(kind: &Kind) -> Json {
+    let mut schema = json!({});
+    let required = required(&kind.fields);
+    if !required.is_empty() {
+        schema["required"] = json!(required);
+    }
+    for (name, part) in &kind.parts {
+        let of_part = requirements(part);
+        if of_part != json!({}) {
+            schema["properties"][name] = json!({ "additionalProperties": of_part });
+        }
+    }
+    schema
+}
+
+fn required(fields: &IndexMap<String, FieldDecl>) -> Vec<&String> {
+    fields.iter().filter(|(_, field)| field.is_required()).map(|(name, _)| name).collect()
+}
+
+pub fn of_field(field: &FieldDecl) -> Json {
+    let mut schema = match &field.shape {
+        Shape::Int(limits) => number("integer", limits),
+        Shape::Number(limits) => number("number", limits),
+        Shape::Range(_) => {
+            json!({ "type": ["string", "number"], "x-expected": "a range such as \"12-15\"" })
+        }
+        Shape::Bool => json!({ "type": "boolean" }),
+        Shape::Text | Shape::Rules(_) => json!({ "type": "string" }),
+        Shape::Formula => {
+            json!({ "type": ["string", "number"], "x-expected": "a number or an expression" })
+        }
+        Shape::Choice(words) => json!({ "enum": words }),
+        Shape::Ref(_) => json!({ "type": "string", "x-expected": "an id in quotes" }),
+        Shape::List(item) => json!({ "type": "array", "items": of_field(item) }),
+        Shape::Map { values, .. } => {
+            json!({ "type": "object", "additionalProperties": of_field(values) })
+        }
+        Shape::Record(fields) => {
+            let properties: Map<_, _> =
+                fields.iter().map(|(name, f)| (name.clone(), of_field(f))).collect();
+            json!({ "type": "object", "properties": properties, "required": required(fields), "additionalProperties": false })
+        }
+    };
+    if let Some(doc) = &field.doc {
+        schema["description"] = json!(doc);
+    }
+    if let Some(default) = &field.default {
+        schema["default"] = default.to_json();
+    }
+    schema
+}
+
+fn number(json_type: &str, limits: &Limits) -> Json {
+    let mut plain = json!({ "type": json_type });
+    for (key, limit) in [("minimum", limits.min), ("maximum", limits.max)] {
+        if let Some(limit) = limit {
+            plain[key] = if limit.fract() == 0.0 { json!(limit as i64) } else { json!(limit) };
+        }
+    }
+    // An empty `x-expected` keeps knobs, which are rarely what was meant, out of messages.
+    let knob = json!({ "type": "string", "pattern": KNOB, "x-expected": "" });
+    let words = (!limits.also.is_empty()).then(|| json!({ "enum": limits.also }));
+    json!({ "anyOf": std::iter::once(plain).chain(words).chain([knob]).collect::<Vec<_>>() })
+}

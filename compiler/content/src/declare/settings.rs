@@ -1,0 +1,56 @@
+//! The `[game]` table.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Look;
+
+/// The newest content format that this cardc reads.
+pub const FORMAT: u32 = 1;
+
+/// The game itself. This table belongs in `game.toml`.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    /// The version of cardc's content format that the game is written in.
+    #[schemars(range(min = 1))]
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    /// Names the output folder and the pack.
+    #[schemars(regex(pattern = r"^[a-z0-9][a-z0-9_-]{0,63}$"))]
+    #[schemars(extend("x-expected" = "an id of lower-case letters, digits, `_` and `-`"))]
+    pub id: String,
+    /// The title that players see. By default, the id in words.
+    pub name: Option<String>,
+    /// The game's own version, printed in the margin of each sheet.
+    pub version: Option<String>,
+    /// The set code in each card's footer. By default, it is made from the name.
+    pub code: Option<String>,
+    /// Shipped vocabularies to bring in.
+    #[serde(default, rename = "use")]
+    _vocabularies: Vec<String>,
+    /// Words that join effects as "and" and "then" do, for rules in another language.
+    #[serde(default)]
+    pub joins: Vec<String>,
+    /// Globs for TOML files below the game's folder that are not content.
+    #[serde(default)]
+    pub exclude: Vec<String>,
+    /// Folders outside the game's own that art, fonts and templates may be read from.
+    #[serde(default)]
+    pub assets: Vec<String>,
+    /// Font files (TTF, OTF, TTC) that templates may name, and fall back to in this order.
+    #[serde(default)]
+    pub fonts: Vec<String>,
+    #[serde(default)]
+    pub look: Look,
+}
+
+impl Settings {
+    pub fn name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| cardc_syntax::diagnostic::wording::title(&self.id))
+    }
+
+    pub fn version(&self) -> &str {
+        self.version.as_deref().unwrap_or("0.0.0")
+    }
+}

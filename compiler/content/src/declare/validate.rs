@@ -1,0 +1,73 @@
+//! Checks TOML against the game's JSON Schema.
+
+use std::collections::BTreeSet;
+
+use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::source::{Data, Node, Table};
+use rayon::prelude::*;
+use serde_json::{Value as Json, json};
+
+use super::reword::Rewording;
+use super::{FieldDecl, Kinds, schema};
+
+/// Reports what does not fit, and returns the entries, as `kind.id`, that it is in.
+pub fn documents(
+    documents: &[Node],
+    kinds: &Kinds,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BTreeSet<String> {
+    let found = check(documents, &schema::of_game(kinds));
+    let misfits = found.iter().flat_map(|diagnostic| diagnostic.entries.clone()).collect();
+    diagnostics.extend(found);
+    misfits
+}
+
+/// Whether a field's default is a value that the field takes.
+pub fn default(default: &Node, field: &FieldDecl, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    let table = Table::from_iter([("default".to_owned(), default.clone())]);
+    let root = Node { data: Data::Table(Box::new(table)), ..default.clone() };
+    let mut found =
+        check(&[root], &json!({ "properties": { "default": schema::of_field(field) } }));
+    found.iter_mut().for_each(|diagnostic| diagnostic.entries.clear());
+    let fits = found.is_empty();
+    diagnostics.extend(found);
+    fits
+}
+
+/// The schema without the tables that no file has, since compiling it takes longer than checking.
+fn in_use(schema: &Json, roots: &[Node]) -> Json {
+    let needed = |(name, table): (&String, &Json)| {
+        let is_used = roots.iter().any(|root| root.get(name).is_some());
+        (name.clone(), if is_used { table.clone() } else { json!({}) })
+    };
+    let keywords = schema.as_object().into_iter().flatten().map(|(keyword, value)| {
+        let tables = value.as_object().filter(|_| keyword == "properties");
+        (
+            keyword,
+            tables.map_or_else(|| value.clone(), |tables| tables.iter().map(needed).collect()),
+        )
+    });
+    keywords.collect()
+}
+
+fn check(roots: &[Node], schema: &Json) -> Vec<Diagnostic> {
+    let validator = match jsonschema::draft7::new(&in_use(schema, roots)) {
+        Ok(validator) => validator,
+        Err(error) => {
+            let message = format!("the game's kinds do not make a JSON Schema: {error}");
+            let span = roots.first().map(|root| root.key).unwrap_or_default();
+            return vec![
+                Diagnostic::new(Code::Schema, span, message).help("look over the `[kind]` tables"),
+            ];
+        }
+    };
+    let of_root = |root: &Node| {
+        let instance = root.to_json();
+        let mut rewording = Rewording { schema, root, diagnostics: Vec::new() };
+        if !validator.is_valid(&instance) {
+            validator.iter_errors(&instance).for_each(|error| rewording.add(&error));
+        }
+        rewording.diagnostics
+    };
+    roots.par_iter().flat_map_iter(of_root).collect()
+}

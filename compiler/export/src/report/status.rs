@@ -1,0 +1,94 @@
+//! How much of each status the entries can give, against its cap.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cardc_check::analysis::bound::{Bound, Gauge};
+use cardc_check::analysis::plays::{self, Caps, Play};
+use cardc_language::Mark;
+use cardc_model::{Entry, Game};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Named, Subject, tidy};
+
+#[derive(Serialize)]
+pub struct Status {
+    #[serde(flatten)]
+    named: Named,
+    stacking: Option<String>,
+    cap: Option<f64>,
+    /// How many other entries name it in their rules, free text included.
+    mentions: usize,
+    /// The entries that can give it, most stacks first.
+    sources: Vec<Source>,
+}
+
+#[derive(Serialize)]
+struct Source {
+    #[serde(flatten)]
+    named: Named,
+    /// The most that one play can leave on one unit, as `status-cap` counts it.
+    stacks: f64,
+    /// The cap for this entry, which it may have raised.
+    cap: Option<f64>,
+}
+
+pub fn all(subject: &Subject<'_>) -> Vec<Status> {
+    let game = subject.game;
+    let (entries, caps): (Vec<&Entry>, _) = (subject.entries().collect(), Caps::of(game));
+    let given: Vec<_> = entries.par_iter().flat_map_iter(|it| gives(game, &caps, it)).collect();
+    let mut sources = BTreeMap::<String, Vec<Source>>::new();
+    for (status, source) in given {
+        sources.entry(status).or_default().push(source);
+    }
+    let mut mentions = BTreeMap::<&str, usize>::new();
+    for status in entries.iter().flat_map(|entry| named_by(entry)) {
+        *mentions.entry(status).or_default() += 1;
+    }
+    let describe = |status: &Entry| {
+        let mut sources = sources.remove(&status.id).unwrap_or_default();
+        sources.sort_by(|a, b| b.stacks.total_cmp(&a.stacks));
+        Status {
+            named: Named::of(status),
+            stacking: status.text("stacking").map(String::from),
+            cap: status.number("cap"),
+            mentions: mentions.get(status.id.as_str()).copied().unwrap_or_default(),
+            sources,
+        }
+    };
+    game.all("status").iter().map(describe).collect()
+}
+
+fn gives(game: &Game, caps: &Caps<'_>, entry: &Entry) -> Vec<(String, Source)> {
+    let Some(kind) = game.kinds.get(&entry.kind) else { return Vec::new() };
+    let (caps, starts) = (caps.for_entry(game, entry), plays::starts(kind, entry));
+    let scalings = if entry.kind == "enemy" { game.all("scaling") } else { &[] };
+    let mut most = BTreeMap::<String, f64>::new();
+    let at_rest = Play { part: None, effects: Vec::new() };
+    for play in plays::of(kind, entry).into_iter().chain([at_rest]) {
+        for scaling in scalings.iter().map(Some).chain([None]) {
+            for ((_, gauge), peak) in Bound::new(game, &play.effects, &starts, scaling).peaks {
+                if let Gauge::Status(status) = gauge
+                    && peak.most > 0.0
+                {
+                    let so_far = most.entry(status).or_default();
+                    *so_far = so_far.max(peak.most);
+                }
+            }
+        }
+    }
+    let source = |(status, stacks): (String, f64)| {
+        let cap = caps.get(&status).map(|cap| cap.stacks);
+        (status, Source { named: Named::of(entry), stacks: tidy(stacks), cap })
+    };
+    most.into_iter().map(source).collect()
+}
+
+fn named_by(entry: &Entry) -> BTreeSet<&str> {
+    let marks = entry.all_rules().flat_map(|rules| &rules.text.runs).flat_map(|run| &run.mark);
+    let statuses = marks.filter_map(|mark| match mark {
+        Mark::Status(id) => Some(id.as_str()),
+        Mark::Keyword(_) | Mark::Icon(_) => None,
+    });
+    statuses.filter(|id| entry.kind != "status" || *id != entry.id).collect()
+}

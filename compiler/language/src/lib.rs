@@ -1,0 +1,37 @@
+//! The rules language: a game's phrases, and the reading of text into effect trees.
+//!
+//! `markup` gives plain text, `token` its words and `sentence` its sentences. `vocabulary` reads
+//! the phrases, `grammar` indexes their wordings, `chart` finds a sentence's reading, `assemble`
+//! makes that a tree, `sequence` joins the sentences, and `reader` runs them all.
+//!
+//! This crate is internal to cardc, and its API may change in any release.
+
+mod assemble;
+mod chart;
+mod describe;
+mod grammar;
+pub mod markup;
+mod names;
+mod phrase;
+mod primitive;
+#[cfg(test)]
+mod properties;
+mod reader;
+mod sentence;
+mod sequence;
+mod slots;
+mod text;
+mod token;
+mod tree;
+mod vocabulary;
+mod wording;
+
+pub use describe::json_number;
+pub use markup::Symbols;
+pub use phrase::{Class, Conjunction, EFFECT, NUMBER, Phrase, Slot};
+pub use primitive::{Primitive, Role, Takes};
+pub use reader::Reader;
+pub use sentence::sentences;
+pub use text::{Mark, Text, TextRun};
+pub use token::{Token, tokens};
+pub use tree::{Form, FreeText, Gist, Op, Rules, Term, Typo, Word};

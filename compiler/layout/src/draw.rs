@@ -1,0 +1,162 @@
+//! Turns placed items into layers. What would print wrongly is marked in red, never left out.
+
+use std::sync::Arc;
+
+use cardc_content::declare::Fit;
+use cardc_model::Game;
+use cardc_syntax::source::Icon;
+
+use super::assets::{AssetError, Assets};
+use super::color::Color;
+use super::item::Item;
+use super::layer::{Art, Layer, Rect, Vector};
+use super::picture::{Framing, Picture};
+use super::split::Scale;
+use super::stamp::key;
+use super::svg;
+use super::text::{Fitted, Ink, Paragraph, Typesetter};
+
+const ICON_FRAMING: Framing = Framing { fit: Fit::Contain, focus: [0.5, 0.5], radius: 0.0 };
+
+pub struct Painter<'a> {
+    pub game: &'a Game,
+    pub assets: &'a Assets,
+    pub typesetter: &'a mut Typesetter,
+    /// What seeds a figure that has no seed of its own.
+    pub seed: &'a str,
+    pub layers: Vec<Layer>,
+}
+
+impl Painter<'_> {
+    pub fn item(&mut self, item: &Item, scale: Scale) {
+        match item {
+            Item::Text(paragraph, fitted) => {
+                let fitted = fitted.get_or_init(|| self.typesetter.fit(paragraph));
+                self.text(paragraph, fitted, scale);
+            }
+            Item::Art { path, window, framing } => {
+                let framing = Framing { radius: framing.radius * scale.factor, ..*framing };
+                let window = scale.rect(*window);
+                match self.assets.picture(path) {
+                    Ok(picture) => self.picture(&picture, window, framing, Color::BLACK),
+                    Err(_) => self.mark(window, true),
+                }
+            }
+            Item::Figure(figure, area) => {
+                let area = scale.rect(*area);
+                self.vector(figure.draw(self.seed, area.width, area.height), area);
+            }
+            Item::Icon { name, area, color } => self.icon(name, scale.rect(*area), *color),
+            // Its caller draws the items that it holds.
+            Item::Component(..) => {}
+        }
+    }
+
+    pub fn vector(&mut self, svg: String, area: Rect) {
+        self.vector_from(None, svg, area);
+    }
+
+    fn vector_from(&mut self, path: Option<&str>, svg: String, area: Rect) {
+        let (key, path) = (key(svg.as_bytes()), path.map(str::to_owned));
+        self.layers.push(Layer::Vector(Vector { key, svg: Arc::from(svg), path, area }));
+    }
+
+    /// A red box round `area`, crossed out if it stands for something absent.
+    pub fn mark(&mut self, area: Rect, is_crossed: bool) {
+        let (width, height) = (area.width.max(8.0), area.height.max(8.0));
+        let stroke = (width.min(height) / 6.0).min(8.0);
+        let cross = if is_crossed {
+            format!("L{width} {height}M{width} 0 0 {height}")
+        } else {
+            String::new()
+        };
+        let shape = format!(
+            r#"<path d="M0 0H{width}V{height}H0Z{cross}" fill="{0}" fill-opacity=".12" stroke="{0}" stroke-width="{stroke}"/>"#,
+            Color::FAULT
+        );
+        self.vector(
+            svg::document(Rect { x: 0.0, y: 0.0, width, height }, &shape),
+            Rect { width, height, ..area },
+        );
+    }
+
+    pub fn text(&mut self, paragraph: &Paragraph, fitted: &Fitted, scale: Scale) {
+        // Text that overflows is marked, and shrinks past its floor so that none of it is lost.
+        let whole = Paragraph {
+            size: fitted.size,
+            min_size: fitted.size / 4.0,
+            max_lines: None,
+            ..paragraph.clone()
+        };
+        let overflows = !fitted.fits;
+        let fitted = if overflows { self.typesetter.fit(&whole) } else { *fitted };
+        let Ink { runs, icons, outlines, gaps } = self.typesetter.ink(paragraph, &fitted, scale);
+        match self.layers.last_mut() {
+            Some(Layer::Text(earlier)) => earlier.extend(runs),
+            _ if runs.is_empty() => {}
+            _ => self.layers.push(Layer::Text(runs)),
+        }
+        let bounds = scale.rect(fitted.bounds);
+        if !outlines.is_empty() {
+            let area = bounds.grown(fitted.size * scale.factor);
+            self.vector(svg::document(area, &outlines), area);
+        }
+        icons.into_iter().for_each(|(name, area, color)| self.icon(&name, area, color));
+        gaps.into_iter().for_each(|gap| self.mark(gap, true));
+        if overflows {
+            let area = scale.rect(paragraph.area);
+            self.mark(Rect { height: area.height.max(24.0), ..area }.grown(6.0), false);
+        }
+    }
+
+    fn icon(&mut self, name: &str, area: Rect, color: Color) {
+        let picture = match self.game.icons.get(name) {
+            Some(Icon::Shipped(svg)) => {
+                Picture::vector(name, svg.as_bytes(), &|_| Err(AssetError::Missing)).map(Arc::new)
+            }
+            Some(Icon::File(path)) => self.assets.picture(path),
+            None => Err(AssetError::Missing),
+        };
+        match picture {
+            Ok(picture) => self.picture(&picture, area, ICON_FRAMING, color),
+            Err(_) => self.mark(area, true),
+        }
+    }
+
+    /// `color` is what an SVG's `currentColor` stands for.
+    fn picture(&mut self, picture: &Picture, window: Rect, framing: Framing, color: Color) {
+        let (crop, area) = picture.frame(window, framing);
+        let Some(drawing) = &picture.svg else {
+            let (key, path, radius) = (picture.key, picture.path.clone(), framing.radius);
+            return self.layers.push(Layer::Art(Art { key, path, crop, area, radius }));
+        };
+        let (x, y) = (crop.x * picture.width, crop.y * picture.height);
+        let (width, height) = (crop.width * picture.width, crop.height * picture.height);
+        let body = match framing.radius * width / area.width {
+            radius if radius > 0.0 => format!(
+                r#"<clipPath id="cardc-window"><rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/></clipPath><g color="{color}" clip-path="url(#cardc-window)">{drawing}</g>"#
+            ),
+            _ => format!(r#"<g color="{color}">{drawing}</g>"#),
+        };
+        self.vector_from(
+            Some(&picture.path),
+            svg::document(Rect { x, y, width, height }, &body),
+            area,
+        );
+    }
+}
+
+impl Rect {
+    pub(super) fn is_empty(self) -> bool {
+        self.width <= 0.0 || self.height <= 0.0
+    }
+
+    pub(super) fn grown(self, by: f32) -> Self {
+        Self {
+            x: self.x - by,
+            y: self.y - by,
+            width: self.width + 2.0 * by,
+            height: self.height + 2.0 * by,
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Says what would print wrongly on a face that has been laid out.
+
+use cardc_model::Value;
+use cardc_syntax::diagnostic::{Code, Diagnostic, Span, wording};
+use cardc_syntax::source::Icon;
+
+use super::item::Item;
+use super::job::Job;
+use super::layer::{Rect, UNITS_PER_MM};
+use super::look::unknown_icon;
+use super::picture::Framing;
+use super::split::Scale;
+use super::text::{Fitted, Paragraph, SLACK, Typesetter};
+
+/// How far inside the trim text stays, in card coordinates: 3 mm, as print shops ask.
+pub const SAFE: f32 = 36.0;
+
+/// Art prints visibly soft below this many pixels an inch.
+const LEAST_DPI: f32 = 200.0;
+
+/// How much of a text a message quotes.
+const QUOTED: usize = 32;
+
+pub struct Inspector<'a> {
+    pub job: &'a Job<'a>,
+    pub scale: Scale,
+    /// Finds the call that placed the item, for what is the template's doing.
+    pub call: &'a dyn Fn() -> Span,
+}
+
+impl Inspector<'_> {
+    pub fn item(&self, item: &Item, typesetter: &mut Typesetter, found: &mut Vec<Diagnostic>) {
+        match item {
+            Item::Text(paragraph, fitted)
+                if fitted.get().is_none() && self.has_room_to_spare(paragraph, typesetter) => {}
+            Item::Text(paragraph, fitted) => {
+                let fitted = fitted.get_or_init(|| typesetter.fit(paragraph));
+                if !fitted.fits {
+                    found.push(self.overflow(paragraph, fitted));
+                } else if fitted.lines > 0 {
+                    // Capitals and descenders leave a line's top and bottom blank.
+                    let blank = fitted.size * (paragraph.leading - 1.0).max(0.0) / 2.0;
+                    let Rect { y, height, .. } = fitted.bounds;
+                    let inked =
+                        Rect { y: y + blank, height: height - 2.0 * blank, ..fitted.bounds };
+                    found.extend(self.unsafe_place(inked, || quote(paragraph)));
+                }
+                found.extend(fitted.missing.map(|letter| self.missing_glyph(paragraph, letter)));
+                let icons = paragraph.rich.0.iter().filter(|piece| piece.icon);
+                found.extend(icons.filter_map(|piece| self.icon(&piece.text)));
+            }
+            Item::Art { path, window, framing } => found.extend(self.art(path, *window, *framing)),
+            Item::Icon { name, area, .. } => {
+                found.extend(self.icon(name));
+                found.extend(self.unsafe_place(*area, || format!("the icon `{name}`")));
+            }
+            Item::Figure(..) | Item::Component(..) => {}
+        }
+    }
+
+    fn has_room_to_spare(&self, paragraph: &Paragraph, typesetter: &mut Typesetter) -> bool {
+        let area = paragraph.area;
+        let overhang = area.width.max(area.height) * (SLACK * SLACK - 1.0);
+        self.margin(area.grown(overhang)) >= SAFE && typesetter.surely_fits(paragraph)
+    }
+
+    /// How far inside the trim an area is.
+    fn margin(&self, area: Rect) -> f32 {
+        let Rect { x, y, width, height } = self.scale.rect(area);
+        x.min(y).min(self.job.size.0 - x - width).min(self.job.size.1 - y - height)
+    }
+
+    fn overflow(&self, paragraph: &Paragraph, fitted: &Fitted) -> Diagnostic {
+        let whole = paragraph.rich.to_string();
+        let field = self.longest_field(|text| whole.contains(text.trim()));
+        let what = match field {
+            Some(("name", _)) if whole.len() < 2 * self.job.entry.name().len() => {
+                "the name".to_owned()
+            }
+            Some(_) => "the text".to_owned(),
+            None => quote(paragraph),
+        };
+        let message = format!("{what} does not fit on {}", self.job.subject());
+        let line = fitted.size * paragraph.leading;
+        let room = ((paragraph.area.height / line + 0.01) as usize)
+            .min(paragraph.max_lines.unwrap_or(usize::MAX));
+        let points = wording::number(
+            f64::from((fitted.size * self.scale.factor * 7.2 / 3.0).round()) / 10.0,
+        );
+        let label = match fitted.lines {
+            lines if lines > room => {
+                format!("{} at {points} pt, with room for {room}", wording::count(lines, "line"))
+            }
+            _ => format!("too large even at {points} pt"),
+        };
+        let help = match paragraph.max_lines {
+            Some(most) if most > 2 && fitted.lines > most => {
+                "shorten it, or allow more lines: `max_lines` in the look"
+            }
+            _ => {
+                "shorten it, or give it more room: a larger `size` in the look, or `show = false` on other fields"
+            }
+        };
+        let span = field.map_or(self.job.entry.span, |(_, span)| span);
+        Diagnostic::new(Code::TextOverflow, span, message).label(label).help(help)
+    }
+
+    fn missing_glyph(&self, paragraph: &Paragraph, letter: char) -> Diagnostic {
+        let field = self
+            .longest_field(|text| text.contains(letter) || text.to_uppercase().contains(letter));
+        let font = &*paragraph.typeface.font;
+        let others = self
+            .job
+            .faces
+            .supplies
+            .fonts
+            .families
+            .iter()
+            .filter(|family| !family.eq_ignore_ascii_case(font));
+        let code = u32::from(letter);
+        let message = format!(
+            "the font {font} has no `{letter}` (U+{code:04X}), which {} prints",
+            self.job.subject()
+        );
+        Diagnostic::new(
+            Code::MissingGlyph,
+            field.map_or(self.job.entry.span, |(_, span)| span),
+            message,
+        )
+        .label(format!("nor has {}", wording::list(others, "or")))
+        .help("list a font that has it in game.toml: `[game] fonts = [\"fonts/NAME.ttf\"]`")
+    }
+
+    fn art(&self, path: &str, window: Rect, framing: Framing) -> Option<Diagnostic> {
+        let entry = self.job.entry;
+        let is_entrys = self.job.faces.art.find(entry) == Some(path);
+        let span = || if is_entrys { entry.span_of("art") } else { (self.call)() };
+        let picture = match self.job.faces.assets.picture(path) {
+            Ok(picture) => picture,
+            Err(fault) => {
+                return Some(
+                    self.job
+                        .faces
+                        .assets
+                        .report(&fault, "art", path, span())
+                        .label(format!("on {}", self.job.subject())),
+                );
+            }
+        };
+        let (crop, area) = picture.frame(self.scale.rect(window), framing);
+        let dpi = picture.width * crop.width / area.width * UNITS_PER_MM * 25.4;
+        (picture.svg.is_none() && dpi.round() < LEAST_DPI).then(|| {
+            let [width, height] =
+                [picture.width, picture.height].map(|side| (side * 300.0 / dpi).round());
+            let message = format!("`{path}` prints at {dpi:.0} dpi on {}", self.job.subject());
+            Diagnostic::new(Code::LowResolution, span(), message)
+                .label(format!("{} x {} pixels", picture.width, picture.height))
+                .help(format!(
+                    "art looks soft below {LEAST_DPI} dpi; {width} x {height} pixels would give 300"
+                ))
+        })
+    }
+
+    fn icon(&self, name: &str) -> Option<Diagnostic> {
+        let fault = match self.job.faces.game.icons.get(name) {
+            Some(Icon::Shipped(_)) => return None,
+            Some(Icon::File(path)) => self.job.faces.assets.report(
+                &self.job.faces.assets.picture(path).err()?,
+                "icon",
+                path,
+                (self.call)(),
+            ),
+            None => unknown_icon(&self.job.faces.game, name, (self.call)()),
+        };
+        Some(fault.label(format!("on {}", self.job.subject())))
+    }
+
+    fn unsafe_place(&self, area: Rect, what: impl Fn() -> String) -> Option<Diagnostic> {
+        let margin = self.margin(area);
+        (margin < SAFE - 0.5).then(|| {
+            let place = match margin / UNITS_PER_MM {
+                inside if inside >= 0.0 => format!("is {inside:.1} mm from"),
+                _ => "reaches past".to_owned(),
+            };
+            let message = format!("{} {place} the edge of {}", what(), self.job.subject());
+            Diagnostic::new(Code::SafeZone, (self.call)(), message).help(format!(
+                "a cut may drift by 3 mm: keep text and icons `card.safe` ({SAFE}) inside the edge"
+            ))
+        })
+    }
+
+    /// The name and place of the longest text of the entry or its parts that `matches`.
+    fn longest_field(&self, matches: impl Fn(&str) -> bool) -> Option<(&str, Span)> {
+        let mut best = None;
+        for (name, field) in self.job.entry.with_parts().into_iter().flat_map(|part| &part.fields) {
+            field.value.visit(&mut |value| {
+                let text = match value {
+                    Value::Text(text) => text.plain(),
+                    Value::Rules(rules) => rules.text.plain(),
+                    _ => value.text().unwrap_or_default().to_owned(),
+                };
+                if text.len() > best.map_or(0, |(length, _)| length) && matches(&text) {
+                    best = Some((text.len(), (name.as_str(), field.span)));
+                }
+            });
+        }
+        best.map(|(_, field)| field)
+    }
+}
+
+fn quote(paragraph: &Paragraph) -> String {
+    let text = paragraph.rich.to_string().replace('\n', " ");
+    match text.char_indices().nth(QUOTED) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}

@@ -1,0 +1,233 @@
+//! Reads SVG as XML, refuses what would silently draw nothing, and writes it out again so that
+//! it refers to no file.
+
+mod bulk;
+
+use std::fmt::Write;
+
+use resvg::usvg::roxmltree::{self, Attribute, Document, Node, ParsingOptions};
+use svgtypes::{Length, LengthUnit, ViewBox};
+
+use super::assets::AssetError;
+use super::layer::Rect;
+use super::picture::check_embedded;
+
+const SVG: &str = "http://www.w3.org/2000/svg";
+const XLINK: &str = "http://www.w3.org/1999/xlink";
+const MAX_BYTES: usize = 128 << 20;
+
+/// What is wrong with a document, at a byte of it.
+#[derive(Debug)]
+pub struct Flaw {
+    pub at: usize,
+    pub message: String,
+    pub cure: &'static str,
+    /// Whether the document is only too much, and not wrong.
+    pub is_limit: bool,
+}
+
+impl Flaw {
+    pub fn new(at: usize, message: String, cure: &'static str) -> Self {
+        Self { at, message, cure, is_limit: false }
+    }
+
+    fn limit(at: usize, message: String, cure: &'static str) -> Self {
+        Self { at, message, cure, is_limit: true }
+    }
+}
+
+/// Turns the path of a picture into a `data:` URL.
+pub type Embed<'a> = &'a dyn Fn(&str) -> Result<String, AssetError>;
+
+pub struct Drawing<'a>(Document<'a>);
+
+impl<'a> Drawing<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, Flaw> {
+        bulk::check_text(text)?;
+        // The white space between elements makes nodes too.
+        let nodes_limit = 2 * bulk::MAX_ELEMENTS;
+        let options = ParsingOptions { allow_dtd: true, nodes_limit, ..ParsingOptions::default() };
+        let document =
+            Document::parse_with_options(text, options).map_err(|e| malformed(text, &e))?;
+        let root = document.root_element();
+        if root.tag_name().name() != "svg" {
+            let message = format!("it starts with `<{}>`", root.tag_name().name());
+            let cure = "put everything inside one `<svg>` element";
+            return Err(Flaw::new(root.range().start, message, cure));
+        }
+        let is_text = |node: &Node| {
+            node.tag_name().name() == "text"
+                && node
+                    .descendants()
+                    .any(|d| d.is_text() && d.text().is_some_and(|t| !t.trim().is_empty()))
+        };
+        if let Some(text) = root.descendants().find(is_text) {
+            let message = "SVG's own `<text>` would print blank".to_owned();
+            let cure = "in a template, call `text(...)`; in a picture, convert the text to paths";
+            return Err(Flaw::new(text.range().start, message, cure));
+        }
+        bulk::check_references(root)?;
+        Ok(Self(document))
+    }
+
+    pub fn root(&self) -> Node<'_, 'a> {
+        self.0.root_element()
+    }
+
+    pub fn view_box(&self) -> Option<Rect> {
+        let ViewBox { x, y, w, h } = self.root().attribute("viewBox")?.parse().ok()?;
+        let view = Rect { x: x as f32, y: y as f32, width: w as f32, height: h as f32 };
+        (view.width.is_normal() && view.height.is_normal()).then_some(view)
+    }
+
+    pub fn size(&self) -> Option<(f32, f32)> {
+        let side = |name| pixels(self.root().attribute(name)?.parse().ok()?);
+        let stated = side("width").zip(side("height"));
+        stated.or_else(|| self.view_box().map(|view| (view.width, view.height)))
+    }
+
+    /// The whole drawing, at this size.
+    pub fn standalone(&self, width: f32, height: f32, embed: Embed) -> Result<String, AssetError> {
+        let view = self.view_box().unwrap_or(Rect { x: 0.0, y: 0.0, width, height });
+        let mut out = self.opening(view, width, height);
+        self.root().children().try_for_each(|child| write(child, embed, &mut out))?;
+        Ok(out + "</svg>")
+    }
+
+    /// The drawing's start tag, showing `view` at this size.
+    pub fn opening(&self, view: Rect, width: f32, height: f32) -> String {
+        let mut out = format!(
+            r#"<svg xmlns="{SVG}" width="{width}" height="{height}" viewBox="{} {} {} {}""#,
+            view.x, view.y, view.width, view.height
+        );
+        let is_replaced = |name| matches!(name, "x" | "y" | "width" | "height" | "viewBox");
+        for kept in
+            self.root().attributes().filter(|a| a.namespace().is_none() && !is_replaced(a.name()))
+        {
+            write_attribute(kept.name(), kept.value(), &mut out);
+        }
+        out + ">"
+    }
+}
+
+/// A document that shows `view` and holds `body`.
+pub fn document(view: Rect, body: &str) -> String {
+    let Rect { x, y, width, height } = view;
+    format!(
+        r#"<svg xmlns="{SVG}" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">{body}</svg>"#
+    )
+}
+
+/// Writes a node out, without comments or what editors keep for themselves.
+pub fn write(node: Node, embed: Embed, out: &mut String) -> Result<(), AssetError> {
+    if node.is_text() {
+        escape(node.text().unwrap_or_default().trim(), out);
+    }
+    if !node.is_element() || node.tag_name().namespace().is_some_and(|space| space != SVG) {
+        return Ok(());
+    }
+    let name = node.tag_name().name();
+    out.extend(["<", name]);
+    for attribute in node.attributes().filter(|a| a.namespace().is_none() && !is_href(a)) {
+        write_attribute(attribute.name(), attribute.value(), out);
+    }
+    match (linked_file(node), href(node)) {
+        (Some(path), _) => write_attribute("href", &embed(path)?, out),
+        (None, Some(target)) => {
+            check_embedded(target)?;
+            write_attribute("href", target, out);
+        }
+        (None, None) => {}
+    }
+    if out.len() > MAX_BYTES {
+        return Err(AssetError::Limit(format!("makes an SVG of more than {} MB", MAX_BYTES >> 20)));
+    }
+    out.push('>');
+    node.children().try_for_each(|child| write(child, embed, out))?;
+    out.extend(["</", name, ">"]);
+    Ok(())
+}
+
+pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    node.attributes().find(is_href).map(|attribute| attribute.value().trim())
+}
+
+/// The ids that an element, or the text of a style sheet, refers to.
+pub fn references<'a>(node: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
+    let values = node.attributes().map(|a| a.value()).chain(node.text().filter(|_| node.is_text()));
+    values.flat_map(urls).chain(href(node).and_then(|target| target.strip_prefix('#')))
+}
+
+/// The id in each `url(#id)`.
+fn urls(value: &str) -> impl Iterator<Item = &str> {
+    let urls = value.split("url(").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    urls.filter_map(|url| url.trim_matches([' ', '"', '\'']).strip_prefix('#'))
+}
+
+/// The file that an `<image>` shows.
+pub fn linked_file<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    let shows = matches!(node.tag_name().name(), "image" | "feImage");
+    shows
+        .then(|| href(node))?
+        .filter(|target| !target.starts_with('#') && !target.starts_with("data:"))
+}
+
+fn is_href(attribute: &Attribute) -> bool {
+    attribute.name() == "href" && attribute.namespace().is_none_or(|space| space == XLINK)
+}
+
+fn write_attribute(name: &str, value: &str, out: &mut String) {
+    out.extend([" ", name, "=\""]);
+    escape(value, out);
+    out.push('"');
+}
+
+fn escape(text: &str, out: &mut String) {
+    for piece in text.split_inclusive(['&', '<', '>', '"']) {
+        match piece.char_indices().next_back() {
+            Some((at, mark @ ('&' | '<' | '>' | '"'))) => {
+                let _ = write!(out, "{}&#{};", &piece[..at], u32::from(mark));
+            }
+            _ => out.push_str(piece),
+        }
+    }
+}
+
+fn pixels(length: Length) -> Option<f32> {
+    let unit = match length.unit {
+        LengthUnit::None | LengthUnit::Px => 1.0,
+        LengthUnit::In => 96.0,
+        LengthUnit::Cm => 96.0 / 2.54,
+        LengthUnit::Mm => 96.0 / 25.4,
+        LengthUnit::Pt => 96.0 / 72.0,
+        LengthUnit::Pc => 16.0,
+        LengthUnit::Em | LengthUnit::Ex | LengthUnit::Percent => return None,
+    };
+    Some((length.number * unit) as f32).filter(|side| side.is_normal() && *side > 0.0)
+}
+
+fn malformed(text: &str, error: &roxmltree::Error) -> Flaw {
+    if matches!(error, roxmltree::Error::NodesLimitReached) {
+        return bulk::too_many_elements(0);
+    }
+    let position = error.pos();
+    let line: usize =
+        text.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
+    let column = text[line..].chars().take(position.col as usize - 1).map(char::len_utf8);
+    let ends_early = matches!(
+        error,
+        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream
+    );
+    let at = if ends_early {
+        text.trim_end().len().saturating_sub(1)
+    } else {
+        line + column.sum::<usize>()
+    };
+    // The position is one in the output, which would mislead beside a template's own line.
+    let message = error.to_string().replace(&format!(" at {position}"), "");
+    Flaw::new(
+        at,
+        message,
+        "SVG is XML: close every element, quote every value, and write `&` as `&amp;`",
+    )
+}

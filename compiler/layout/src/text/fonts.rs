@@ -1,0 +1,132 @@
+//! The fonts that text may use: the shipped ones and the game's own, and never the system's.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use cardc_model::Game;
+use cardc_syntax::diagnostic::Diagnostic;
+use cardc_syntax::source::shipped;
+use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo};
+use parley::{FontContext, FontData};
+use skrifa::MetadataProvider;
+
+use crate::assets::{AssetError, Assets, MEGABYTE, join};
+use crate::layer::{Font, Key};
+use crate::stamp::key;
+
+pub const TEXT_FONT: &str = "Inter";
+pub const TITLE_FONT: &str = "Barlow Condensed";
+
+const MAX_BYTES: u64 = 128 * MEGABYTE;
+
+type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+static SHIPPED: LazyLock<Vec<(&[u8], Key)>> = LazyLock::new(|| {
+    let folders = ["fonts/inter", "fonts/barlow-condensed", "fonts/symbols"].into_iter();
+    let files = folders.flat_map(|folder| {
+        let names = shipped::names(folder, ".ttf").into_iter();
+        names.filter_map(move |name| shipped::bytes(&format!("{folder}/{name}.ttf")))
+    });
+    files.map(|bytes| (bytes, key(bytes))).collect()
+});
+
+pub struct Fonts {
+    collection: Collection,
+    /// By the id of the file's data, and the index in the file.
+    faces: BTreeMap<(u64, u32), Arc<Font>>,
+    /// The ids of the shipped files' data.
+    shipped: Vec<u64>,
+    /// Every family, in the order that text falls back to them.
+    pub families: Vec<String>,
+    /// Of every font, in order.
+    pub keys: Vec<Key>,
+    /// The families that a look names in vain. Text falls back from them without more ado.
+    pub reported: Vec<String>,
+}
+
+impl Fonts {
+    /// Hashes the shipped fonts on an idle core, since [`load`](Self::load) will want that.
+    pub fn prepare() {
+        rayon::spawn(|| _ = LazyLock::force(&SHIPPED));
+    }
+
+    pub fn load(game: &Game, assets: &Assets, found: &mut Vec<Diagnostic>) -> Self {
+        let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let mut fonts = Self {
+            collection,
+            faces: BTreeMap::new(),
+            shipped: Vec::new(),
+            families: Vec::new(),
+            keys: Vec::new(),
+            reported: Vec::new(),
+        };
+        for &(bytes, key) in SHIPPED.iter() {
+            fonts.register(Arc::new(bytes), key);
+        }
+        fonts.shipped = fonts.faces.keys().map(|(id, _)| *id).collect();
+        for (at, path) in game.settings.fonts.iter().enumerate() {
+            match assets.read(&join("", path), MAX_BYTES).and_then(usable) {
+                Ok(bytes) => {
+                    let key = key(&bytes);
+                    fonts.register(Arc::new(bytes), key);
+                }
+                Err(fault) => {
+                    let span = game.settings.span_of(&["fonts", &at.to_string()]);
+                    found.push(assets.report(&fault, "font", path, span));
+                }
+            }
+        }
+        fonts
+    }
+
+    pub fn context(&self) -> FontContext {
+        FontContext { collection: self.collection.clone(), ..FontContext::default() }
+    }
+
+    pub fn has(&self, family: &str) -> bool {
+        self.families.iter().any(|known| known.eq_ignore_ascii_case(family))
+    }
+
+    pub fn is_reported(&self, family: &str) -> bool {
+        self.reported.iter().any(|reported| reported == family)
+    }
+
+    pub fn is_shipped(&self, data: &FontData) -> bool {
+        self.shipped.contains(&data.data.id())
+    }
+
+    pub fn face(&self, data: &FontData) -> Option<&Arc<Font>> {
+        self.faces.get(&(data.data.id(), data.index))
+    }
+
+    fn register(&mut self, data: Data, file: Key) {
+        let blob = Blob::new(Arc::clone(&data));
+        let mut families = self.collection.register_fonts(blob.clone(), None);
+        families.sort_by_key(|(_, faces)| faces.iter().map(FontInfo::index).min());
+        for (family, faces) in families {
+            let name = self.collection.family_name(family).map(str::to_owned);
+            self.families.extend(name.filter(|name| !self.has(name)));
+            for index in faces.iter().map(FontInfo::index) {
+                let key = key(&[&file[..], &index.to_le_bytes()].concat());
+                let font = Font { key, data: Arc::clone(&data), index };
+                self.faces.insert((blob.id(), index), Arc::new(font));
+            }
+        }
+        self.keys.push(file);
+    }
+}
+
+/// Refuses a file that would give blank text.
+fn usable(bytes: Vec<u8>) -> Result<Vec<u8>, AssetError> {
+    let refuse =
+        |what: &str| AssetError::Unusable(what.to_owned(), "use the font's TTF, OTF or TTC file");
+    if bytes.starts_with(b"wOF") {
+        return Err(refuse("is WOFF, which only browsers read"));
+    }
+    let font = skrifa::FontRef::from_index(&bytes, 0).map_err(|_| refuse("is not a font"))?;
+    let is_named = font.localized_strings(skrifa::string::StringId::FAMILY_NAME).next().is_some();
+    if !is_named || !font.charmap().has_map() || font.outline_glyphs().format().is_none() {
+        return Err(refuse("is damaged, or holds pictures in place of outlines"));
+    }
+    Ok(bytes)
+}

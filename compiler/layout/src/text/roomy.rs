@@ -1,0 +1,159 @@
+//! Tells, without shaping it, that a short text has room to spare. Most names and footers have,
+//! and a check needs to know no more.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+
+use super::shape::EM;
+use super::stanza::Letters;
+use super::{Paragraph, Piece, Rich, Typeface, Typesetter};
+
+/// More than kerning or a ligature of a shipped font adds to a letter's width, in ems.
+const LEEWAY: f32 = 0.2;
+
+/// Between two such letters, a letter keeps its width and so does a space.
+const NEIGHBOUR: &str = "l";
+
+const TYPEFACES_KEPT: usize = 256;
+
+/// The most room that each letter takes, in ems. `None` if that is not known.
+pub type Widths = HashMap<Typeface, HashMap<char, Option<f32>, RandomState>, RandomState>;
+
+impl Typesetter {
+    /// If true, the text fits its box at its smallest size, and no glyph is missing.
+    pub fn surely_fits(&mut self, paragraph: &Paragraph) -> bool {
+        let Paragraph { rich, typeface, area, min_size, leading, .. } = paragraph;
+        leading * min_size <= area.height
+            && self.widest(rich, typeface).is_some_and(|ems| ems * min_size <= area.width)
+    }
+
+    /// A width, in ems, that the text does not exceed on one line.
+    fn widest(&mut self, rich: &Rich, typeface: &Typeface) -> Option<f32> {
+        if !rich.0.iter().all(Piece::is_plain) {
+            return None;
+        }
+        if self.widths.len() > TYPEFACES_KEPT {
+            self.widths.clear();
+        }
+        let (typeface, mut widths) = self
+            .widths
+            .remove_entry(typeface)
+            .unwrap_or_else(|| (typeface.clone(), HashMap::default()));
+        let sum = Letters::of(rich, typeface.caps)
+            .text
+            .chars()
+            .map(|letter| {
+                *widths.entry(letter).or_insert_with(|| self.widest_of(letter, &typeface))
+            })
+            .sum();
+        self.widths.insert(typeface, widths);
+        sum
+    }
+
+    fn widest_of(&mut self, letter: char, typeface: &Typeface) -> Option<f32> {
+        if !is_tried(letter) {
+            return None;
+        }
+        let [with, without] = [letter.to_string(), String::new()].map(|middle| {
+            let rich = Rich(vec![Piece::plain([NEIGHBOUR, &middle, NEIGHBOUR].concat())]);
+            let (letters, fonts) = (Letters::of(&rich, false), Arc::clone(&self.fonts));
+            self.with_shaped(&letters.stanzas().next()?, typeface, |shaped| {
+                let mut runs = shaped.layout.lines().flat_map(|line| line.runs());
+                // A game's own font may make anything of two letters.
+                let is_known = runs.all(|run| fonts.is_shipped(run.font()));
+                (is_known && shaped.missing.is_none()).then_some(shaped.natural_width / EM)
+            })
+        });
+        Some((with? - without?).max(0.0) + LEEWAY)
+    }
+}
+
+/// Whether the tests have tried the letter beside every other.
+fn is_tried(letter: char) -> bool {
+    letter.is_ascii_alphanumeric()
+        || ('À'..='þ').contains(&letter)
+        || " '’,.:!?&+-_•".contains(letter)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::layer::Rect;
+    use crate::tests::faces;
+    use crate::text::{TEXT_FONT, TITLE_FONT};
+
+    fn typesetter() -> Box<Typesetter> {
+        faces(vec![("game.toml", "game.id = 'a'".into())]).typesetters.take()
+    }
+
+    fn tried() -> Vec<char> {
+        ('\0'..'\u{3000}').filter(|letter| is_tried(*letter)).collect()
+    }
+
+    fn paragraph(text: &str, font: &str, width: f32) -> Paragraph {
+        let area = Rect { x: 0.0, y: 0.0, width, height: 2.0 };
+        Paragraph::new(Arc::new(Rich(vec![Piece::plain(text)])), font.into(), area, 1.0)
+    }
+
+    #[test]
+    fn no_two_letters_of_a_shipped_font_take_more_than_the_leeway_of_one() {
+        let (mut typesetter, letters) = (typesetter(), tried());
+        let styles =
+            [(400, false), (500, false), (600, false), (700, false), (400, true), (700, true)];
+        for font in [TEXT_FONT, TITLE_FONT, "Game Symbols"] {
+            for ((weight, italic), first) in
+                styles.iter().flat_map(|style| letters.iter().map(move |first| (*style, first)))
+            {
+                for second in &letters {
+                    let mut pair = paragraph(&format!("{first}{second}"), font, f32::INFINITY);
+                    (pair.typeface.weight, pair.typeface.italic) = (weight, italic);
+                    let bound = typesetter.widest(&pair.rich, &pair.typeface).unwrap();
+                    let width = typesetter.fit(&pair).bounds.width;
+                    assert!(
+                        width <= (bound - LEEWAY).max(0.0) + 0.001,
+                        "{first}{second} in {font} {weight}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn only_plain_text_of_known_letters_with_room_to_spare_is_sure() {
+        let mut typesetter = typesetter();
+        let mut is_sure = |text, width| typesetter.surely_fits(&paragraph(text, TEXT_FONT, width));
+        assert!(is_sure("Iron Helm", 7.0));
+        assert!(
+            !is_sure("Iron Helm", 5.0) && !is_sure("Iron\nHelm", 99.0) && !is_sure("Iron 字", 99.0)
+        );
+        let mut bold = paragraph("", TEXT_FONT, 99.0);
+        bold.rich = Arc::new(Rich(vec![Piece { bold: true, ..Piece::plain("Iron") }]));
+        let tall = Paragraph { leading: 3.0, ..paragraph("Iron", TEXT_FONT, 99.0) };
+        assert!(!typesetter.surely_fits(&bold) && !typesetter.surely_fits(&tall));
+    }
+
+    #[test]
+    fn what_surely_fits_does() {
+        let typesetter = std::cell::RefCell::new(typesetter());
+        let config = ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        };
+        let texts = prop::collection::vec(prop::sample::select(tried()), 1..30);
+        proptest!(config, |(letters in texts, is_title: bool, caps: bool, spacing in -200..300_i16)| {
+            let font = if is_title { TITLE_FONT } else { TEXT_FONT };
+            let mut text = paragraph(&String::from_iter(letters), font, 0.0);
+            (text.typeface.caps, text.typeface.spacing) = (caps, spacing);
+            let typesetter = &mut typesetter.borrow_mut();
+            text.area.width = typesetter.widest(&text.rich, &text.typeface).unwrap();
+            let fitted = typesetter.fit(&text);
+            prop_assert!(typesetter.surely_fits(&text) && fitted.fits && fitted.missing.is_none());
+        });
+    }
+}

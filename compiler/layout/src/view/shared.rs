@@ -1,0 +1,91 @@
+//! The values that many faces have in common, each made once.
+
+use std::hash::Hash;
+
+use cardc_content::declare::HexColor;
+use cardc_model::Game;
+use foldhash::fast::RandomState;
+use minijinja::Value;
+use quick_cache::UnitWeighter;
+use quick_cache::sync::Cache;
+
+use crate::findings::SAFE;
+use crate::fingerprint::{self, Fingerprint};
+use crate::layer::BLEED;
+use crate::look::Looks;
+use crate::template::Record;
+
+const KEPT: u64 = 4096;
+
+pub struct Views {
+    pub game: Value,
+    known: Cache<Fingerprint, Value, UnitWeighter, RandomState>,
+}
+
+impl Views {
+    pub fn new(game: &Game) -> Self {
+        let known =
+            Cache::with(256, KEPT, UnitWeighter, RandomState::default(), Default::default());
+        Self { game: of_game(game), known }
+    }
+
+    /// What templates see as `card`.
+    pub fn card(&self, (width, height): (f32, f32)) -> Value {
+        self.once("card", (width.to_bits(), height.to_bits()), || {
+            let side = |side| Value::from((f64::from(side) * 100.0).round() / 100.0);
+            let (bleed, safe) = (BLEED.into(), SAFE.into());
+            Record::of([
+                ("width", side(width)),
+                ("height", side(height)),
+                ("bleed", bleed),
+                ("safe", safe),
+            ])
+        })
+    }
+
+    pub fn look(
+        &self,
+        looks: &Looks,
+        accent: Option<&HexColor>,
+        background: Option<&HexColor>,
+    ) -> Value {
+        let colors = [accent, background].map(|color| color.map(|color| &color.0));
+        self.once("look", (looks.identity(), colors), || looks.view(accent, background))
+    }
+
+    /// `from` has to hold all that `make` goes by, beside the game.
+    pub(super) fn once(&self, sort: &str, from: impl Hash, make: impl FnOnce() -> Value) -> Value {
+        let key = fingerprint::of((sort, from));
+        self.known.get(&key).unwrap_or_else(|| {
+            let made = make();
+            self.known.insert(key, made.clone());
+            made
+        })
+    }
+}
+
+/// What templates see as `game`. It has no version, so that a new version changes no card.
+fn of_game(game: &Game) -> Value {
+    let name = game.settings.name();
+    let code = game
+        .settings
+        .code
+        .clone()
+        .unwrap_or_else(|| set_code(if name.is_ascii() { &name } else { &game.settings.id }));
+    Record::of([
+        ("id", game.settings.id.as_str().into()),
+        ("name", name.into()),
+        ("code", code.into()),
+    ])
+}
+
+/// A name's initials, or the start of a name of one word.
+fn set_code(name: &str) -> String {
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+    let letters: String = match words[..] {
+        [only] => only.chars().take(3).collect(),
+        _ => words.iter().filter_map(|word| word.chars().next()).take(4).collect(),
+    };
+    letters.to_uppercase()
+}

@@ -1,0 +1,136 @@
+//! Gives a draft's values their declared types. A value that does not fit has been reported by
+//! the schema, and is left out.
+
+use cardc_content::declare::{FieldDecl, Kind, Shape};
+use cardc_content::resolve::{self, Draft};
+use cardc_language::{Gist, Primitive, Reader, Role, Symbols, markup};
+use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
+use cardc_syntax::source::{Data, Node, Written};
+use indexmap::IndexMap;
+
+use super::{Entry, Field, Fields, Value};
+
+pub fn entry(
+    kind: &Kind,
+    id: &str,
+    draft: Draft,
+    reader: &Reader<'_>,
+    symbols: &Symbols,
+) -> (Entry, Vec<Diagnostic>) {
+    let mut builder = Builder { reader, symbols, diagnostics: Vec::new() };
+    let mut entry = Entry {
+        look: draft.node.get("look").and_then(Written::read).map(Box::new),
+        waivers: draft.waivers,
+        formerly: draft.formerly,
+        upgrade_of: draft.upgrade_of,
+        shipped: draft.shipped,
+        ..builder.entry(kind, id, &draft.node)
+    };
+    builder.diagnostics.extend(unknown_meaning(&entry));
+    entry.broken = draft.broken || !builder.diagnostics.is_empty();
+    let diagnostics =
+        builder.diagnostics.into_iter().map(|diagnostic| diagnostic.about(entry.key())).collect();
+    (entry, diagnostics)
+}
+
+fn unknown_meaning(entry: &Entry) -> Option<Diagnostic> {
+    let means = entry.text("means").filter(|_| entry.kind == "keyword")?;
+    let known = Primitive::ALL
+        .iter()
+        .filter(|primitive| primitive.role() == Role::Keyword)
+        .map(|primitive| primitive.name());
+    known.clone().all(|name| name != means).then(|| {
+        Diagnostic::new(
+            Code::UnknownRef,
+            entry.span_of("means"),
+            format!("there is no primitive `{means}` for a keyword"),
+        )
+        .help(wording::suggest(means, known, "remove it, or use"))
+    })
+}
+
+struct Builder<'a> {
+    reader: &'a Reader<'a>,
+    symbols: &'a Symbols,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Builder<'_> {
+    fn entry(&mut self, kind: &Kind, id: &str, node: &Node) -> Entry {
+        let fields = self.fields(&kind.fields, node);
+        let parts = kind.parts.iter().filter_map(|(name, part_kind)| {
+            let parts = node.get(name)?.pairs().map(|(id, part)| self.entry(part_kind, id, part));
+            Some((name.clone(), parts.collect()))
+        });
+        let entry = Entry {
+            kind: kind.name.clone(),
+            id: id.to_owned(),
+            span: node.key,
+            fields,
+            parts: parts.collect(),
+            ..Entry::default()
+        };
+        let gist = entry.all_rules().map(|rules| rules.gist).fold(Gist::default(), Gist::and);
+        Entry { gist, ..entry }
+    }
+
+    fn fields(&mut self, declared: &IndexMap<String, FieldDecl>, node: &Node) -> Fields {
+        let mut fields = Fields::default();
+        fields.reserve_exact(node.table().map_or(0, |table| table.len()));
+        for (name, decl) in declared {
+            if let Some(field) = node.get(name).and_then(|node| self.field(decl, node)) {
+                fields.insert(name.clone(), field);
+            }
+        }
+        fields
+    }
+
+    fn field(&mut self, decl: &FieldDecl, node: &Node) -> Option<Field> {
+        let value = match (&decl.shape, &node.data) {
+            (
+                Shape::Int(limits) | Shape::Number(limits) | Shape::Range(limits),
+                Data::Text(word),
+            ) if limits.also.contains(word) => Value::Word(word.clone()),
+            (Shape::Int(_), _) => Value::Int(node.number()? as i64),
+            (Shape::Number(_), _) => Value::Number(node.number()?),
+            (Shape::Range(_), _) => {
+                resolve::range(node).map(|(min, max)| Value::Range { min, max })?
+            }
+            (Shape::Bool, Data::Bool(yes)) => Value::Bool(*yes),
+            (Shape::Text, _) => Value::Text(markup::parse(node.text()?, self.symbols)),
+            (Shape::Choice(_), _) => Value::Word(node.text()?.to_owned()),
+            (Shape::Ref(kind), _) => {
+                let written = node.text()?;
+                let (kind, id) =
+                    written.split_once('.').or(kind.as_deref().map(|kind| (kind, written)))?;
+                Value::Ref { kind: kind.to_owned(), id: id.to_owned() }
+            }
+            (Shape::List(item), Data::List(items)) => {
+                Value::List(items.iter().filter_map(|node| self.field(item, node)).collect())
+            }
+            (Shape::Map { keys, values }, Data::Table(table)) => {
+                let pairs = table.iter().filter_map(|(key, node)| {
+                    // `"card.jab"` and `jab` are one key where the keys are cards.
+                    let id =
+                        keys.as_ref().and_then(|kind| key.strip_prefix(kind)?.strip_prefix('.'));
+                    Some((id.unwrap_or(key).to_owned(), self.field(values, node)?))
+                });
+                Value::Table(pairs.collect())
+            }
+            (Shape::Record(fields), Data::Table(_)) => Value::Table(self.fields(fields, node)),
+            (Shape::Rules(class), _) => Value::Rules(self.reader.read(
+                node.text()?,
+                node.span,
+                class,
+                &mut self.diagnostics,
+            )),
+            (Shape::Formula, _) => Value::Formula(
+                node.text().map(String::from).or_else(|| Some(node.number()?.to_string()))?,
+            ),
+            (Shape::Bool | Shape::List(_) | Shape::Map { .. } | Shape::Record(_), _) => {
+                return None;
+            }
+        };
+        Some(Field { span: node.span, value })
+    }
+}

@@ -1,0 +1,92 @@
+//! The compiled game: generic entries with typed values and effect trees.
+//!
+//! This crate is internal to cardc, and its API may change in any release.
+
+mod build;
+pub mod coverage;
+mod entry;
+mod game;
+mod usage;
+
+use std::collections::BTreeMap;
+
+use cardc_content::resolve::Resolved;
+use cardc_content::{declare, resolve};
+use cardc_language::{Reader, Symbols};
+use cardc_syntax::diagnostic::{Diagnostic, Sources};
+use cardc_syntax::source::{self, Files, Icon, ReadError, Written};
+pub use entry::{Entry, Field, Fields, Value};
+pub use game::Game;
+use rayon::prelude::*;
+
+/// So many entries are built together, and are still in the cache when their names are noted.
+const BATCH: usize = 64;
+
+/// Runs the stages from source to model. `None` if the declarations cannot be read; any other
+/// error leaves a game in which the entries that it touches are `broken`.
+pub fn compile(
+    files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Game>, ReadError> {
+    let mut source = source::load(files, sources, diagnostics)?;
+    let Some(declared) = declare::declare(&source, sources, diagnostics) else { return Ok(None) };
+    let Some(mut resolved) = resolve::resolve(&mut source, &declared, diagnostics) else {
+        return Ok(None);
+    };
+    let icons = source::icons(&source.paths);
+    let symbols = symbols(&resolved, &icons);
+    let reader = Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics);
+
+    let drafts = std::mem::take(&mut resolved.drafts).into_iter();
+    let drafts: Vec<_> = drafts
+        .filter_map(|(kind, drafts)| Some((declared.kinds.get(&kind)?, drafts)))
+        .flat_map(|(kind, drafts)| drafts.into_iter().map(move |(id, draft)| (kind, id, draft)))
+        .collect();
+    let mut entries = Vec::with_capacity(drafts.len());
+    let batches = drafts.into_par_iter().chunks(BATCH).map(|batch| {
+        let build =
+            |(kind, id, draft): (_, String, _)| build::entry(kind, &id, draft, &reader, &symbols);
+        let (entries, found): (Vec<_>, Vec<_>) = batch.into_iter().map(build).unzip();
+        (usage::named_by(entries.iter().filter(|entry| !entry.shipped)), entries, found)
+    });
+    let mut used = usage::Named::new();
+    for (named, batch, found) in batches.collect::<Vec<_>>() {
+        used.extend(named);
+        entries.extend(batch);
+        diagnostics.extend(found.into_iter().flatten());
+    }
+    let unused = usage::drop_unused(&mut entries, used, &declared.kinds);
+
+    let is_damaged =
+        ["phrase", "status", "keyword", "knob"].iter().any(|table| source.has_damaged(table));
+    Ok(Some(Game {
+        settings: declared.settings,
+        kinds: declared.kinds,
+        ranges: game::ranges(&entries),
+        entries,
+        unused,
+        has_whole_vocabulary: reader.is_whole && !is_damaged,
+        phrases: reader.into_phrases(),
+        rules: resolved
+            .rules
+            .iter()
+            .filter_map(|(id, node)| Some((id.clone(), Written::read(node)?)))
+            .collect(),
+        levels: declared.levels,
+        symbols,
+        icons,
+        paths: source.paths,
+    }))
+}
+
+fn symbols(resolved: &Resolved, icons: &BTreeMap<String, Icon>) -> Symbols {
+    let named =
+        ["keyword", "status"].into_iter().filter_map(|kind| resolved.drafts.get(kind)).flatten();
+    let of_entries = named.filter_map(|(id, draft)| {
+        let icon = draft.node.get("icon")?.text()?;
+        icons.contains_key(icon).then(|| (id.clone(), icon.to_owned()))
+    });
+    let by_name = icons.keys().map(|name| (name.clone(), name.clone()));
+    Symbols { knobs: resolved.knobs.clone(), icons: by_name.chain(of_entries).collect() }
+}

@@ -1,0 +1,77 @@
+//! Drops the shipped statuses and keywords that a game does not use.
+
+use std::collections::BTreeSet;
+
+use cardc_content::declare::Kinds;
+use cardc_language::{Form, Mark};
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use super::{Entry, Value};
+
+/// Some entries, each by its kind and id.
+pub type Named = BTreeSet<(String, String)>;
+
+/// `used` is what the game's own entries name. Returns what it drops, as `kind.id`.
+pub fn drop_unused(entries: &mut Vec<Entry>, mut used: Named, kinds: &Kinds) -> BTreeSet<String> {
+    note_starting_stacks(kinds, &mut used);
+    let mut waiting: Vec<&Entry> = entries.iter().filter(|entry| entry.shipped).collect();
+    loop {
+        let is_used = |entry: &mut &Entry| used.contains(&(entry.kind.clone(), entry.id.clone()));
+        let reached: Vec<_> = waiting.extract_if(.., is_used).collect();
+        if reached.is_empty() {
+            break;
+        }
+        used.extend(named_by(reached));
+    }
+    let unused: BTreeSet<String> = waiting.iter().map(|entry| entry.key()).collect();
+    entries.retain(|entry| !entry.shipped || !unused.contains(&entry.key()));
+    unused
+}
+
+pub fn named_by<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Named {
+    let mut used = IndexSet::default();
+    for part in entries.into_iter().flat_map(Entry::with_parts) {
+        part.fields
+            .values()
+            .for_each(|field| field.value.visit(&mut |value| note(value, &mut used)));
+    }
+    used.into_iter().map(|(kind, id)| (kind.to_owned(), id.to_owned())).collect()
+}
+
+fn note_starting_stacks(kinds: &Kinds, used: &mut Named) {
+    for kind in kinds.values() {
+        used.extend(
+            kind.fields.values().filter_map(|field| {
+                Some(("status".to_owned(), field.status.as_ref()?.value.clone()))
+            }),
+        );
+        note_starting_stacks(&kind.parts, used);
+    }
+}
+
+fn note<'a>(value: &'a Value, used: &mut IndexSet<(&'a str, &'a str), RandomState>) {
+    match value {
+        Value::Ref { kind, id } => drop(used.insert((kind, id))),
+        // A table's keys may be ids.
+        Value::Table(table) => {
+            used.extend(table.keys().flat_map(|key| match key.split_once('.') {
+                Some(reference) => vec![reference],
+                None => vec![("status", key.as_str()), ("keyword", key.as_str())],
+            }))
+        }
+        Value::Rules(rules) => {
+            used.extend(rules.terms().into_iter().filter_map(|term| match &term.form {
+                Form::Entry { kind, id } => Some((kind.as_str(), id.as_str())),
+                Form::Keyword { id, .. } => Some(("keyword", id.as_str())),
+                _ => None,
+            }));
+            used.extend(rules.text.runs.iter().filter_map(|run| match run.mark.as_ref()? {
+                Mark::Status(id) => Some(("status", id.as_str())),
+                Mark::Keyword(id) => Some(("keyword", id.as_str())),
+                Mark::Icon(_) => None,
+            }));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,44 @@
+//! What goes into one PDF.
+
+use cardc_model::{Entry, Game};
+
+use super::{PrintedCard, Reason};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Card<'a> {
+    pub entry: &'a Entry,
+    pub copies: usize,
+}
+
+pub struct Job<'a> {
+    /// What the margin calls it.
+    pub title: String,
+    /// The deck whose back the cards get.
+    pub deck: Option<&'a Entry>,
+    pub cards: Vec<Card<'a>>,
+    /// Cards of an earlier printing that these make stale.
+    pub pull: Vec<(PrintedCard, Reason)>,
+}
+
+impl<'a> Job<'a> {
+    /// Every entry that has a face, in its own number of copies.
+    pub fn everything(game: &'a Game) -> Self {
+        let cards = game.faced().map(|(_, entry)| Card { entry, copies: entry.copies() }).collect();
+        Self { title: "All cards".to_owned(), deck: None, cards, pull: Vec::new() }
+    }
+
+    pub fn deck(game: &'a Game, deck: &'a Entry) -> Self {
+        let members = game.faced_members(deck).into_iter();
+        let cards = members.map(|(entry, copies)| Card { entry, copies }).collect();
+        Self { title: deck.name(), deck: Some(deck), cards, pull: Vec::new() }
+    }
+
+    pub fn copies(&self) -> usize {
+        self.cards.iter().fold(0, |sum, card| sum.saturating_add(card.copies))
+    }
+}
+
+/// As much of a stamp as the shipped templates' footers show.
+pub fn short_stamp(stamp: &str) -> &str {
+    stamp.get(..6).unwrap_or(stamp)
+}

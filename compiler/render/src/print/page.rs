@@ -1,0 +1,134 @@
+//! A page, composed: faces in their places and plain lines over them, ready for the PDF.
+
+use std::sync::Arc;
+
+use cardc_layout::{Face, Layer, Rect};
+use cardc_model::Entry;
+use cardc_syntax::diagnostic::Diagnostic;
+
+pub struct Page<'a> {
+    pub size: (f32, f32),
+    /// Where a print shop cuts a page that is one card. The rest of the page is its bleed.
+    pub trim: Option<Rect>,
+    pub faces: Vec<Placed<'a>>,
+    pub strokes: Vec<Strokes>,
+}
+
+impl Page<'_> {
+    pub fn blank(size: (f32, f32)) -> Self {
+        Self { size, trim: None, faces: Vec::new(), strokes: Vec::new() }
+    }
+
+    /// Adds text that is already in the page's coordinates.
+    pub fn write(&mut self, layers: Vec<Layer>) {
+        let (width, height) = self.size;
+        self.faces.push(Placed::lettering(Face { width, height, layers }, Spot::upright(0.0, 0.0)));
+    }
+}
+
+pub struct Placed<'a> {
+    pub face: Arc<Face>,
+    pub spot: Spot,
+    /// How much of the face shows beyond its trim.
+    pub bleed: f32,
+    /// Whose face it is. The page's own lettering is nobody's.
+    pub entry: Option<&'a Entry>,
+    /// What is wrong with the face in this theme alone.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Placed<'_> {
+    pub fn lettering(face: Face, spot: Spot) -> Self {
+        Self { face: Arc::new(face), spot, bleed: 0.0, entry: None, errors: Vec::new() }
+    }
+}
+
+/// Where a face's own top left corner lies on the page, and how it is turned about that corner.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Spot {
+    pub x: f32,
+    pub y: f32,
+    pub turn: Turn,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    Upright,
+    /// A quarter turn, so that text runs up the page.
+    Left,
+    Half,
+}
+
+impl Turn {
+    /// The cosine and the sine of the turn, exactly.
+    pub fn cos_sin(self) -> (f32, f32) {
+        match self {
+            Self::Upright => (1.0, 0.0),
+            Self::Left => (0.0, -1.0),
+            Self::Half => (-1.0, 0.0),
+        }
+    }
+}
+
+impl Spot {
+    pub fn upright(x: f32, y: f32) -> Self {
+        Self { x, y, turn: Turn::Upright }
+    }
+
+    /// The spot of a face that fills `area` once it is turned.
+    pub fn filling(area: Rect, turn: Turn) -> Self {
+        let (x, y) = match turn {
+            Turn::Upright => (area.x, area.y),
+            Turn::Left => (area.x, area.y + area.height),
+            Turn::Half => (area.x + area.width, area.y + area.height),
+        };
+        Self { x, y, turn }
+    }
+
+    /// Where a point of the face lies on the page.
+    pub fn point(self, (x, y): Point) -> Point {
+        let (cos, sin) = self.turn.cos_sin();
+        (self.x + x * cos - y * sin, self.y + x * sin + y * cos)
+    }
+}
+
+pub type Point = (f32, f32);
+
+/// Straight lines, all drawn with one pen.
+pub struct Strokes {
+    pub pen: Pen,
+    pub lines: Vec<[Point; 2]>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Pen {
+    pub width: f32,
+    /// From black, 0, to white, 255.
+    pub grey: u8,
+    /// The length of a dash, and of a gap.
+    pub dash: Option<f32>,
+}
+
+impl Pen {
+    pub const FINE: Self = Self { width: 1.5, grey: 0, dash: None };
+    /// Shows on light cards and on dark ones.
+    pub const GREY: Self = Self { width: 1.5, grey: 140, dash: None };
+
+    pub fn draw(self, lines: impl IntoIterator<Item = [Point; 2]>) -> Strokes {
+        Strokes { pen: self, lines: lines.into_iter().collect() }
+    }
+}
+
+/// `area`, larger by `by` on every side.
+pub fn grown(area: Rect, by: f32) -> Rect {
+    Rect {
+        x: area.x - by,
+        y: area.y - by,
+        width: area.width + 2.0 * by,
+        height: area.height + 2.0 * by,
+    }
+}
+
+pub fn at_origin((width, height): (f32, f32)) -> Rect {
+    Rect { x: 0.0, y: 0.0, width, height }
+}

@@ -1,0 +1,154 @@
+//! Writes pages into a PDF. Each vector layer, picture and font goes in once, however often it
+//! is drawn, and text stays text.
+
+mod image;
+mod stock;
+mod text;
+
+use cardc_layout::{Art, Layer, Rect};
+use cardc_model::Entry;
+use cardc_syntax::source::Files;
+use krilla::color::luma;
+use krilla::geom::{self, Path, PathBuilder, Size, Transform};
+use krilla::metadata::Metadata;
+use krilla::page::PageSettings;
+use krilla::paint::{FillRule, Stroke, StrokeDash};
+use krilla::surface::Surface;
+use krilla::{Document, SerializeSettings};
+use resvg::tiny_skia::PathSegment;
+
+use self::stock::Stock;
+use super::page::{Page, Placed, Strokes, at_origin, grown};
+use crate::raster::{DrawError, rounded};
+
+/// PDF points to the card coordinate.
+const POINTS: f32 = 72.0 / 300.0;
+
+/// No page is near this large. Beyond it, coordinates lose their meaning.
+const FAR: f32 = 1e7;
+
+pub struct Pdf<'a> {
+    document: Document,
+    stock: Stock<'a>,
+}
+
+impl<'a> Pdf<'a> {
+    pub fn new(files: &'a dyn Files, title: String) -> Self {
+        let mut document = Document::new_with(SerializeSettings {
+            xmp_metadata: false,
+            enable_tagging: false,
+            ..SerializeSettings::default()
+        });
+        document.set_metadata(Metadata::new().title(title).creator("cardc".to_owned()));
+        Self { document, stock: Stock::new(files) }
+    }
+
+    /// Adds pages, and returns what could not be drawn on them, with whose face it was on.
+    pub fn add<'e>(&mut self, pages: &[Page<'e>]) -> Vec<(Option<&'e Entry>, DrawError)> {
+        let faults = self.stock.prepare(pages.iter().flat_map(|page| &page.faces));
+        for page in pages {
+            let Some(settings) = settings(page) else { continue };
+            let mut sheet = self.document.start_page_with(settings);
+            let mut surface = sheet.surface();
+            surface.push_transform(&Transform::from_scale(POINTS, POINTS));
+            for placed in &page.faces {
+                draw_face(&mut surface, &mut self.stock, placed);
+            }
+            for strokes in &page.strokes {
+                draw_strokes(&mut surface, strokes);
+            }
+            surface.pop();
+        }
+        faults
+    }
+
+    pub fn finish(self) -> Result<Vec<u8>, DrawError> {
+        drop(self.stock);
+        self.document.finish().map_err(|error| DrawError::Encoding(error.to_string()))
+    }
+}
+
+fn settings(page: &Page) -> Option<PageSettings> {
+    let in_points = |area: Rect| rect(area)?.transform(Transform::from_scale(POINTS, POINTS));
+    let settings = PageSettings::from_wh(page.size.0 * POINTS, page.size.1 * POINTS)?;
+    let bleed = page.trim.and(in_points(at_origin(page.size)));
+    Some(settings.with_trim_box(page.trim.and_then(in_points)).with_bleed_box(bleed))
+}
+
+/// `None` for an area that cannot be drawn in.
+fn rect(area: Rect) -> Option<geom::Rect> {
+    let Rect { x, y, width, height } = area;
+    let is_sound = [x, y, width, height].iter().all(|n| n.abs() < FAR) && width.min(height) > 0.01;
+    geom::Rect::from_xywh(x, y, width, height).filter(|_| is_sound)
+}
+
+fn outline(area: Rect, radius: f32) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    let corners = rect(area)?;
+    if radius > 0.0 {
+        for segment in rounded(area, radius)?.segments() {
+            match segment {
+                PathSegment::MoveTo(to) => path.move_to(to.x, to.y),
+                PathSegment::LineTo(to) => path.line_to(to.x, to.y),
+                PathSegment::QuadTo(a, to) => path.quad_to(a.x, a.y, to.x, to.y),
+                PathSegment::CubicTo(a, b, to) => path.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y),
+                PathSegment::Close => path.close(),
+            }
+        }
+    } else {
+        path.push_rect(corners);
+    }
+    path.finish()
+}
+
+fn draw_face(surface: &mut Surface, stock: &mut Stock, placed: &Placed) {
+    let Placed { face, spot, bleed, .. } = placed;
+    let Some(shown) = outline(grown(at_origin((face.width, face.height)), *bleed), 0.0) else {
+        return;
+    };
+    let (cos, sin) = spot.turn.cos_sin();
+    surface.push_transform(&Transform::from_row(cos, sin, -sin, cos, spot.x, spot.y));
+    surface.push_clip_path(&shown, &FillRule::NonZero);
+    for layer in &face.layers {
+        match layer {
+            Layer::Vector(vector) => stock.draw_vector(surface, vector),
+            Layer::Art(art) => draw_art(surface, stock, art),
+            Layer::Text(runs) => {
+                for (run, font) in runs.iter().filter_map(|run| Some((run, stock.font(run)?))) {
+                    text::draw(surface, run, font);
+                }
+            }
+        }
+    }
+    surface.pop();
+    surface.pop();
+}
+
+fn draw_art(surface: &mut Surface, stock: &Stock, art: &Art) {
+    let size = Size::from_wh(art.area.width, art.area.height);
+    let (Some(image), Some(size), Some(window)) =
+        (stock.image(art), size, outline(art.area, art.radius))
+    else {
+        return;
+    };
+    surface.push_clip_path(&window, &FillRule::NonZero);
+    surface.push_transform(&Transform::from_translate(art.area.x, art.area.y));
+    surface.draw_image(image, size);
+    surface.pop();
+    surface.pop();
+}
+
+fn draw_strokes(surface: &mut Surface, Strokes { pen, lines }: &Strokes) {
+    let mut path = PathBuilder::new();
+    for [from, to] in lines {
+        path.move_to(from.0, from.1);
+        path.line_to(to.0, to.1);
+    }
+    let Some(path) = path.finish() else { return };
+    let dash = pen.dash.map(|length| StrokeDash { array: vec![length; 2], offset: 0.0 });
+    let paint = luma::Color::new(pen.grey).into();
+    surface.set_fill(None);
+    surface.set_stroke(Some(Stroke { paint, width: pen.width, dash, ..Stroke::default() }));
+    surface.draw_path(&path);
+    surface.set_stroke(None);
+}

@@ -1,0 +1,102 @@
+//! Draws a game's entries, and reports what cannot be drawn as a finding about the entry.
+
+use std::sync::{Mutex, PoisonError};
+
+use cardc_layout::{Face, Faces, Layer, Rect, Theme};
+use cardc_model::{Entry, Game};
+use cardc_syntax::diagnostic::Diagnostic;
+use cardc_syntax::source::Files;
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use super::{Canvas, Painter, View};
+
+pub type Drawn<T> = Result<T, Vec<Diagnostic>>;
+
+pub struct Renderer<'a> {
+    pub game: &'a Game,
+    pub faces: &'a Faces,
+    pub(super) painter: Painter<'a>,
+}
+
+impl<'a> Renderer<'a> {
+    pub fn new(game: &'a Game, faces: &'a Faces, files: &'a dyn Files) -> Self {
+        Self { game, faces, painter: Painter::new(files) }
+    }
+
+    pub fn front(&self, entry: &Entry, view: View) -> Drawn<Canvas> {
+        self.paint(self.faces.front(entry, Theme::Full), entry, None, view)
+    }
+
+    pub fn back(&self, entry: &Entry, deck: Option<&Entry>, view: View) -> Drawn<Canvas> {
+        self.paint(self.faces.back(entry, deck, Theme::Full), entry, deck, view)
+    }
+
+    fn paint(
+        &self,
+        (face, found): (Face, Vec<Diagnostic>),
+        entry: &Entry,
+        deck: Option<&Entry>,
+        view: View,
+    ) -> Drawn<Canvas> {
+        let errors = self.faces.unjudged(entry, deck, found);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        self.painter.paint(&face, view).map_err(|fault| vec![fault.about(entry)])
+    }
+
+    /// Equal for two entries whose backs are the same in size and in every layer.
+    pub fn back_key(&self, entry: &Entry, deck: Option<&Entry>) -> [u8; 32] {
+        fingerprint(&self.faces.back(entry, deck, Theme::Full).0)
+    }
+
+    /// Draws every entry on all cores, and has `paste` put each on `sheet`, given its index.
+    /// No two may overlap, or the order in which they are finished would show.
+    pub(super) fn collage(
+        &self,
+        sheet: Canvas,
+        entries: &[&Entry],
+        view: impl Fn(&Entry) -> View + Sync,
+        paste: impl Fn(&mut Canvas, usize, &Canvas) + Sync,
+    ) -> Drawn<Canvas> {
+        let sheet = Mutex::new(sheet);
+        let faults = entries.par_iter().enumerate().filter_map(|(at, entry)| {
+            let lock = || sheet.lock().unwrap_or_else(PoisonError::into_inner);
+            self.front(entry, view(entry)).map(|card| paste(&mut lock(), at, &card)).err()
+        });
+        let faults: Vec<Diagnostic> = faults.flatten_iter().collect();
+        if faults.is_empty() {
+            Ok(sheet.into_inner().unwrap_or_else(PoisonError::into_inner))
+        } else {
+            Err(faults)
+        }
+    }
+}
+
+fn fingerprint(face: &Face) -> [u8; 32] {
+    let mut hash = Sha256::new();
+    let mut add = |key: &[u8], numbers: &[f32]| {
+        hash.update(key);
+        numbers.iter().for_each(|number| hash.update(number.to_le_bytes()));
+    };
+    let sides = |Rect { x, y, width, height }| [x, y, width, height];
+    add(b"", &[face.width, face.height]);
+    for layer in &face.layers {
+        match layer {
+            Layer::Vector(vector) => add(&vector.key, &sides(vector.area)),
+            Layer::Art(art) => {
+                add(&art.key, &[&sides(art.crop)[..], &sides(art.area), &[art.radius]].concat())
+            }
+            Layer::Text(runs) => {
+                for run in runs {
+                    add(&[&run.font.key[..], &run.color].concat(), &[run.size]);
+                    run.glyphs
+                        .iter()
+                        .for_each(|glyph| add(&glyph.id.to_le_bytes(), &[glyph.x, glyph.y]));
+                }
+            }
+        }
+    }
+    hash.finalize().into()
+}

@@ -1,0 +1,244 @@
+//! Declares a field for a column, from what the column holds.
+
+mod options;
+mod slips;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use cardc_content::declare::Kind;
+use indexmap::IndexMap;
+use serde_json::{Map, Value as Json, json};
+
+use super::cell::{Cell, fold};
+use super::columns::{Places, upgraded_key};
+use super::read::{Column, Table};
+use super::written::{EXTENDS, ID, Place, UPGRADE};
+use super::{Notes, heading, number, value};
+
+/// Keys of an entry that cannot be fields.
+const RESERVED: [&str; 6] = [ID, EXTENDS, UPGRADE, "formerly", "allow", "look"];
+/// How many words, of how many characters, may stand among numbers.
+const ALSO: (usize, usize) = (8, 12);
+/// How many words, of how many characters, a choice may have.
+const CHOICES: (usize, usize) = (24, 32);
+/// The most characters of a cost, type, rarity or faction.
+const ROLE_LENGTH: usize = 64;
+/// The usual rarities, lowest first.
+const RARITIES: &str = "token basic starter normal n common c uncommon u rare r super_rare sr epic e \
+    ultra_rare ur mythic mythic_rare m legendary l ultimate unique";
+
+pub struct Field {
+    pub name: String,
+    /// What stands after `name =`.
+    pub declaration: Map<String, Json>,
+    /// `cost`, `type`, `rarity` or `faction`.
+    pub role: Option<&'static str>,
+    pub column: usize,
+}
+
+impl Field {
+    pub fn line(&self) -> String {
+        value::line(&self.name, &Json::Object(self.declaration.clone()))
+    }
+
+    pub fn choices(&self) -> Vec<&str> {
+        let words = self.declaration.get("of").and_then(Json::as_array);
+        words.into_iter().flatten().filter_map(Json::as_str).collect()
+    }
+
+    pub fn is(&self, types: &[&str]) -> bool {
+        self.declaration.get("type").and_then(Json::as_str).is_some_and(|t| types.contains(&t))
+    }
+}
+
+/// Gives each column that has no place, and is not empty, a new field.
+pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes) -> Vec<Field> {
+    let is_loose = |at: &usize| places.0[*at].is_none() && table.columns[*at].variety() > 0;
+    let mut loose: Vec<usize> = (0..table.columns.len()).filter(is_loose).collect();
+    let upgrade_of = |at: usize| {
+        let name = heading::field_name(&table.columns[at].heading);
+        table.columns.iter().position(|c| kind.upgrades && upgraded_key(c) == Some(&name))
+    };
+    let upgrades: Vec<usize> = loose.iter().filter_map(|&at| upgrade_of(at)).collect();
+    loose.retain(|at| !upgrades.contains(at));
+
+    let roles = roles(table, &loose);
+    let keys = kind.fields.keys().chain(kind.parts.keys()).map(String::as_str);
+    let mut taken: BTreeSet<String> = keys.chain(RESERVED).map(String::from).collect();
+    let is_inherited = places.column(EXTENDS, table).map(|column| &column.cells);
+    let mut fields = Vec::new();
+    for at in loose {
+        let (column, role) = (&table.columns[at], roles.get(&at).copied());
+        let name = free_name(&column.heading, &mut taken);
+        let upgraded = upgrade_of(at).into_iter().flat_map(|at| table.columns[at].filled());
+        let cells: Vec<&Cell> = column.filled().chain(upgraded).collect();
+        let mut declaration = shape(&column.heading, &cells, role);
+        notes.extend(slips::strays(&declaration, column, table));
+        notes.extend(slips::misspelt(column, table));
+        let is_missing = |(row, cell): (usize, &Cell)| {
+            cell.is_empty() && is_inherited.is_none_or(|parents| parents[row].is_empty())
+        };
+        if column.cells.iter().enumerate().any(is_missing) {
+            declaration.insert("optional".into(), true.into());
+        }
+        let is_extra = options::is_extra(column, table, places);
+        options::add(&mut declaration, &name, column, (role, is_extra));
+        places.0[at] = Some(Place::of(&name));
+        if let Some(at) = upgrade_of(at) {
+            places.0[at] = Some(Place { key: name.clone(), in_upgrade: true });
+        }
+        fields.push(Field { name, declaration, role, column: at });
+    }
+    fields
+}
+
+/// The field that best tells apart the rows that share a name.
+pub fn variants<'a>(table: &Table, names: &Column, fields: &'a [Field]) -> Option<&'a Field> {
+    let variety = |field: &Field| {
+        let pairs = names.cells.iter().zip(&table.columns[field.column].cells);
+        let pairs = pairs.filter(|(name, _)| !name.is_empty());
+        pairs
+            .map(|(name, cell)| (fold(&name.text), fold(&cell.text)))
+            .collect::<BTreeSet<_>>()
+            .len()
+    };
+    let is_sort = |field: &&Field| {
+        let repeats = table.columns[field.column].variety() <= CHOICES.0;
+        field.is(&["choice"]) || (field.is(&["int", "text"]) && repeats)
+    };
+    let ranked = fields.iter().rev().filter(is_sort).map(|field| (variety(field), field));
+    let merit = |(variety, field): &(usize, &Field)| {
+        (*variety, field.is(&["choice"]), field.role == Some("faction"), field.role != Some("cost"))
+    };
+    let (variety, field) = ranked.max_by_key(merit)?;
+    // It has to explain most of the repeats, and not one of them by chance.
+    let (named, distinct) = (names.filled().count(), names.variety());
+    (2 * (variety - distinct) > named - distinct).then_some(field)
+}
+
+fn roles(table: &Table, loose: &[usize]) -> BTreeMap<usize, &'static str> {
+    let mut roles = BTreeMap::new();
+    for (role, usual) in heading::ROLES {
+        let ranked = loose.iter().filter(|at| !roles.contains_key(*at)).filter_map(|&at| {
+            let column = &table.columns[at];
+            let is_short = column.filled().all(|cell| cell.text.chars().count() <= ROLE_LENGTH);
+            Some((heading::rank(&column.heading, usual).filter(|_| is_short)?, at))
+        });
+        let holder = ranked.min();
+        roles.extend(holder.map(|(_, at)| (at, role)));
+    }
+    roles
+}
+
+fn free_name(heading: &str, taken: &mut BTreeSet<String>) -> String {
+    let base = Some(heading::field_name(heading)).filter(|name| !name.is_empty());
+    let base = base.unwrap_or_else(|| "column".into());
+    let numbered = (2..).map(|n| format!("{base}_{n}"));
+    let mut options = [base.clone(), format!("{base}_text")].into_iter().chain(numbered);
+    options.find(|name| taken.insert(name.clone())).unwrap_or_default()
+}
+
+fn shape(heading: &str, cells: &[&Cell], role: Option<&str>) -> Map<String, Json> {
+    let is_bool = role.is_none() && cells.iter().all(|cell| value::truth(&cell.text).is_some());
+    let is_list = role.is_none() && cells.iter().all(|cell| value::is_list_of_texts(&cell.text));
+    let shape = numeric(cells)
+        .or_else(|| is_bool.then(|| json!({ "type": "bool" })))
+        .or_else(|| is_more_rules(heading).then(|| json!({ "type": "rules" })))
+        .or_else(|| is_list.then(|| json!({ "type": "list", "of": "text" })))
+        .or_else(|| choice(cells, role))
+        .unwrap_or_else(|| json!({ "type": "text" }));
+    if let Json::Object(shape) = shape { shape } else { Map::new() }
+}
+
+/// "Ability", "Effect 2" and "Passive Effect" are rules, beside the entry's own.
+fn is_more_rules(heading: &str) -> bool {
+    let name = heading::field_name(heading);
+    let mut words = name.split('_').map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let last = words.rfind(|word| !word.is_empty()).unwrap_or_default();
+    ["effect", "effects", "ability", "abilities", "rules"].contains(&last)
+}
+
+fn numeric(cells: &[&Cell]) -> Option<Json> {
+    let is_range = |cell: &Cell| number::range(&cell.text).is_some();
+    let (numbers, words): (Vec<&Cell>, Vec<&Cell>) =
+        cells.iter().partition(|cell| cell.is_number() || is_range(cell));
+    let also = spellings(&words);
+    let is_short = |most: usize| also.iter().all(|word| word.chars().count() <= most);
+    let is_mostly =
+        numbers.len() > words.len() || (!numbers.is_empty() && also.len() <= 2 && is_short(1));
+    let is_code = numbers.iter().any(|cell| number::is_padded(&cell.text));
+    let has_symbols = also.iter().any(|word| word.contains('{'));
+    if !is_mostly || is_code || has_symbols || also.len() > ALSO.0 || !is_short(ALSO.1) {
+        return None;
+    }
+    let is_whole =
+        |cell: &&Cell| cell.number.is_some_and(|n| n.value().is_ok_and(|n| n.fract() == 0.0));
+    let r#type = match numbers.iter().any(|cell| is_range(cell)) {
+        true => "range",
+        false if numbers.iter().all(is_whole) => "int",
+        false => "number",
+    };
+    Some(if also.is_empty() {
+        json!({ "type": r#type })
+    } else {
+        json!({ "type": r#type, "also": also })
+    })
+}
+
+fn choice(cells: &[&Cell], role: Option<&str>) -> Option<Json> {
+    let spellings = spellings(cells);
+    let is_word = |text: &&str| {
+        let is_prose = text.ends_with(['.', '。', '!']) && text.len() > ALSO.1;
+        text.chars().count() <= CHOICES.1 && !text.contains(['\n', '{', '*']) && !is_prose
+    };
+    let is_few = match role {
+        Some("cost") => false,
+        Some(_) => spellings.len() <= 2 * CHOICES.0,
+        None => spellings.len() <= CHOICES.0 && 2 * spellings.len() <= cells.len(),
+    };
+    if !is_few || !spellings.iter().all(is_word) || cells.iter().all(|cell| cell.is_number()) {
+        return None;
+    }
+    // "III" and "DPS" would not read as themselves in small letters.
+    let is_initials = |text: &&str| {
+        let is_roman = text.chars().all(|c| "IVX".contains(c));
+        is_roman || (text.len() <= 3 && !text.contains(char::is_lowercase))
+    };
+    let keeps_case = spellings.iter().all(is_initials);
+    let word = |text: &&str| match text.chars().all(|c| c.is_alphanumeric() || " _".contains(c)) {
+        true if !keeps_case => fold(text).replace(' ', "_"),
+        _ => (*text).to_owned(),
+    };
+    let mut words: Vec<String> = spellings.iter().map(word).collect();
+    sort(&mut words, role);
+    Some(json!({ "type": "choice", "of": words }))
+}
+
+/// Usual rarities go from low to high, and "Level 2" before "Level 10". Other words stay as met.
+fn sort(words: &mut [String], role: Option<&str>) {
+    let rarity = |word: &String| RARITIES.split(' ').position(|r| r.eq_ignore_ascii_case(word));
+    let count = |word: &String| word.replace(|c: char| !c.is_ascii_digit(), "").parse::<u64>().ok();
+    if role == Some("rarity") {
+        let known: Vec<usize> =
+            (0..words.len()).filter(|&at| rarity(&words[at]).is_some()).collect();
+        let mut sorted: Vec<String> = known.iter().map(|&at| words[at].clone()).collect();
+        sorted.sort_by_key(rarity);
+        known.into_iter().zip(sorted).for_each(|(at, word)| words[at] = word);
+    }
+    if words.iter().all(|word| count(word).is_some()) {
+        words.sort_by_key(count);
+    }
+}
+
+/// Each different value, in the order met and in its commonest spelling.
+fn spellings<'a>(cells: &[&'a Cell]) -> Vec<&'a str> {
+    let mut counts: IndexMap<String, IndexMap<&str, usize>> = IndexMap::new();
+    for cell in cells {
+        *counts.entry(fold(&cell.text)).or_default().entry(&cell.text).or_default() += 1;
+    }
+    let commonest = |counts: IndexMap<&'a str, usize>| {
+        counts.into_iter().min_by_key(|&(text, count)| (Reverse(count), text)).map(|(text, _)| text)
+    };
+    counts.into_values().filter_map(commonest).collect()
+}

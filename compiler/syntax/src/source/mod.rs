@@ -1,0 +1,143 @@
+//! Finds a game's files and parses them into values that keep their spans.
+
+mod discover;
+mod files;
+mod icon;
+mod literal;
+mod node;
+mod overlay;
+mod parse;
+mod quota;
+pub mod shipped;
+
+use std::io;
+
+pub use discover::not_content;
+pub use files::{Files, Memory, below, visible};
+pub use icon::{Icon, icons};
+pub use literal::Literal;
+pub use node::{Data, Node, Table, Written};
+pub use overlay::Overlay;
+use rayon::prelude::*;
+
+use self::quota::Quota;
+use crate::diagnostic::{Code, Diagnostic, Sources, Span, wording};
+
+pub const MANIFEST: &str = "game.toml";
+
+/// A game's TOML, parsed.
+#[derive(Debug, Default)]
+pub struct Source {
+    /// The game's files that parse, `game.toml` first.
+    pub documents: Vec<Node>,
+    /// What can be made out of the files that do not. Only their keys are to be trusted.
+    pub damaged: Vec<Node>,
+    /// The shipped vocabularies that the game uses.
+    pub vocabularies: Vec<Node>,
+    /// The whole of `game.toml`.
+    pub manifest: Span,
+    /// Every file in the game's folder that is not hidden, excluded or output, sorted.
+    pub paths: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {path}: {cause}")]
+pub struct ReadError {
+    pub path: String,
+    pub cause: io::Error,
+}
+
+pub fn load(
+    files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Source, ReadError> {
+    let mut source = Source::default();
+    let mut quota = Quota::default();
+    let (manifest, fault) = quota.read(files, MANIFEST, sources)?;
+    source.manifest = manifest;
+    source.add(parse::document(manifest, fault, sources), diagnostics);
+
+    let settings = source.documents.iter().chain(&source.damaged).find_map(|root| root.get("game"));
+    let settings = settings.cloned().unwrap_or_default();
+    let shipped = vocabularies(&settings, sources, diagnostics);
+    source.paths = discover::paths(files, &settings, diagnostics)?;
+
+    let content = source.paths.iter().filter(|path| discover::is_content(path));
+    let texts: Vec<_> =
+        content.map(|path| quota.read(files, path, sources)).collect::<Result<_, _>>()?;
+    let parse = |(span, fault)| parse::document(span, fault, sources);
+    let parsed: Vec<_>;
+    (source.vocabularies, parsed) = rayon::join(
+        || shipped.into_iter().map(|span| parse((span, None)).root).collect(),
+        || texts.into_par_iter().map(parse).collect(),
+    );
+    for document in parsed {
+        source.add(document, diagnostics);
+    }
+    if let Some(fault) = quota::too_many_entries(&source.documents) {
+        diagnostics.push(fault);
+        source.documents.clear();
+    }
+    Ok(source)
+}
+
+/// Every file that the game may read, its `assets` included, as far as they can be listed.
+pub fn inventory(files: &dyn Files) -> Vec<String> {
+    let mut sources = Sources::default();
+    let manifest = Quota::default().read(files, MANIFEST, &mut sources).ok();
+    let root = manifest.map(|(span, fault)| parse::document(span, fault, &sources).root);
+    let settings = root.and_then(|root| root.get("game").cloned()).unwrap_or_default();
+    let assets = settings.get("assets").map_or(&[][..], Node::items).iter().filter_map(Node::text);
+    let others = assets.chain(["templates"]).map(|folder| folder.replace('\\', "/"));
+    let others = others.flat_map(|folder| files.list(&folder, &|_| true).unwrap_or_default());
+    let own = discover::paths(files, &settings, &mut Vec::new()).unwrap_or_default();
+    own.into_iter().chain(others).collect()
+}
+
+/// Parses a file that cardc ships. Tests keep these free of errors.
+pub fn load_shipped(path: &str, sources: &mut Sources) -> Option<Node> {
+    Some(parse::document(add_shipped(path, sources)?, None, sources).root)
+}
+
+fn add_shipped(path: &str, sources: &mut Sources) -> Option<Span> {
+    Some(sources.add_shipped(path, &shipped::text(path)?.replace("\r\n", "\n")))
+}
+
+impl Source {
+    fn add(&mut self, document: parse::Document, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.extend(document.diagnostics);
+        if document.damaged { &mut self.damaged } else { &mut self.documents }.push(document.root);
+    }
+
+    /// Whether a file that does not parse holds a table of this name.
+    pub fn has_damaged(&self, table: &str) -> bool {
+        self.damaged.iter().any(|root| root.get(table).is_some())
+    }
+}
+
+fn vocabularies(
+    settings: &Node,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Span> {
+    let known = shipped::names("vocabularies", ".toml");
+    let mut used = Vec::new();
+    for item in settings.get("use").map_or(&[][..], Node::items) {
+        match item.text() {
+            Some(name) if !known.contains(&name) => diagnostics.push(
+                Diagnostic::new(
+                    Code::UnknownRef,
+                    item.span,
+                    format!("cardc ships no vocabulary `{name}`"),
+                )
+                .help(wording::suggest(name, known.iter().copied(), "it ships")),
+            ),
+            Some(name) if !used.contains(&name) => used.push(name),
+            _ => {}
+        }
+    }
+    used.iter()
+        .filter_map(|name| add_shipped(&format!("vocabularies/{name}.toml"), sources))
+        .collect()
+}
