@@ -1,5 +1,7 @@
 //! Loading: files, the schema, references, inheritance and knobs.
 
+mod standard;
+
 use serde_json::json;
 
 use crate::project::Project;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cardc_content::declare::{Kind, Levels, RuleDecl, Settings};
+use cardc_content::resolve::Examples;
 use cardc_language::{Phrase, Symbols};
 use cardc_syntax::source::{Icon, Written};
 use indexmap::IndexMap;
@@ -16,6 +17,8 @@ pub struct Game {
     pub settings: Written<Settings>,
     /// Built-in kinds first, then the game's own by name.
     pub kinds: IndexMap<String, Kind>,
+    /// The JSON Schema of the game's files.
+    pub schema: serde_json::Value,
     /// Sorted by kind, then by id. Of shipped entries, only those that the game uses.
     pub entries: Vec<Entry>,
     /// Where each kind's entries are.
@@ -27,6 +30,9 @@ pub struct Game {
     pub has_whole_vocabulary: bool,
     /// The game's own checks, by id.
     pub rules: BTreeMap<String, Written<RuleDecl>>,
+    pub examples: Examples,
+    /// The shipped entries that only examples use. They are not in `entries`, or in the pack.
+    pub for_examples: Vec<Entry>,
     pub levels: Levels,
     /// The knobs and icons, for parsing any more text with [`markup`](cardc_language::markup).
     pub symbols: Symbols,

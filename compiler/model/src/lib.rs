@@ -56,16 +56,22 @@ pub fn compile(
         entries.extend(batch);
         diagnostics.extend(found.into_iter().flatten());
     }
-    let unused = usage::drop_unused(&mut entries, used, &declared.kinds);
+    usage::note_starting_stacks(&declared.kinds, &mut used);
+    let unused = usage::take_unused(&mut entries, used);
+    let mut for_examples = unused.clone();
+    usage::take_unused(&mut for_examples, usage::named_by_examples(&resolved.examples));
 
     let is_damaged =
         ["phrase", "status", "keyword", "knob"].iter().any(|table| source.has_damaged(table));
     Ok(Some(Game {
         settings: declared.settings,
         kinds: declared.kinds,
+        schema: declared.schema,
         ranges: game::ranges(&entries),
         entries,
-        unused,
+        unused: unused.iter().map(Entry::key).collect(),
+        examples: std::mem::take(&mut resolved.examples),
+        for_examples,
         has_whole_vocabulary: reader.is_whole && !is_damaged,
         phrases: reader.into_phrases(),
         rules: resolved

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use cardc_content::declare::Kinds;
+use cardc_content::resolve::Examples;
 use cardc_language::{Form, Mark};
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
@@ -12,9 +13,9 @@ use super::{Entry, Value};
 /// Some entries, each by its kind and id.
 pub type Named = BTreeSet<(String, String)>;
 
-/// `used` is what the game's own entries name. Returns what it drops, as `kind.id`.
-pub fn drop_unused(entries: &mut Vec<Entry>, mut used: Named, kinds: &Kinds) -> BTreeSet<String> {
-    note_starting_stacks(kinds, &mut used);
+/// `used` is what the game's own entries name. Removes and returns the shipped entries that those
+/// do not lead to.
+pub fn take_unused(entries: &mut Vec<Entry>, mut used: Named) -> Vec<Entry> {
     let mut waiting: Vec<&Entry> = entries.iter().filter(|entry| entry.shipped).collect();
     loop {
         let is_used = |entry: &mut &Entry| used.contains(&(entry.kind.clone(), entry.id.clone()));
@@ -25,8 +26,13 @@ pub fn drop_unused(entries: &mut Vec<Entry>, mut used: Named, kinds: &Kinds) -> 
         used.extend(named_by(reached));
     }
     let unused: BTreeSet<String> = waiting.iter().map(|entry| entry.key()).collect();
-    entries.retain(|entry| !entry.shipped || !unused.contains(&entry.key()));
-    unused
+    entries.extract_if(.., |entry| entry.shipped && unused.contains(&entry.key())).collect()
+}
+
+/// The statuses that examples start with or expect.
+pub fn named_by_examples(examples: &Examples) -> Named {
+    let units = examples.values().flat_map(|example| example.written.units());
+    units.flat_map(|unit| unit.statuses.keys()).map(|id| ("status".into(), id.clone())).collect()
 }
 
 pub fn named_by<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Named {
@@ -39,7 +45,7 @@ pub fn named_by<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Named {
     used.into_iter().map(|(kind, id)| (kind.to_owned(), id.to_owned())).collect()
 }
 
-fn note_starting_stacks(kinds: &Kinds, used: &mut Named) {
+pub fn note_starting_stacks(kinds: &Kinds, used: &mut Named) {
     for kind in kinds.values() {
         used.extend(
             kind.fields.values().filter_map(|field| {

@@ -36,6 +36,9 @@ pub struct Kind {
     /// Which fields are its cost, type, rarity and faction.
     #[serde(default, skip_serializing_if = "is_default")]
     pub roles: Roles,
+    /// Whether it is cardc's `resource`, `zone` or `page`, and not a game's own of that name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub standard: bool,
 }
 
 /// The names of the fields that play the usual roles.
@@ -78,6 +81,9 @@ pub struct Field {
     /// The status whose starting stacks it holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub status: Option<String>,
+    /// Whether it is cardc's, where a game could have its own of this name: a move's `cooldown`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub standard: bool,
 }
 
 /// The values that a field takes.

@@ -4,7 +4,6 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cardc_content::declare::schema;
 use cardc_model::Game;
 use cardc_syntax::source;
 use toml_edit::DocumentMut;
@@ -53,7 +52,7 @@ pub fn write(folder: &Path, game: &Game) -> Result<[PathBuf; 2], Failure> {
             settings.display()
         ))
     })?;
-    replace(&folder.join(SCHEMA), &format!("{:#}\n", schema::of_game(&game.kinds)))?;
+    replace(&folder.join(SCHEMA), &format!("{:#}\n", game.schema))?;
     if new != old {
         replace(&settings, &new)?;
     }

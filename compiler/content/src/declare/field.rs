@@ -138,6 +138,7 @@ impl FieldReader<'_> {
             icon: spec.icon.clone(),
             private: spec.private,
             built_in: self.built_in,
+            standard: false,
         })
     }
 

@@ -31,6 +31,8 @@ pub struct Kind {
     pub look: Written<Look>,
     /// Has a declaration that is wrong, and so lacks a field that its entries may use.
     pub broken: bool,
+    /// Is cardc's, where a game could have declared its own of this name.
+    pub standard: bool,
 }
 
 /// Which fields templates and reports take for the cost, type, rarity and faction.
@@ -65,6 +67,8 @@ pub struct FieldDecl {
     pub private: bool,
     /// Declared by cardc, so that templates and checks know what it means.
     pub built_in: bool,
+    /// Is cardc's, where a game could have declared its own of this name.
+    pub standard: bool,
 }
 
 /// The values that a field takes.

@@ -1,4 +1,7 @@
-//! Reads `[kind.NAME]` tables: cardc's own, then the game's on top of them.
+//! Reads `[kind.NAME]` tables: cardc's own, then the game's on top of them, then the standard
+//! ones whose names are still free.
+
+mod standard;
 
 use std::mem::discriminant;
 
@@ -78,14 +81,24 @@ impl Words {
     }
 }
 
-pub fn read(own: &Node, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Kinds {
+/// The game's kinds, with the standard declarations that the files `roots` use, and the same kinds
+/// with all the standard declarations that they could use.
+pub fn read(
+    own: &Node,
+    roots: &[&Node],
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Kinds, Kinds) {
     let shipped = source::load_shipped("kinds.toml", sources).unwrap_or_default();
     let built_in = shipped.nearest(&["kind"]);
     let mut own: Vec<_> =
         own.pairs().filter(|&(name, node)| is_kind_name(name, node.key, diagnostics)).collect();
     own.sort_by_key(|&(name, _)| name);
-    let names: Vec<String> =
-        built_in.pairs().chain(own.iter().copied()).map(|(name, _)| name.into()).collect();
+    let standard = shipped.nearest(&["standard"]).pairs().filter(|(name, _)| {
+        built_in.get(name).is_none() && roots.iter().any(|root| root.get(name).is_some())
+    });
+    let all = built_in.pairs().chain(own.iter().copied()).chain(standard);
+    let names: Vec<String> = all.map(|(name, _)| name.into()).collect();
 
     let mut fields = FieldReader { kind_names: &names, built_in: true, diagnostics };
     let common = shipped.nearest(&["common"]).pairs();
@@ -101,7 +114,11 @@ pub fn read(own: &Node, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>
             reader.kind(kind, node);
         }
     }
-    kinds
+    reader.fields.built_in = true;
+    let mut offered = kinds.clone();
+    reader.add_standard(&mut offered, &shipped, None);
+    reader.add_standard(&mut kinds, &shipped, Some(roots));
+    (kinds, offered)
 }
 
 fn is_name(name: &str) -> bool {

@@ -2,6 +2,7 @@
 //! from that, and the check of every file against it.
 
 mod budget;
+pub mod example;
 mod field;
 mod kind;
 mod kinds;
@@ -10,7 +11,7 @@ mod look;
 mod phrase;
 mod reword;
 mod rule;
-pub mod schema;
+mod schema;
 mod settings;
 mod validate;
 
@@ -33,6 +34,8 @@ pub type Kinds = IndexMap<String, Kind>;
 pub struct Declared {
     pub settings: Written<Settings>,
     pub kinds: Kinds,
+    /// The JSON Schema of the game's files. It also offers the standard keys that are not in use.
+    pub schema: serde_json::Value,
     pub levels: Levels,
     /// The entries, as `kind.id`, that do not fit the schema.
     pub misfits: BTreeSet<String>,
@@ -49,10 +52,37 @@ pub fn declare(
         return None;
     }
     let settings = settings(source, diagnostics)?;
-    let kinds = kinds::read(&merged(source, "kind", diagnostics), sources, diagnostics);
-    let misfits = validate::documents(&source.documents, &kinds, diagnostics);
+    let own = merged(source, "kind", diagnostics);
+    let roots: Vec<&Node> =
+        source.documents.iter().chain(&source.damaged).chain(&source.vocabularies).collect();
+    let (kinds, offered) = kinds::read(&own, &roots, sources, diagnostics);
+    let schema = schema::of_game(&offered, &own_zones(&kinds, &roots, diagnostics));
+    let misfits = validate::documents(&source.documents, &schema, diagnostics);
     let levels = Levels::read(&merged(source, "checks", diagnostics), source, diagnostics);
-    Some(Declared { settings, kinds, levels, misfits })
+    Some(Declared { settings, kinds, schema, levels, misfits })
+}
+
+/// The ids of the `[zone.ID]` entries, which examples use as keys.
+fn own_zones<'a>(
+    kinds: &Kinds,
+    roots: &[&'a Node],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BTreeSet<&'a str> {
+    let is_standard = kinds.get("zone").is_some_and(|kind| kind.standard);
+    let tables = roots.iter().filter_map(|root| root.get("zone")).filter(|_| is_standard);
+    let mut zones = BTreeSet::new();
+    for (id, zone) in tables.flat_map(Node::pairs) {
+        if example::UNIT_KEYS.contains(&id) || example::ZONES.iter().any(|(name, _)| *name == id) {
+            diagnostics.push(
+                Diagnostic::new(Code::Schema, zone.key, format!("a zone cannot be called `{id}`"))
+                    .help(format!("every unit already has `{id}`: choose another id"))
+                    .about(format!("zone.{id}")),
+            );
+        } else {
+            zones.insert(id);
+        }
+    }
+    zones
 }
 
 fn settings(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Written<Settings>> {

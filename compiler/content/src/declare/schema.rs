@@ -3,6 +3,8 @@
 //! The one schema validates the content and gives editors completion. Draft 7 is the newest that
 //! every TOML editor reads.
 
+use std::collections::BTreeSet;
+
 use cardc_syntax::diagnostic::{Code, Level};
 use indexmap::IndexMap;
 use schemars::generate::SchemaSettings;
@@ -10,6 +12,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value as Json, json};
 
+use super::example::{ExampleDecl, ZONES};
 use super::kinds::{KindSpec, Words};
 use super::{FieldDecl, Kind, Kinds, Limits, Look, PhraseDecl, RuleDecl, Settings, Shape};
 
@@ -34,6 +37,9 @@ struct Document {
     /// The game's own checks.
     #[schemars(rename = "rule")]
     _rule: Option<IndexMap<String, RuleDecl>>,
+    /// Tests of the game's rules, which `cardc test` plays.
+    #[schemars(rename = "example")]
+    _example: Option<IndexMap<String, ExampleDecl>>,
 }
 
 /// Leave for the entry to fail a check: a reason, or for a group, the other members too.
@@ -56,7 +62,7 @@ struct GroupWaiver {
     _why: String,
 }
 
-pub fn of_game(kinds: &Kinds) -> Json {
+pub fn of_game(kinds: &Kinds, own_zones: &BTreeSet<&str>) -> Json {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
     let mut generator = settings.into_generator();
     generator.subschema_for::<Look>();
@@ -66,9 +72,17 @@ pub fn of_game(kinds: &Kinds) -> Json {
         by_code("Level", "The level of each check that is not to have its default.");
     schema["definitions"]["Allow"] =
         by_code("Waiver", "The checks that this entry may fail, each with a reason.");
-    for table in ["phrase", "rule"] {
+    for table in ["phrase", "rule", "example"] {
         schema["properties"][table]["propertyNames"] = json!({ "pattern": ID });
     }
+    let unit = &mut schema["definitions"]["ExampleUnit"];
+    unit["additionalProperties"] = json!(false);
+    let own_zones = own_zones.iter().map(|&id| (id, "The cards in this zone of the game's own."));
+    for (zone, doc) in ZONES.into_iter().chain(own_zones) {
+        unit["properties"][zone] =
+            json!({ "description": doc, "type": "array", "items": { "type": "string" } });
+    }
+    // A game's own kind `example` replaces the table of that name here.
     for (name, kind) in kinds {
         schema["properties"][name] = by_id(entry(kind));
     }

@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::reword::Rewording;
-use super::{FieldDecl, Kinds, schema};
+use super::{FieldDecl, schema};
 
 /// Reports what does not fit, and returns the entries, as `kind.id`, that it is in.
 pub fn documents(
     documents: &[Node],
-    kinds: &Kinds,
+    schema: &Json,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeSet<String> {
-    let found = check(documents, &schema::of_game(kinds));
+    let found = check(documents, schema);
     let misfits = found.iter().flat_map(|diagnostic| diagnostic.entries.clone()).collect();
     diagnostics.extend(found);
     misfits

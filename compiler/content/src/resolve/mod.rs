@@ -2,8 +2,10 @@
 //! its defaults and its knobs filled in, and its references checked.
 
 mod copier;
+mod examples;
 mod gather;
 mod inherit;
+mod parts;
 mod values;
 mod waiver;
 
@@ -11,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span, wording};
 use cardc_syntax::source::{Node, Source};
+pub use examples::{Example, Examples};
 use rayon::prelude::*;
 pub use values::range;
 pub use waiver::Waiver;
@@ -40,6 +43,7 @@ pub struct Resolved {
     pub phrases: BTreeMap<String, Node>,
     pub shipped_phrases: BTreeMap<String, Node>,
     pub rules: BTreeMap<String, Node>,
+    pub examples: Examples,
     /// The game's own words for "and" and "then".
     pub joins: Vec<String>,
 }
@@ -56,6 +60,7 @@ pub fn resolve(
     let phrases = gather::take(&mut source.documents, "phrase", diagnostics);
     // Waivers look for their rules in the source, so these stay there too.
     let rules = gather::take(&mut source.documents.clone(), "rule", diagnostics);
+    let examples = examples::take(source, declared, diagnostics);
     let source = &*source;
     let mut ids = Ids::of(&drafts, source);
     for (kind, drafts) in &mut drafts {
@@ -81,8 +86,9 @@ pub fn resolve(
         diagnostics.splice(reported.., [refusal]);
         return None;
     }
+    let examples = examples::read(examples, declared, &drafts, &ids, diagnostics);
     let joins = declared.settings.joins.clone();
-    Some(Resolved { drafts, knobs, phrases, shipped_phrases, rules, joins })
+    Some(Resolved { drafts, knobs, phrases, shipped_phrases, rules, examples, joins })
 }
 
 fn knobs(drafts: &Drafts) -> BTreeMap<String, f64> {

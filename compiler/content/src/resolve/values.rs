@@ -6,7 +6,7 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Span, limits, wording};
 use cardc_syntax::source::{Data, Node};
 use indexmap::IndexMap;
 
-use super::{Copier, Draft, Ids};
+use super::{Copier, Draft, Ids, parts};
 use crate::declare::{FieldDecl, Kind, Kinds, Limits, Shape};
 
 /// Checks the statuses that fields name.
@@ -31,6 +31,7 @@ pub fn complete(
     let mut values = Values { ids, knobs, copier, broken: draft.broken, diagnostics: Vec::new() };
     values.entry(kind, &mut draft.node);
     values.structure(&kind.name, &draft.node);
+    values.diagnostics.extend(parts::check(kind, &draft.node));
     values.diagnostics
 }
 
@@ -217,7 +218,6 @@ impl Values<'_> {
             );
         }
         match kind {
-            "enemy" => self.phases(node),
             "table" => pairs("rows")
                 .filter(|(key, _)| is_reference(key))
                 .for_each(|(key, row)| self.reference(None, key, row.key)),
@@ -233,26 +233,6 @@ impl Values<'_> {
                 }
             }
             _ => {}
-        }
-    }
-
-    fn phases(&mut self, enemy: &Node) {
-        let known: Vec<&str> =
-            enemy.get("phase").into_iter().flat_map(Node::pairs).map(|(id, _)| id).collect();
-        let moves = enemy.get("move").into_iter().flat_map(Node::pairs);
-        for item in moves.filter_map(|(_, node)| node.get("phases")).flat_map(Node::items) {
-            if let Some(id) = item.text().filter(|id| !known.contains(id)) {
-                let help = wording::closest(id, known.iter().copied()).map_or_else(
-                    || format!("correct the id, or add `phase.{id}` to the enemy"),
-                    |meant| format!("did you mean `{meant}`?"),
-                );
-                self.refuse(
-                    Code::UnknownRef,
-                    item.span,
-                    format!("this enemy has no phase `{id}`"),
-                    help,
-                );
-            }
         }
     }
 

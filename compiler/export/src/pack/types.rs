@@ -43,6 +43,7 @@ fn kind(declared: &Kind) -> Json {
         "parts": declared.parts.iter().map(|(name, part)| (name, kind(part))).collect::<Json>(),
         "category": declared.category,
         "roles": compact(roles),
+        "standard": declared.standard,
     }))
 }
 
@@ -54,6 +55,7 @@ fn fields(declared: &IndexMap<String, FieldDecl>) -> Json {
         packed["label"] = json!(decl.label);
         packed["doc"] = json!(decl.doc);
         packed["status"] = json!(decl.status.as_deref());
+        packed["standard"] = json!(decl.standard);
         (name, compact(packed))
     });
     labelled.collect()

@@ -107,11 +107,19 @@ impl Viewer<'_> {
     }
 
     fn parts(&self, kind: &Kind, entry: &Entry) -> Value {
+        let has_cycle = has_standard_field(kind, entry, "cycle");
         let groups = kind.parts.iter().map(|(name, kind)| {
             let siblings = entry.parts_of(name);
+            // With a pattern, a move's chance depends on the moves before it.
+            let is_limited = |part| {
+                ["cooldown", "max_in_a_row"]
+                    .iter()
+                    .any(|field| has_standard_field(kind, part, field))
+            };
+            let has_pattern = name == "move" && (has_cycle || siblings.iter().any(is_limited));
             let parts = siblings.iter().zip(chances(siblings)).map(|(part, chance)| {
                 let mut pairs = self.common(kind, part, &shown(kind, part), &[]);
-                pairs.push(("chance", chance.into()));
+                pairs.push(("chance", chance.filter(|_| !has_pattern).into()));
                 Record::sorted(pairs)
             });
             (name, parts.collect::<Value>())
@@ -323,6 +331,10 @@ fn chances(parts: &[Entry]) -> Vec<Option<f64>> {
         Some(100.0 * part.number("weight")? / total)
     };
     parts.iter().map(chance).collect()
+}
+
+fn has_standard_field(kind: &Kind, entry: &Entry, field: &str) -> bool {
+    entry.get(field).is_some() && kind.fields.get(field).is_some_and(|decl| decl.standard)
 }
 
 fn conditions(part: &Entry) -> Vec<&str> {

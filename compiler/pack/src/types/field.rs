@@ -29,6 +29,8 @@ struct Keys {
     label: String,
     doc: Option<String>,
     status: Option<String>,
+    #[serde(default)]
+    standard: bool,
 }
 
 impl<'de> Deserialize<'de> for Field {
@@ -50,7 +52,7 @@ impl<'de> Deserialize<'de> for Field {
             "rules" => Shape::Rules { class: keys.class.ok_or_else(missing("class"))? },
             _ => Shape::Unknown,
         };
-        let Keys { optional, label, doc, status, .. } = keys;
-        Ok(Self { shape, optional, label, doc, status })
+        let Keys { optional, label, doc, status, standard, .. } = keys;
+        Ok(Self { shape, optional, label, doc, status, standard })
     }
 }

@@ -22,6 +22,8 @@ pub const SHEET_COLUMNS: usize = 1_000;
 pub const WORKBOOK_BYTES: u64 = 128 << 20;
 /// Entries in one chain of `extends`.
 pub const EXTENDS_DEPTH: usize = 64;
+/// In one list of an example: its steps, its foes, or the cards of a zone.
+pub const EXAMPLE_ITEMS: usize = 1_000;
 /// Words and signs in a sentence. A longer one is free text.
 pub const SENTENCE_TOKENS: usize = 80;
 /// Sentences that take in the one before them, in a row.
