@@ -13,7 +13,6 @@ mod grammar;
 pub mod markup;
 mod names;
 mod phrase;
-mod primitive;
 #[cfg(test)]
 mod properties;
 mod reader;
@@ -26,10 +25,10 @@ mod tree;
 mod vocabulary;
 mod wording;
 
+pub use cardc_lower::{Primitive, Role, Takes};
 pub use describe::json_number;
 pub use markup::Symbols;
 pub use phrase::{Class, Conjunction, EFFECT, NUMBER, Phrase, Slot};
-pub use primitive::{Primitive, Role, Takes};
 pub use reader::Reader;
 pub use sentence::sentences;
 pub use text::{Mark, Text, TextRun};

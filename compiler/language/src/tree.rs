@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cardc_program::Origin;
 use cardc_syntax::diagnostic::Span;
 
 use super::{Phrase, Primitive, Role, Text};
@@ -115,6 +116,18 @@ impl Rules {
             effect.collect(&mut terms);
         }
         terms
+    }
+
+    /// The term that a piece of their program came from.
+    pub fn term_at(&self, origin: &Origin) -> Option<&Term> {
+        let [start, end] = origin.span?;
+        let mut terms = Vec::new();
+        self.effects.get(origin.sentence? as usize)?.collect(&mut terms);
+        terms.into_iter().find(|term| {
+            term.span.range() == (start as usize..end as usize)
+                && term.op().map(|op| &op.phrase.id) == origin.phrase.as_ref()
+                && !matches!(term.form, Form::List(_))
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod build;
 pub mod coverage;
 mod entry;
 mod game;
+mod program;
 mod usage;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use cardc_content::resolve::Resolved;
 use cardc_content::{declare, resolve};
 use cardc_language::{Reader, Symbols};
+pub use cardc_lower::{Lowered, Usage};
 use cardc_syntax::diagnostic::{Diagnostic, Sources};
 use cardc_syntax::source::{self, Files, Icon, ReadError, Written};
 pub use entry::{Entry, Field, Fields, Value};

@@ -290,6 +290,10 @@ primitives! {
 }
 
 impl Primitive {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|primitive| primitive.name() == name)
+    }
+
     pub fn param(self, name: &str) -> Option<Param> {
         self.params().iter().copied().find(|param| param.name == name)
     }
