@@ -1,6 +1,7 @@
 //! The rules language.
 
 mod battler;
+mod review;
 
 use serde_json::{Value as Json, json};
 

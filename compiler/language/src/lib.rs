@@ -2,7 +2,8 @@
 //!
 //! `markup` gives plain text, `token` its words and `sentence` its sentences. `vocabulary` reads
 //! the phrases, `grammar` indexes their wordings, `chart` finds a sentence's reading, `assemble`
-//! makes that a tree, `sequence` joins the sentences, and `reader` runs them all.
+//! makes that a tree, `review` corrects or refuses it, `sequence` joins the sentences, and `reader`
+//! runs them all.
 //!
 //! This crate is internal to cardc, and its API may change in any release.
 
@@ -16,6 +17,7 @@ mod phrase;
 #[cfg(test)]
 mod properties;
 mod reader;
+mod review;
 mod sentence;
 mod sequence;
 mod slots;

@@ -143,6 +143,12 @@ proptest! {
         let may_be_ambiguous = ["times: product(", "per_turn("].iter().any(|op| tree.to_string().contains(op));
         prop_assume!(found.is_empty() || !may_be_ambiguous);
         prop_assert_eq!(found, [], "{}", text);
+        // The review refuses such trees as a range from 12 to 3, and makes "it" an earlier target.
+        let is_refused = |term: &Term| matches!(&term.form, Form::Free(free) if free.refusal.is_some());
+        prop_assume!(!rules.effects.iter().any(is_refused));
+        let refers_back = |word: &String| ["it", "its", "their", "target"].contains(&word.as_str());
+        let names_another = ["all", "self", "other", "everyone"].iter().any(|word| text.contains(word));
+        prop_assume!(!(author.words.iter().any(refers_back) && names_another));
         let read: Vec<String> = rules.effects.iter().map(Term::to_string).collect();
         prop_assert_eq!(read, [tree.to_string()], "{}", text);
     }

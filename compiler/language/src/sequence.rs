@@ -3,6 +3,7 @@
 use cardc_syntax::diagnostic::limits;
 
 use super::assemble::shaped;
+use super::review::{Refusal, instead};
 use super::{EFFECT, Form, Op, Primitive, Term};
 
 #[derive(Default)]
@@ -28,23 +29,30 @@ impl Sequence {
         }
     }
 
-    /// Puts the last sentence in `slot` of this one. False if there is none that fits.
-    pub fn take_in(&mut self, sentence: &Term, slot: usize) -> bool {
-        let (Some(op), Some(first)) = (sentence.op(), self.effects.get(self.last)) else {
-            return false;
+    /// Puts what comes before this sentence in its `slot`. False if there is nothing that fits.
+    pub fn take_in(&mut self, sentence: &Term, slot: usize) -> Result<bool, Refusal> {
+        let Some(op) = sentence.op().filter(|_| self.last < self.effects.len()) else {
+            return Ok(false);
         };
         self.chain += 1;
         if self.chain > limits::SENTENCE_CHAIN {
-            return false;
+            return Ok(false);
         }
-        if op.means() == Some(Primitive::Branch) && op.param("condition").is_none() {
-            return add_second_arm(&mut self.effects, sentence, slot);
+        let is_branch = op.means() == Some(Primitive::Branch);
+        if is_branch && op.param("condition").is_none() {
+            return Ok(add_second_arm(&mut self.effects, sentence, slot));
         }
-        let span = self.effects.last().map_or(first.span, |last| first.span.to(last.span));
+        let taken = match is_branch && op.phrase.slots[slot].param == "otherwise" {
+            true => instead::replaced(&self.effects, self.last, op.effects(EFFECT))?,
+            false => self.last..self.effects.len(),
+        };
+        let span = self.effects[taken.start].span.to(self.effects[taken.end - 1].span);
         let mut op = op.clone();
-        op.slots[slot] = Some(Term { span, form: Form::List(self.effects.split_off(self.last)) });
-        self.effects.push(Term { span: span.to(sentence.span), form: Form::Op(op) });
-        true
+        op.slots[slot] =
+            Some(Term { span, form: Form::List(self.effects.drain(taken.clone()).collect()) });
+        self.effects.insert(taken.start, Term { span: span.to(sentence.span), form: Form::Op(op) });
+        self.last = self.last.min(taken.start);
+        Ok(true)
     }
 }
 

@@ -60,9 +60,29 @@ pub fn tokens(text: &str) -> Vec<Token> {
             .or_else(|| word(rest))
             .unwrap_or_else(|| sign(rest));
         push(&mut tokens, &rest[..length], at..at + length);
+        join_tens_and_units(&mut tokens, text);
         at += length;
     }
     tokens
+}
+
+/// Makes one number of "twenty-five", if the tokens end in its three parts.
+fn join_tens_and_units(tokens: &mut Vec<Token>, text: &str) {
+    let [.., tens, hyphen, units] = &tokens[..] else { return };
+    let is_word = |token: &Token| {
+        let typed = &text[token.range.clone()];
+        NUMBER_WORDS.iter().chain(&TENS).any(|word| word.eq_ignore_ascii_case(typed))
+    };
+    if let Some((high @ 20.0.., low @ 1.0..10.0)) = tens.number.zip(units.number)
+        && hyphen.text == "-"
+        && (tens.range.end, hyphen.range.end) == (hyphen.range.start, units.range.start)
+        && is_word(tens)
+        && is_word(units)
+    {
+        let (number, range) = (high + low, tens.range.start..units.range.end);
+        tokens.truncate(tokens.len() - 3);
+        tokens.push(Token { text: number.to_string(), number: Some(number), range });
+    }
 }
 
 fn push(tokens: &mut Vec<Token>, typed: &str, range: Range<usize>) {
@@ -108,7 +128,7 @@ fn plain(c: char) -> char {
     match c {
         '‘' | '’' => '\'',
         '“' | '”' | '„' | '«' | '»' => '"',
-        '–' | '—' | '−' | '‑' => '-',
+        '–' | '—' | '−' | '‐' | '‑' => '-',
         '×' => 'x',
         '、' | '،' => ',',
         '。' | '।' | '۔' => '.',
@@ -191,6 +211,10 @@ mod tests {
             "the|enemy|'|s|2|x|1.5|,|1000|or|1|,|2"
         );
         assert_eq!(words("{R}[G] [two words] Éclair"), "{r}|[g]|[|2|words|]|éclair");
+        assert_eq!(
+            words("Forty-two, two-five, 20-5, twenty-once"),
+            "42|,|2|-|5|,|20|-|5|,|20|-|1|times"
+        );
         assert_eq!(words("E\u{301}pe\u{301}e"), "épée");
         assert_eq!(words("造成６点伤害。"), "造|成|6|点|伤|害|.");
     }

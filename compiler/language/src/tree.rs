@@ -81,6 +81,8 @@ pub struct FreeText {
     pub words: Vec<Word>,
     /// The one typo whose correction would let a phrase read it.
     pub typo: Option<Typo>,
+    /// If phrases fit its words and would still read it wrongly, how to reword it.
+    pub refusal: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
