@@ -21,6 +21,7 @@ nodes! {
     }
 
     /// What a rule does.
+    #[expect(clippy::large_enum_variant, reason = "a rule is always boxed as a whole")]
     pub enum RuleKind {
         /// Does effects after any of some events. It never sets itself off.
         Trigger { on: Vec<Pattern>, effects: Vec<Effect> },

@@ -1,0 +1,184 @@
+//! Playing a card, and using an ability or an item.
+
+use cardc_program::{Flag, Selector, Stat};
+
+use super::Engine;
+use crate::content::Form;
+use crate::context::{Context, Occurrence};
+use crate::error::Illegal;
+use crate::event::{Detail, Event};
+use crate::hooks::Kind;
+use crate::ids::{EntryIndex, ObjectId, Source};
+use crate::layout::ZoneIndex;
+use crate::query::{Audience, Met};
+use crate::run::{Flow, Frame};
+
+/// A play, with all that is decided about it. For a move, `card` is the unit.
+#[derive(Debug, Clone, Copy)]
+pub struct Play {
+    pub unit: ObjectId,
+    pub card: ObjectId,
+    pub entry: EntryIndex,
+    pub target: Option<ObjectId>,
+    pub paid: i32,
+}
+
+impl<'g> Engine<'_, '_, 'g> {
+    /// Pays for a hero's play and makes it. If it is illegal, nothing has changed.
+    pub(super) fn pay_and_play(
+        &mut self,
+        hero: ObjectId,
+        card: ObjectId,
+        target: Option<ObjectId>,
+    ) -> Flow<Result<(), Illegal>> {
+        let mut met = Met::new();
+        let paid = match self.query().price(hero, card, &mut met)? {
+            Ok(paid) => paid,
+            Err(illegal) => return Ok(Err(illegal)),
+        };
+        let entry = self.state.entry_of(card);
+        if let Some(target) = target {
+            if !self.can_aim(hero, entry, target)? {
+                return Ok(Err(Illegal::BadTarget));
+            }
+            if self.state.side_of(target) != self.state.side_of(hero) {
+                self.state.progress.focus[self.state.side_of(hero).index()] = Some(target);
+            }
+        }
+        self.spend(met)?;
+        if let Some((purse, _)) = self.game.prepared(entry).cost.filter(|_| paid > 0) {
+            self.pay(hero, purse, paid, Source::Entry(entry), card)?;
+        }
+        if self.state.form_of(card) == Form::Item {
+            let counter = self.query().items_counter(hero);
+            self.state.tallies.add(counter, 1);
+        }
+        self.play(Play { unit: hero, card, entry, target, paid }).map(Ok)
+    }
+
+    /// A card that is not aimed may name any unit, to answer its choice of one.
+    fn can_aim(&mut self, hero: ObjectId, entry: EntryIndex, target: ObjectId) -> Flow<bool> {
+        if self.game.is_aimed(entry) {
+            return Ok(self.query().open_foes(hero)?.contains(&target));
+        }
+        Ok(self.state.is_alive(target))
+    }
+
+    /// A price is a loss that no rule can replace. `Played` reports it.
+    #[inline]
+    fn pay(
+        &mut self,
+        hero: ObjectId,
+        purse: usize,
+        paid: i32,
+        source: Source,
+        card: ObjectId,
+    ) -> Flow {
+        let left = self.state.number(hero, purse) - paid;
+        self.state.set_number(hero, purse, left);
+        let spent = Context::new(hero, card, source).causes(Kind::Lose, hero, paid);
+        let spent = Occurrence { detail: purse as u32, ..spent };
+        self.fire(spent)?;
+        if left == 0 {
+            self.fire(Occurrence { kind: Kind::Deplete, ..spent })?;
+        }
+        Ok(())
+    }
+
+    /// Whether the card could be played.
+    pub(super) fn play_for_free(
+        &mut self,
+        card: ObjectId,
+        at: Option<&'g Selector>,
+        context: &mut Context,
+    ) -> Flow<bool> {
+        let (unit, object) = (context.you, self.state.objects[card.index()]);
+        let is_barred =
+            !matches!(self.state.form_of(card), Form::Card | Form::Ability | Form::Item)
+                || object.is_unit
+                || matches!(object.zone, ZoneIndex::PLAYING | ZoneIndex::DECK)
+                || self.state.progress.outcome.is_some()
+                || self.query().has_flag(card, Flag::Unplayable, None)?
+                || self.query().bar(unit, card, object.entry)?.is_some();
+        if is_barred {
+            return Ok(false);
+        }
+        let foes = match at {
+            Some(at) => self.query().select(at, context)?,
+            None => self.query().open_foes(unit)?,
+        };
+        let place =
+            if at.is_none() && foes.len() > 1 { self.run.luck.below(foes.len()) } else { 0 };
+        let target = foes.get(place).copied().filter(|&foe| self.state.is_alive(foe));
+        self.play(Play { unit, card, entry: object.entry, target, paid: 0 }).map(|()| true)
+    }
+
+    pub(super) fn play(&mut self, play: Play) -> Flow {
+        let Play { unit, card, entry, target, paid } = play;
+        let (prepared, serial) = (self.game.prepared(entry), self.state.progress.serial);
+        let is_card = prepared.form == Form::Card;
+        if self.game.entry(entry).uses.is_some() {
+            let counter = self.query().uses_counter(card, entry);
+            self.state.tallies.add(counter, 1);
+        }
+        self.report_at(Detail::Totals, |_| Event::Played { unit, card, entry, target, paid });
+        let repeats = if card == unit { 1 } else { self.use_stat(card, &Stat::Repeats)? };
+        if is_card {
+            self.take_into_play(play)?;
+        }
+        let source = Source::Entry(entry);
+        let mut aimed = target.filter(|&it| self.state.side_of(it) != self.state.side_of(unit));
+        for round in 0..repeats {
+            if round > 0 && self.state.progress.outcome.is_some() {
+                break;
+            }
+            let mut context = Context::new(unit, card, source);
+            (context.target, context.aimed_at, context.paid) = (aimed, target, paid);
+            context.is_attack = matches!(prepared.form, Form::Card | Form::Move | Form::Unit);
+            // "That ally" is the one that the play's condition is about.
+            self.query().all_hold(&prepared.requirements, &mut context)?;
+            self.perform(&prepared.effects, Frame { holder: card, rule: 0, source }, &mut context)?;
+            aimed = context.target;
+        }
+        let kind = if is_card { Kind::Play } else { Kind::Use };
+        let mut event = Context::new(unit, card, source).causes(kind, card, paid);
+        event.target = aimed.filter(|&foe| self.state.is_alive(foe));
+        self.remember(&event)?;
+        // Whether it exhausts is settled before a rule that lasted only until this play has ended.
+        let exhausts = is_card && self.use_flag(card, Flag::Exhausts)?;
+        if self.state.progress.outcome.is_none() {
+            self.tell(event, Audience::Everyone, serial)?;
+        }
+        self.put_away(play, exhausts)
+    }
+
+    /// A card that becomes a unit is on the board while its effects happen.
+    #[inline]
+    fn take_into_play(&mut self, Play { unit, card, entry, .. }: Play) -> Flow {
+        if self.game.prepared(entry).played_to != Some(ZoneIndex::BOARD) {
+            self.state.place(card, self.state.side_of(card), ZoneIndex::PLAYING, usize::MAX);
+            return Ok(());
+        }
+        self.put(card, self.state.side_of(unit), ZoneIndex::BOARD.into())?;
+        self.follow_max_hp()?;
+        let summons = Context::new(unit, card, Source::Entry(entry)).causes(Kind::Create, card, 0);
+        self.fire(Occurrence { to: Some(ZoneIndex::BOARD), ..summons })
+    }
+
+    /// A card that its own effects or a trigger have moved stays where they put it.
+    #[inline]
+    fn put_away(&mut self, Play { unit, card, entry, .. }: Play, exhausts: bool) -> Flow {
+        let (prepared, side) = (self.game.prepared(entry), self.state.side_of(card));
+        if prepared.form == Form::Item && self.state.is_in(card, ZoneIndex::CARRIED) {
+            self.state.place(card, side, ZoneIndex::GONE, usize::MAX);
+        }
+        if exhausts && self.state.is_in(card, ZoneIndex::PLAYING) {
+            let context = Context::new(unit, card, Source::Entry(entry));
+            self.move_object(card, ZoneIndex::EXHAUST.into(), &context)?;
+        }
+        if self.state.is_in(card, ZoneIndex::PLAYING) {
+            self.put(card, side, prepared.played_to.unwrap_or(ZoneIndex::DISCARD).into())?;
+        }
+        Ok(())
+    }
+}

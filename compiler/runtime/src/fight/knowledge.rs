@@ -1,0 +1,296 @@
+//! What a side knows of a fight, for players that look ahead; and what outlasts the fight.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use cardc_program::{Stat, Zone};
+use foldhash::quality::FixedState;
+use smallvec::SmallVec;
+
+use super::Fight;
+use crate::content::Visibility;
+use crate::context::Objects;
+use crate::ids::{ObjectId, Side};
+use crate::layout::{ZoneIndex, column};
+use crate::luck::Luck;
+use crate::setup::{CardSetup, UnitSetup};
+use crate::state::{ActiveRule, Counter, State, address};
+
+/// Whether a side can see an object.
+pub fn is_seen(state: &State<'_>, id: ObjectId, by: Side) -> bool {
+    state.object(id).is_none_or(|object| {
+        object.is_revealed
+            || match state.game.visibility(object.zone) {
+                Visibility::Everyone => true,
+                Visibility::Owner => object.side == by,
+                Visibility::Nobody => false,
+            }
+    })
+}
+
+/// Whether the order of a zone's objects decides the order in which they act.
+fn is_ordered(zone: ZoneIndex) -> bool {
+    matches!(zone, ZoneIndex::BOARD | ZoneIndex::CARRIED) || zone.declared().is_some()
+}
+
+/// The objects that something in the state refers to, so that their twins are not the same.
+fn singled_out(state: &State<'_>) -> Objects {
+    let mut ids = Objects::new();
+    for (rule, grant) in state.rules.iter().filter_map(|rule| Some((rule, rule.grant.as_ref()?))) {
+        ids.push(rule.holder);
+        ids.extend(grant.mentions_this.then_some(grant.this));
+        ids.extend(
+            grant
+                .bindings
+                .iter()
+                .flat_map(|it| it.objects.iter().chain([&it.it]).flatten().chain(&it.each))
+                .copied(),
+        );
+    }
+    ids.extend(state.loans.iter().map(|loan| loan.object));
+    ids.extend(state.tallies.0.iter().chain(&state.rations.0).map(|(counter, _)| counter.holder));
+    if state.game.needs.past_objects {
+        ids.extend(
+            state
+                .history
+                .iter()
+                .flat_map(|(_, event)| [Some(event.subject), event.source])
+                .flatten(),
+        );
+    }
+    ids.retain(|id| state.object(*id).is_some_and(|object| !object.is_unit));
+    ids
+}
+
+/// A number that is the same for objects that behave the same.
+#[inline]
+fn likeness(state: &State<'_>, id: ObjectId, singled_out: &[ObjectId]) -> u64 {
+    let Some(object) = state.object(id) else { return id.0.into() };
+    let is_single = object.is_unit || singled_out.contains(&id);
+    let identity = if is_single { u64::from(id.0) + 1 } else { 0 };
+    let numbers =
+        if state.has_row(id) { FixedState::default().hash_one(state.row(id)) >> 34 } else { 0 };
+    u64::from(object.entry.0) << 48
+        | identity << 32
+        | numbers << 2
+        | u64::from(object.is_reset) << 1
+        | u64::from(object.is_waiting)
+}
+
+/// Spreads a number's bits, so that a sum of such numbers stands for a multiset.
+#[inline]
+fn scatter(number: u64) -> u64 {
+    let product = u128::from(number ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    let once = (product >> 64) as u64 ^ product as u64;
+    let product = u128::from(once) * 0xbf58_476d_1ce4_e5b9;
+    (product >> 64) as u64 ^ product as u64
+}
+
+impl Fight<'_> {
+    /// Deals again all that a side cannot see, and gives the fight new luck. Hands and piles are put
+    /// in a standard order first, so fights with the same `key` go the same way afterwards. Objects
+    /// keep their ids. While a question is open, this does nothing.
+    pub fn imagine(&mut self, side: Side, seed: u64) {
+        if self.stopped.is_some() {
+            return;
+        }
+        let state = &mut self.state;
+        state.luck = Luck::new(seed);
+        let singled_out = singled_out(state);
+        for owner in Side::BOTH {
+            for zone in
+                state.game.zones().filter(|&zone| !is_ordered(zone) && zone != ZoneIndex::DRAW)
+            {
+                if state.pile(owner, zone).len() > 1 {
+                    sort_pile(state, owner, zone, side, &singled_out);
+                }
+            }
+            deal_again(state, owner, side, &singled_out);
+        }
+        if state.game.content.combat.hide_intents {
+            for at in 0..state.minds.len() {
+                if state.side_of(state.minds[at].unit) != side {
+                    (state.minds[at].options, state.minds[at].intent) = (0, None);
+                }
+            }
+        }
+    }
+
+    /// Stands for all that a side knows, but for luck and the order of hands and piles. It is for
+    /// use within one process.
+    pub fn key(&self, side: Side) -> u64 {
+        let (state, mut hasher) = (&self.state, FixedState::default().build_hasher());
+        let (progress, singled_out) = (&state.progress, singled_out(state));
+        (progress.tick, progress.side, progress.acting, progress.outcome).hash(&mut hasher);
+        // With one foe, the last target makes no difference.
+        for side in Side::BOTH.into_iter().filter(|it| {
+            state.pile(it.other(), ZoneIndex::BOARD).len() > 1 || state.game.needs.summons
+        }) {
+            progress.focus[side.index()].hash(&mut hasher);
+        }
+        let mut unordered = 0_u64;
+        for owner in Side::BOTH {
+            for zone in state.game.zones() {
+                let place = u64::from(zone.0) << 1 | owner as u64;
+                for (depth, &id) in state.pile(owner, zone).iter().enumerate() {
+                    let object = &state.objects[id.index()];
+                    let likeness = likeness(state, id, &singled_out);
+                    let mut mark = |what: u64, place: u64| {
+                        unordered =
+                            unordered.wrapping_add(scatter(what.wrapping_add(scatter(place))));
+                    };
+                    if !is_seen(state, id, side) {
+                        mark(likeness, 1 << 8 | owner as u64);
+                        mark(0, place);
+                    } else if is_ordered(zone) || (object.is_revealed && zone == ZoneIndex::DRAW) {
+                        mark(
+                            likeness,
+                            (depth as u64 + 1) << 24 | u64::from(object.owner.0) << 9 | place,
+                        );
+                    } else {
+                        mark(likeness, u64::from(object.is_revealed) << 7 | place);
+                    }
+                }
+            }
+        }
+        for &unit in state.board() {
+            state.row(unit).hash(&mut hasher);
+        }
+        let name = |id: ObjectId| likeness(state, id, &singled_out);
+        for rule in &state.rules {
+            hash_rule(state, rule, side, &name, &mut hasher);
+        }
+        for loan in &state.loans {
+            (loan.object, loan.column, loan.amount, loan.ends).hash(&mut hasher);
+        }
+        let hides_intents = state.game.content.combat.hide_intents;
+        for mut mind in state.minds.iter().copied() {
+            if hides_intents && state.side_of(mind.unit) != side {
+                (mind.options, mind.intent) = (0, None);
+            }
+            mind.hash(&mut hasher);
+        }
+        for &(Counter { holder, serial, site, .. }, count) in
+            state.tallies.0.iter().chain(&state.rations.0)
+        {
+            let rule = state.rules.iter().position(|rule| rule.serial == serial);
+            unordered =
+                unordered.wrapping_add(FixedState::default().hash_one((holder, rule, site, count)));
+        }
+        for (at, (tick, event)) in state.history.iter().enumerate() {
+            let parties = (name(event.subject), event.actor, event.source.map(name));
+            let what = (
+                event.kind,
+                event.amount,
+                event.detail,
+                event.from,
+                event.to,
+                event.is_attack,
+                event.status,
+            );
+            let order = if state.game.needs.past_objects { at } else { 0 };
+            unordered = unordered
+                .wrapping_add(FixedState::default().hash_one((tick, order, parties, what)));
+        }
+        unordered.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// The player as the fight or scene leaves it, for the setup of the next: its HP, the resources
+    /// that last, its deck, and what it carries. `before` is its setup for this one.
+    pub fn carry_over(&self, before: &UnitSetup) -> UnitSetup {
+        let (state, game, player) = (&self.state, self.state.game, ObjectId::PLAYER);
+        let max_hp = state.number(player, column::MAX_HP);
+        let mut stats =
+            vec![(Stat::Hp, state.number(player, column::HP).min(max_hp)), (Stat::MaxHp, max_hp)];
+        let resources = game.columns.resources().zip(&game.content.resources);
+        let lasting = resources.filter(|(_, resource)| resource.keep && resource.per_turn == 0);
+        stats.extend(
+            lasting.map(|(column, _)| (game.stats[column].clone(), state.number(player, column))),
+        );
+        let held = |zone| {
+            state
+                .pile(Side::Player, zone)
+                .iter()
+                .copied()
+                .filter(|id| state.objects[id.index()].owner == player)
+        };
+        let deck = if state.progress.has_deck {
+            held(ZoneIndex::DECK).map(|id| card_setup(state, id)).collect()
+        } else {
+            before.deck.clone()
+        };
+        let mut carried: Vec<_> =
+            held(ZoneIndex::CARRIED).map(|id| card_setup(state, id)).collect();
+        // Its entry will give it these again.
+        for own in &game.entry(state.entry_of(player)).carries {
+            if let Some(at) = carried.iter().position(|it| it.entry == *own) {
+                carried.remove(at);
+            }
+        }
+        UnitSetup { stats, deck, zones: vec![(Zone::Carried, carried)], ..before.clone() }
+    }
+}
+
+fn card_setup(state: &State<'_>, id: ObjectId) -> CardSetup {
+    let (game, entry) = (state.game, state.entry_of(id));
+    let numbers = state.row(id).iter().zip(&game.prepared(entry).numbers).zip(&game.stats);
+    let changed = numbers.filter(|((now, own), _)| now != own);
+    let stats = changed.map(|((now, _), stat)| (stat.clone(), *now)).collect();
+    CardSetup { entry: game.entry(entry).key.clone(), stats }
+}
+
+fn hash_rule(
+    state: &State<'_>,
+    rule: &ActiveRule<'_>,
+    side: Side,
+    name: &impl Fn(ObjectId) -> u64,
+    hasher: &mut impl Hasher,
+) {
+    let zone = is_seen(state, rule.holder, side).then(|| state.objects[rule.holder.index()].zone);
+    (address(rule.rule), name(rule.holder), zone, rule.starts, rule.ends).hash(hasher);
+    if let Some(grant) = &rule.grant {
+        (name(grant.this), grant.target, grant.paid, grant.that_much, grant.delayed.map(address))
+            .hash(hasher);
+        if let Some(bindings) = &grant.bindings {
+            (&bindings.objects, bindings.numbers.map(f64::to_bits), &bindings.it, bindings.each)
+                .hash(hasher);
+        }
+    }
+}
+
+/// What cannot be seen goes last, so that it says nothing by its place.
+fn sort_pile(
+    state: &mut State<'_>,
+    owner: Side,
+    zone: ZoneIndex,
+    side: Side,
+    singled_out: &[ObjectId],
+) {
+    let keyed = |&id: &ObjectId| (!is_seen(state, id, side), likeness(state, id, singled_out), id);
+    let mut cards: SmallVec<[_; 32]> = state.pile(owner, zone).iter().map(keyed).collect();
+    cards.sort_unstable();
+    let (pile, _) = state.pile_mut(owner, zone);
+    pile.iter_mut().zip(cards).for_each(|(place, (.., id))| *place = id);
+}
+
+/// Shuffles one side's unseen cards among the places that they are in.
+fn deal_again(state: &mut State<'_>, owner: Side, side: Side, singled_out: &[ObjectId]) {
+    let (mut places, mut cards) = (SmallVec::<[_; 32]>::new(), SmallVec::<[_; 32]>::new());
+    let is_hidden = |zone: &ZoneIndex| {
+        *zone != ZoneIndex::DECK && state.game.visibility(*zone) != Visibility::Everyone
+    };
+    for zone in state.game.zones().filter(is_hidden) {
+        for (depth, &id) in state.pile(owner, zone).iter().enumerate() {
+            if !is_seen(state, id, side) {
+                places.push((zone, depth as u16));
+                cards.push((likeness(state, id, singled_out), id));
+            }
+        }
+    }
+    cards.sort_unstable();
+    state.luck.shuffle(&mut cards);
+    for ((zone, depth), (_, id)) in places.into_iter().zip(cards) {
+        let (pile, objects) = state.pile_mut(owner, zone);
+        (pile[usize::from(depth)], objects[id.index()].zone) = (id, zone);
+    }
+}

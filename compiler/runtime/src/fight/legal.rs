@@ -1,0 +1,98 @@
+//! What the side to act may do.
+
+use super::Fight;
+use crate::action::{Action, Answer};
+use crate::context::Objects;
+use crate::error::Illegal;
+use crate::ids::ObjectId;
+use crate::layout::ZoneIndex;
+use crate::query::{Met, peek};
+
+impl Fight<'_> {
+    /// The answers to the question, or else the plays and then `EndTurn`. Of cards that are alike,
+    /// only the first is listed. Empty once the fight is over.
+    pub fn actions(&self) -> Vec<Action> {
+        let mut actions = Vec::new();
+        self.actions_into(&mut actions);
+        actions
+    }
+
+    /// The same, in a vector that is cleared first.
+    pub fn actions_into(&self, actions: &mut Vec<Action>) {
+        actions.clear();
+        let mut listed = Objects::new();
+        if let Some(question) = self.question() {
+            for &answer in &question.answers {
+                if !matches!(answer, Answer::Object(id) if !self.is_new(id, &mut listed)) {
+                    actions.push(Action::Answer(answer));
+                }
+            }
+            return;
+        }
+        let Some(hero) = self.hero_to_act() else { return };
+        let side = self.state.side_of(hero);
+        peek(&self.state, |query| {
+            let foes = query.open_foes(hero)?;
+            let held =
+                [ZoneIndex::HAND, ZoneIndex::CARRIED].map(|zone| self.state.pile(side, zone));
+            for &card in held.into_iter().flatten() {
+                if query.price(hero, card, &mut Met::new())?.is_err()
+                    || !self.is_new(card, &mut listed)
+                {
+                    continue;
+                }
+                if query.game.is_aimed(self.state.entry_of(card)) && !foes.is_empty() {
+                    actions
+                        .extend(foes.iter().map(|&foe| Action::Play { card, target: Some(foe) }));
+                } else {
+                    actions.push(Action::Play { card, target: None });
+                }
+            }
+            Ok(())
+        });
+        actions.push(Action::EndTurn);
+    }
+
+    /// What the hero whose turn it is would pay for one of its cards, abilities or items.
+    #[inline]
+    pub fn price(&self, card: ObjectId) -> Result<i32, Illegal> {
+        let not_now = if self.question().is_some() { Illegal::MustAnswer } else { Illegal::Over };
+        let hero = self.hero_to_act().ok_or(not_now)?;
+        peek(&self.state, |query| query.price(hero, card, &mut Met::new()))
+            .unwrap_or(Err(Illegal::Forbidden))
+    }
+
+    /// The foes that the hero whose turn it is may aim at, front first.
+    pub fn targets(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        let foes =
+            self.hero_to_act().and_then(|hero| peek(&self.state, |query| query.open_foes(hero)));
+        foes.unwrap_or_default().into_iter()
+    }
+
+    #[inline]
+    fn hero_to_act(&self) -> Option<ObjectId> {
+        self.state.progress.acting.filter(|_| self.stopped.is_none())
+    }
+
+    /// Adds an object to a list, unless one like it is there.
+    fn is_new(&self, id: ObjectId, listed: &mut Objects) -> bool {
+        let is_new = !listed.iter().any(|&other| self.are_alike(id, other));
+        if is_new {
+            listed.push(id);
+        }
+        is_new
+    }
+
+    fn are_alike(&self, a: ObjectId, b: ObjectId) -> bool {
+        let state = &self.state;
+        let (Some(first), Some(second)) = (state.object(a), state.object(b)) else { return false };
+        let is_either = |id| id == a || id == b;
+        (first.entry, first.side, first.zone) == (second.entry, second.side, second.zone)
+            && !first.is_unit
+            && first.is_reset == second.is_reset
+            && (!(state.has_row(a) || state.has_row(b)) || state.row(a) == state.row(b))
+            && !state.rules.iter().any(|rule| rule.grant.is_some() && is_either(rule.holder))
+            && !state.loans.iter().any(|loan| is_either(loan.object))
+            && !state.tallies.0.iter().any(|(counter, _)| is_either(counter.holder))
+    }
+}

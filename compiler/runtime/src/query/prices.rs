@@ -1,0 +1,112 @@
+//! Whether a card, an ability or an item can be played, and at what price.
+
+use cardc_program::{Flag, Period, Stat};
+
+use super::Query;
+use super::modifiers::Met;
+use super::rules::Search;
+use crate::content::Form;
+use crate::context::{Context, Occurrence};
+use crate::error::Illegal;
+use crate::hooks::{Hook, Kind};
+use crate::ids::{EntryIndex, ObjectId, Side, Source};
+use crate::layout::ZoneIndex;
+use crate::limits;
+use crate::run::Flow;
+use crate::state::{Counter, address};
+
+impl<'g> Query<'_, '_, 'g> {
+    /// What a hero would pay for one of its own objects now.
+    #[inline]
+    pub fn price(
+        &mut self,
+        hero: ObjectId,
+        card: ObjectId,
+        met: &mut Met<'g>,
+    ) -> Flow<Result<i32, Illegal>> {
+        let state = self.state;
+        let Some(object) = state.object(card).filter(|object| object.owner == hero) else {
+            return Ok(Err(Illegal::NotHeld));
+        };
+        let prepared = self.game.prepared(object.entry);
+        match (prepared.form, object.zone) {
+            (Form::Card, ZoneIndex::HAND) | (Form::Ability | Form::Item, ZoneIndex::CARRIED) => {}
+            _ => return Ok(Err(Illegal::NotHeld)),
+        }
+        if self.has_flag(card, Flag::Unplayable, None)? {
+            return Ok(Err(Illegal::Unplayable));
+        }
+        let price = match prepared.cost {
+            None => 0,
+            Some((purse, true)) => state.number(hero, purse).max(0),
+            Some((purse, false)) => {
+                let cost = self.stat_meeting(card, &Stat::Cost, met)?;
+                let available = state.number(hero, purse).max(0);
+                if cost > available {
+                    return Ok(Err(Illegal::TooDear { cost, available }));
+                }
+                cost
+            }
+        };
+        if prepared.form == Form::Item
+            && state.tallies.get(self.items_counter(hero))
+                >= self.game.content.combat.items_per_turn
+        {
+            return Ok(Err(Illegal::UsedUp));
+        }
+        Ok(self.bar(hero, card, object.entry)?.map_or(Ok(price), Err))
+    }
+
+    /// What stops a play, other than its price and where the card is. For a move, `card` is the unit.
+    #[inline]
+    pub fn bar(
+        &mut self,
+        unit: ObjectId,
+        card: ObjectId,
+        entry: EntryIndex,
+    ) -> Flow<Option<Illegal>> {
+        let (state, prepared) = (self.state, self.game.prepared(entry));
+        let uses = self.game.entry(entry).uses;
+        if uses.is_some_and(|uses| state.tallies.get(self.uses_counter(card, entry)) >= uses) {
+            return Ok(Some(Illegal::UsedUp));
+        }
+        if prepared.played_to.is_some_and(|zone| !self.has_room(state.side_of(unit), zone)) {
+            return Ok(Some(Illegal::NoRoom));
+        }
+        if !prepared.requirements.is_empty() {
+            let mut context = Context::new(unit, card, Source::Entry(entry));
+            if !self.all_hold(&prepared.requirements, &mut context)? {
+                return Ok(Some(Illegal::Unmet));
+            }
+        }
+        let kind = if prepared.form == Form::Card { Kind::Play } else { Kind::Use };
+        let hook = Hook::replace(kind);
+        if state.progress.hooks.has(hook) {
+            let event =
+                Occurrence { actor: Some(unit), source: Some(card), ..Occurrence::new(kind, card) };
+            if self.next_rule(&mut Search::for_event(state, hook, event))?.is_some() {
+                return Ok(Some(Illegal::Forbidden));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has_room(&self, side: Side, zone: ZoneIndex) -> bool {
+        let content = &self.game.content;
+        if zone == ZoneIndex::BOARD {
+            return self.state.living(side).count() < content.combat.side_limit.min(limits::CARDS);
+        }
+        let limit = zone.declared().and_then(|at| content.zones[at].limit);
+        limit.is_none_or(|limit| self.state.pile(side, zone).len() < limit)
+    }
+
+    pub fn items_counter(&self, hero: ObjectId) -> Counter {
+        let site = address(&self.game.content.combat.items_per_turn);
+        Counter { holder: hero, serial: 0, site, period: Period::Turn }
+    }
+
+    pub fn uses_counter(&self, holder: ObjectId, entry: EntryIndex) -> Counter {
+        let site = address(&self.game.entry(entry).uses);
+        Counter { holder, serial: 0, site, period: Period::Fight }
+    }
+}
