@@ -49,7 +49,7 @@ fn the_manuals_examples_hold() {
 fn the_reference_pages_are_current() {
     for page in ["checks", "primitives"] {
         let text = Project::empty().succeed(&format!("explain {page}"));
-        assert_current(&format!("docs/{page}.md"), &text);
+        assert_current(&format!("docs/reference/{page}.md"), &text);
     }
 }
 

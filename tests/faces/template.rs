@@ -24,7 +24,7 @@ fn a_copied_template_draws_the_same_until_it_is_changed_and_is_never_overwritten
 
 #[test]
 fn the_manuals_examples_work_and_its_icons_are_the_shipped_ones() {
-    let manual = std::fs::read_to_string(repository("docs/templates.md")).unwrap();
+    let manual = std::fs::read_to_string(repository("docs/artists/templates.md")).unwrap();
     let example = |n| manual.split("```xml\n").nth(n).unwrap().split("```").next().unwrap();
     assert_eq!(image(&drawn_by("", "").with(FRONT, example(1)))[(9, 9)].0, [0, 128, 128]);
     let badged = drawn_by(example(3), "").with("templates/mine/badge.svg", example(2));

@@ -98,7 +98,7 @@ fn the_shipped_statuses() {
 
 #[test]
 fn the_statuses_that_the_manual_shows() {
-    let manual = std::fs::read_to_string(repository("docs/simulating.md")).unwrap();
+    let manual = std::fs::read_to_string(repository("docs/designers/simulating.md")).unwrap();
     let (_, table) = manual.split_once("| Status | `rules` |").unwrap();
     let rows = table.lines().skip(2).map_while(|row| row.trim_matches('|').split_once('|'));
     let statuses = rows.map(|(name, rules)| {

@@ -1,4 +1,4 @@
-//! The manual of the checks. `cardc explain`, SARIF logs and `docs/checks.md` all come from the
+//! The manual of the checks. `cardc explain`, SARIF logs and `docs/reference/checks.md` all come from the
 //! pages in `manual/`, whose examples run as tests.
 
 use cardc_syntax::diagnostic::{Code, Level};

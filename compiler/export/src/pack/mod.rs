@@ -1,4 +1,4 @@
-//! Makes the pack's payload from the model. `docs/pack.md` describes the result.
+//! Makes the pack's payload from the model. `docs/reference/pack.md` describes the result.
 
 mod depth;
 mod entries;

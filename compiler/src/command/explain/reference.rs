@@ -1,4 +1,4 @@
-//! The reference pages, in Markdown. `docs/checks.md` and `docs/primitives.md` are copies.
+//! The reference pages, in Markdown. `docs/reference/checks.md` and `docs/reference/primitives.md` are copies.
 
 use cardc_check::checks::manual;
 use cardc_language::{Primitive, Role};

@@ -1,4 +1,4 @@
-//! How much of anything cardc takes before it refuses with `limit`. `docs/limits.md` states them.
+//! How much of anything cardc takes before it refuses with `limit`. `docs/reference/limits.md` states them.
 
 pub const FILE_BYTES: u64 = 32 << 20;
 pub const GAME_BYTES: u64 = 128 << 20;
