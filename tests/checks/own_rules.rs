@@ -1,4 +1,4 @@
-//! A game's own rules. The examples of `docs/reference/expressions.md` each pass and fail here.
+//! A game's own rules. The examples of `docs/designers/design-rules.md` each pass and fail here.
 
 use std::fs;
 
@@ -41,9 +41,9 @@ const GAME: &str = r#"
 "#;
 
 fn documented() -> Project {
-    let page = fs::read_to_string(repository("docs/reference/expressions.md")).unwrap();
-    let rules = page.rsplit_once("```toml").unwrap().1.split_once("```").unwrap().0;
-    Project::battler(GAME).with("rules.toml", rules)
+    let page = fs::read_to_string(repository("docs/designers/design-rules.md")).unwrap();
+    let examples = page.split("```toml").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    Project::battler(GAME).with("rules.toml", &examples.collect::<String>())
 }
 
 #[test]
