@@ -30,7 +30,8 @@ fn the_manuals_examples_work_and_its_icons_are_the_shipped_ones() {
     let badged = drawn_by(example(3), "").with("templates/mine/badge.svg", example(2));
     assert_eq!(image(&badged)[(685, 65)].0, [255, 215, 0]);
 
-    let listed = manual.split("These are shipped:").nth(1).unwrap().split("##").next().unwrap();
+    let art = std::fs::read_to_string(repository("docs/artists/art.md")).unwrap();
+    let listed = art.split("These are shipped:").nth(1).unwrap().split("##").next().unwrap();
     let icons = Project::copy_of("templates/icons").files("");
     assert_eq!(
         listed

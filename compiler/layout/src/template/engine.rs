@@ -150,7 +150,7 @@ impl Engine {
             (kind, detail) => (
                 Code::Template,
                 detail.map_or_else(|| kind.to_string(), str::to_owned),
-                "docs/artists/templates.md lists the values, calls and filters that a template has",
+                "docs/reference/template-calls.md lists the values, calls and filters that a template has",
             ),
         };
         let message = format!("the template cannot draw {subject}: {what}");
