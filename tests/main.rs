@@ -17,6 +17,7 @@ mod mishaps;
 
 mod checks;
 mod content;
+mod docs;
 mod explain;
 mod formats;
 mod games;
