@@ -1,5 +1,9 @@
 //! Finds a chain of operators or of `elif`s so long that compiling it would overflow the stack.
-//! minijinja limits how deeply a template nests, but does not count these as nesting.
+//! minijinja limits how deeply a template nests, but does not count these as nesting. Its parser
+//! would overflow too, so this counts the tokens of its lexer.
+
+use minijinja::machinery::{Token, tokenize};
+use minijinja::syntax::SyntaxConfig;
 
 /// In words and signs, or in `elif`s.
 const MAX_LINKS: usize = 10_000;
@@ -13,63 +17,47 @@ pub struct TooLong {
 
 /// The byte at which the first tag starts that holds or ends such a chain.
 pub fn too_long(text: &str) -> Option<usize> {
+    // Compiling stops where the lexer does, and reports the syntax error.
+    let mut tokens =
+        tokenize(text, false, SyntaxConfig::default()).map_while(Result::ok).peekable();
     // How many `elif`s were open when each open `if` began.
-    let (mut ifs, mut elifs, mut at) = (Vec::new(), 0, 0);
-    loop {
-        let start = at + text[at..].find('{')?;
-        let rest = text.get(start + 2..).unwrap_or_default();
-        let (length, links) = match text.as_bytes().get(start + 1)? {
-            b'#' => (2 + rest.find("#}")?, 0),
-            b'{' => tag(rest, "}}"),
-            b'%' => {
-                let words = rest.trim_start_matches(['-', '+']).trim_start();
-                match words.split(|c: char| !c.is_alphabetic()).next()? {
-                    "if" => ifs.push(elifs),
-                    "elif" => elifs += 1,
-                    "endif" => elifs = ifs.pop().unwrap_or(0),
-                    _ => {}
-                }
-                tag(rest, "%}")
-            }
-            _ => {
-                at = start + 1;
-                continue;
-            }
-        };
-        if elifs + links > MAX_LINKS {
-            return Some(start);
+    let (mut ifs, mut elifs) = (Vec::new(), 0);
+    while let Some((token, span)) = tokens.next() {
+        match (token, tokens.peek().map(|(next, _)| next)) {
+            (Token::BlockStart, Some(Token::Ident("if"))) => ifs.push(elifs),
+            (Token::BlockStart, Some(Token::Ident("elif"))) => elifs += 1,
+            (Token::BlockStart, Some(Token::Ident("endif"))) => elifs = ifs.pop().unwrap_or(0),
+            (Token::BlockStart | Token::VariableStart, _) => {}
+            _ => continue,
         }
-        at = start + 2 + length;
+        if elifs + longest_chain(tokens.by_ref().map(|(token, _)| token)) > MAX_LINKS {
+            return Some(span.start_offset as usize);
+        }
     }
+    None
 }
 
-/// How far `text` goes until `closer`, and the links of its longest chain. A comma ends a chain.
-fn tag(text: &str, closer: &str) -> (usize, usize) {
+/// Reads to the end of a tag, and counts the links of its longest chain. A comma ends a chain.
+fn longest_chain<'a>(tokens: impl Iterator<Item = Token<'a>>) -> usize {
     // For each open bracket: the chain that it is in, and the longest there so far.
     let (mut outer, mut chain, mut longest) = (Vec::new(), 0, 0);
-    let (mut quote, mut is_escaped, mut is_in_word) = (None, false, false);
-    for (at, c) in text.char_indices() {
-        let continues_word = std::mem::replace(&mut is_in_word, c.is_alphanumeric() || c == '_');
-        match (quote, c) {
-            (Some(_), _) if std::mem::take(&mut is_escaped) => {}
-            (Some(_), '\\') => is_escaped = true,
-            (Some(open), _) => quote = quote.filter(|_| c != open),
-            _ if outer.is_empty() && text[at..].starts_with(closer) => return (at, longest),
-            (_, '"' | '\'') => quote = Some(c),
-            (_, ',') => chain = 0,
-            (_, '(' | '[' | '{') => {
-                outer.push((std::mem::take(&mut chain), std::mem::take(&mut longest)))
+    for token in tokens {
+        match token {
+            Token::BlockEnd | Token::VariableEnd => break,
+            Token::Str(_) | Token::String(_) => {}
+            Token::Comma => chain = 0,
+            Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => {
+                outer.push((std::mem::take(&mut chain), std::mem::take(&mut longest)));
             }
-            (_, ')' | ']' | '}') => {
+            Token::ParenClose | Token::BracketClose | Token::BraceClose => {
                 let (before, longest_before) = outer.pop().unwrap_or_default();
                 (chain, longest) = (before + longest + 1, longest_before);
             }
-            _ => chain += usize::from(!(c.is_whitespace() || (continues_word && is_in_word))),
+            _ => chain += 1,
         }
         longest = longest.max(chain);
     }
-    let unclosed: usize = outer.iter().map(|(_, longest)| longest + 1).sum();
-    (text.len(), longest + unclosed)
+    longest + outer.iter().map(|(_, longest)| longest + 1).sum::<usize>()
 }
 
 #[cfg(test)]
@@ -84,6 +72,7 @@ mod tests {
             format!("{{{{ '\\'{sum}' }}}}"),
             format!("{{# {{{{ {sum} }}}} #}}"),
             format!("<style>a {{ }}</style>{{{{ {{1: {{}}}} }}}}<path d='{sum}'/>{{é"),
+            format!("{{% raw %}}{{{{ {sum} }}}}{{% endraw %}}"),
             arms.repeat(2 * MAX_LINKS),
         ] {
             assert_eq!(too_long(&text), None, "{text:.40}");
@@ -95,5 +84,13 @@ mod tests {
         let half = "+1".repeat(MAX_LINKS / 3);
         assert_eq!(too_long(&format!("é{{{{ 1{half} }}}}")), None);
         assert_eq!(too_long(&format!("é{{{{ f(1{half}, '}}}}'){half} }}}}")), Some(2));
+    }
+
+    #[test]
+    fn a_chain_counts_although_its_tag_is_broken() {
+        let sum = "+1".repeat(MAX_LINKS);
+        for text in [format!("{{{{ 1{sum} + 'open"), format!("{{{{ 1{sum} + f(")] {
+            assert_eq!(too_long(&text), Some(0));
+        }
     }
 }
