@@ -15,6 +15,13 @@ const BUFFS: [&str; 8] = ["Ward", "Haste", "Focus", "Vigor", "Grace", "Fury", "L
 
 const STATS: &str = "[kind.card.fields]\nspeed = { type = \"int\" }\nreach = { type = \"int\" }\n";
 
+const RULE_WITH_ALL: &str = r#"
+[rule.usual_cost]
+each = "card"
+check = "cost <= (all('card') | mean('cost')) + 2"
+message = "no card costs much more than the average"
+"#;
+
 const FIRST_WORDS: &str = "Ashen Bitter Bright Broken Cold Crimson Dire Distant Early Fallen Feral \
     Gilded Grim Hidden Hollow Iron Keen Last Lone Molten Narrow Noble Old Pale Quiet Rising Rough \
     Sacred Silent Slow Stolen Sudden Sunken Swift Tidal True Twin Veiled Wild Winter";
@@ -25,7 +32,7 @@ const PLACES: &str = "Ash Bone Brass Coal Dawn Dusk Dust Flint Fog Frost Glass G
     Moss Night Oak Rain Reed Salt Sand Silk Slate Smoke Snow Steel Stone Tar Tin Wax Wind";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sort {
+pub enum Variant {
     /// No two cards have one shape, and all show one picture.
     SharedArt,
     /// The same cards, each with a picture of its own.
@@ -34,6 +41,10 @@ pub enum Sort {
     OneShape,
     /// Hardly a sentence comes twice, and each card has two stats and flavour text of its own.
     Varied,
+    /// As `SharedArt`, with a rule that compares each card with the average of all.
+    RuleWithAll,
+    /// In the `plain` template and with no art, so that each card has a generated figure.
+    Plain,
 }
 
 pub struct Game {
@@ -44,31 +55,33 @@ pub struct Game {
 
 impl Game {
     /// Writes the game into a folder below `root`. Pictures that are there already stay.
-    pub fn generate(root: &Path, sort: Sort, cards: usize) -> Outcome<Self> {
-        let name = match sort {
-            Sort::SharedArt => "cards",
-            Sort::OwnArt => "own-art",
-            Sort::OneShape => "one-shape",
-            Sort::Varied => "varied",
+    pub fn generate(root: &Path, variant: Variant, cards: usize) -> Outcome<Self> {
+        let name = match variant {
+            Variant::SharedArt => "cards",
+            Variant::OwnArt => "own-art",
+            Variant::OneShape => "one-shape",
+            Variant::Varied => "varied",
+            Variant::RuleWithAll => "rule",
+            Variant::Plain => "plain",
         };
         let folder = root.join(format!("{name}-{cards}"));
         fs::create_dir_all(folder.join("cards"))?;
         fs::create_dir_all(folder.join("art"))?;
-        fs::write(folder.join("game.toml"), include_str!("../inputs/game.toml"))?;
+        fs::write(folder.join("game.toml"), settings(variant))?;
         fs::write(folder.join("cards.typ"), include_str!("../inputs/cards.typ"))?;
         fs::write(folder.join("statuses.toml"), statuses())?;
-        if sort == Sort::Varied {
+        if variant == Variant::Varied {
             fs::write(folder.join("stats.toml"), STATS)?;
         }
 
-        let (writer, files) = (Writer::new(sort), cards.div_ceil(PER_FILE));
+        let (writer, files) = (Writer::new(variant), cards.div_ceil(PER_FILE));
         for file in 0..files {
             let numbers = file * PER_FILE..cards.min((file + 1) * PER_FILE);
             let text: String = numbers.map(|n| writer.card(n)).collect();
             fs::write(folder.join(format!("cards/{file}.toml")), text)?;
         }
         let texture = Texture::new();
-        for n in 0..if sort == Sort::OwnArt { cards } else { 1 } {
+        for n in 0..if variant == Variant::OwnArt { cards } else { 1 } {
             let path = folder.join(format!("art/{n}.png"));
             if !path.exists() {
                 texture.paint(n, &path)?;
@@ -93,6 +106,15 @@ impl Game {
     }
 }
 
+fn settings(variant: Variant) -> String {
+    let more = match variant {
+        Variant::RuleWithAll => RULE_WITH_ALL,
+        Variant::Plain => "[game.look]\ntemplate = \"plain\"\n",
+        Variant::SharedArt | Variant::OwnArt | Variant::OneShape | Variant::Varied => "",
+    };
+    [include_str!("../inputs/game.toml"), more].concat()
+}
+
 fn statuses() -> String {
     let status = |name: &str, is_debuff: bool| {
         let id = name.to_lowercase();
@@ -107,7 +129,7 @@ fn statuses() -> String {
 }
 
 struct Writer {
-    sort: Sort,
+    variant: Variant,
     debuffs: Vec<&'static str>,
     /// Each with `#` for its number.
     effects: Vec<String>,
@@ -115,29 +137,32 @@ struct Writer {
 }
 
 impl Writer {
-    fn new(sort: Sort) -> Self {
+    fn new(variant: Variant) -> Self {
         let debuffs: Vec<_> = SHIPPED_DEBUFFS.into_iter().chain(DEBUFFS).collect();
         let plain = ["deal # damage", "draw # cards", "heal # HP"].map(String::from);
         let applied = debuffs.iter().map(|status| format!("apply # {status}"));
         let gained = SHIPPED_BUFFS.iter().chain(&BUFFS).map(|status| format!("gain # {status}"));
         let effects = plain.into_iter().chain(applied).chain(gained).collect();
         let words = [FIRST_WORDS, SECOND_WORDS, PLACES].map(|all| all.split_whitespace().collect());
-        Self { sort, debuffs, effects, words }
+        Self { variant, debuffs, effects, words }
     }
 
     fn card(&self, n: usize) -> String {
         let pick = |choices: &[&'static str], salt| choices[scatter(n * 8 + salt) % choices.len()];
         let rarity = pick(&["common", "common", "common", "uncommon", "uncommon", "rare"], 0);
         let faction = pick(&["ember", "frost", "grove", "spire"], 1);
-        let (kind, cost, rules) = match self.sort {
-            Sort::OneShape => ("attack", 1, one_shape(n)),
-            Sort::SharedArt | Sort::OwnArt | Sort::Varied => {
-                (pick(&["attack", "skill", "power"], 2), 1 + n % 4, self.rules(n))
-            }
+        let (kind, cost, rules) = match self.variant {
+            Variant::OneShape => ("attack", 1, one_shape(n)),
+            _ => (pick(&["attack", "skill", "power"], 2), 1 + n % 4, self.rules(n)),
         };
-        let (name, art) = (self.name(n), if self.sort == Sort::OwnArt { n } else { 0 });
+        let name = self.name(n);
+        let art = match self.variant {
+            Variant::Plain => String::new(),
+            Variant::OwnArt => format!("art = \"art/{n}.png\"\n"),
+            _ => "art = \"art/0.png\"\n".to_owned(),
+        };
         let [thing, place] = [1, 2].map(|list| pick(&self.words[list], 3 + list).to_lowercase());
-        let more = if self.sort == Sort::Varied {
+        let more = if self.variant == Variant::Varied {
             let [speed, reach] = [6, 7].map(|salt| scatter(n * 8 + salt) % 10);
             format!("speed = {speed}\nreach = {reach}\nflavor = \"{name} ends in {place}.\"\n")
         } else if n.is_multiple_of(3) {
@@ -147,7 +172,7 @@ impl Writer {
         };
         format!(
             "[card.c{n:05}]\nname = \"{name}\"\ncost = {cost}\ntype = \"{kind}\"\n\
-             rarity = \"{rarity}\"\nfaction = \"{faction}\"\nart = \"art/{art}.png\"\n\
+             rarity = \"{rarity}\"\nfaction = \"{faction}\"\n{art}\
              rules = \"{rules}\"\n{more}\n"
         )
     }
@@ -172,7 +197,7 @@ impl Writer {
             self.effects[at % count].replace('#', &(2 + scatter(n + at) % 5).to_string())
         });
         let opening = |words: String| words[..1].to_uppercase() + &words[1..];
-        if self.sort == Sort::Varied {
+        if self.variant == Variant::Varied {
             let (first, healing) = (opening(first), 1 + scatter(n) % 99);
             return format!(
                 "{first} and {second}. If the enemy has {condition}, {third} and heal {healing} HP."

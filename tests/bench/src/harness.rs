@@ -7,15 +7,15 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::Outcome;
-use crate::game::{Game, Sort};
+use crate::game::{Game, Variant};
 
 const PEERS: [&str; 2] = ["typst=0.15", "taplo=0.10"];
 
-/// A contest is run again until it has taken this long, or has had the most rounds.
-const PATIENCE: Duration = Duration::from_secs(8);
+/// A row is run again until it has taken this long, or has had the most rounds.
+const TIME_PER_ROW: Duration = Duration::from_secs(8);
 const MOST_ROUNDS: usize = 9;
 
-pub struct Lab {
+pub struct Harness {
     /// Holds the games, the peers and what they write.
     folder: PathBuf,
     cardc: PathBuf,
@@ -28,7 +28,7 @@ fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-impl Lab {
+impl Harness {
     pub fn new() -> Outcome<Self> {
         let given = |name| env::var_os(name).map(std::path::absolute).transpose();
         let target = given("CARGO_TARGET_DIR")?.unwrap_or_else(|| repository().join("target"));
@@ -39,16 +39,18 @@ impl Lab {
             None => {
                 let mut build = Command::new(env!("CARGO"));
                 time(
-                    build.args(["build", "--release", "--bin", "cardc"]).current_dir(repository()),
+                    build
+                        .args(["build", "--profile", "dist", "--bin", "cardc"])
+                        .current_dir(repository()),
                 )?;
-                target.join("release/cardc")
+                target.join("dist/cardc")
             }
         };
         Ok(Self { folder, cardc })
     }
 
-    pub fn game(&self, sort: Sort, cards: usize) -> Outcome<Game> {
-        Game::generate(&self.folder, sort, cards)
+    pub fn game(&self, variant: Variant, cards: usize) -> Outcome<Game> {
+        Game::generate(&self.folder, variant, cards)
     }
 
     /// The folder that `program` writes to.
@@ -145,9 +147,9 @@ pub fn time(command: &mut Command) -> Outcome<f64> {
 }
 
 /// Runs the two in turn, so that both meet the same machine, and returns the median of each.
-pub fn contest(first: Runner, second: Runner) -> Outcome<[f64; 2]> {
+pub fn time_both(first: Runner, second: Runner) -> Outcome<[f64; 2]> {
     let (start, mut times) = (Instant::now(), [Vec::new(), Vec::new()]);
-    while start.elapsed() < PATIENCE && times[0].len() < MOST_ROUNDS {
+    while start.elapsed() < TIME_PER_ROW && times[0].len() < MOST_ROUNDS {
         times[0].push(first()?);
         times[1].push(second()?);
     }
