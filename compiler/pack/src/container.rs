@@ -4,13 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, Game, structure};
-
-/// The format version that this crate writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
-
-/// How deep a payload's lists and maps may nest, so that a reader may recurse.
-pub const MAX_DEPTH: usize = 120;
+use crate::{Error, FORMAT, Game, structure};
 
 const MAGIC: &[u8; 4] = b"CPAK";
 
@@ -111,7 +105,7 @@ fn read<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Value;
+    use crate::{MAX_DEPTH, Value};
 
     const DUEL: &[u8] = include_bytes!("../examples/duel.cpak");
 

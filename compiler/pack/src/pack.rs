@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::link::Linker;
-use crate::{Entry, Error, Map, Types, Value, decode};
+use crate::{Entry, Error, Game, Map, Types, Value, decode};
 
 /// One game's content: the payload of a cardc pack, and of its JSON twin.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -20,22 +20,6 @@ pub struct Pack {
     /// By kind and then by former id, the position of its entry.
     #[serde(skip)]
     renamed: BTreeMap<String, BTreeMap<String, usize>>,
-}
-
-/// Which game a pack is of.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Game {
-    /// The game's id.
-    pub id: String,
-    /// The title that players see.
-    pub name: String,
-    /// The game's own version.
-    pub version: String,
-    /// A hash of the mechanics alone, without art, prose or version, for a save file or a lobby
-    /// to compare.
-    pub rules_hash: String,
 }
 
 /// The payload, before its `types` have told rules and parts from other maps and lists.

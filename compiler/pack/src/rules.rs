@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::value::serialize_number;
+use crate::number::serialize_number;
 use crate::{Map, Phrase, is_default};
 
 /// What a `rules` field holds: text to show, and trees to play.

@@ -1,12 +1,16 @@
-//! What a field holds.
+//! What a field holds. An entry's parts are values, and are entries too.
+
+mod entry;
 
 use std::fmt;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Entry, Map, Rules};
+pub use self::entry::{Entry, Meta};
+use crate::number::serialize_number;
+use crate::{Map, Rules};
 
 /// What a field holds. The field's declaration in `types` says which of these to expect.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -103,15 +107,6 @@ impl Value {
     /// A map's keys and values. Any other value has none.
     pub fn pairs(&self) -> impl Iterator<Item = (&str, &Self)> {
         self.as_map().into_iter().flat_map(Map::iter)
-    }
-}
-
-/// Writes a whole number as an integer, as the payload does.
-pub(crate) fn serialize_number<S: Serializer>(n: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    if n.fract() == 0.0 && n.abs() < 1e18 {
-        serializer.serialize_i64(*n as i64)
-    } else {
-        serializer.serialize_f64(*n)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::value::NULL;
+use super::NULL;
 use crate::{Error, Map, Rules, Run, Value, container, is_default};
 
 /// A card, an enemy, a status, or a part such as one of an enemy's moves.
