@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use cardc_syntax::diagnostic::Span;
 
-use super::chart::{Reading, What};
-use super::grammar::Action;
-use super::vocabulary::{Element, Wording};
+use super::grammar::{Action, said};
+use super::reading::{Reading, What};
+use super::vocabulary::Wording;
 use super::{EFFECT, Form, Op, Slot, Term};
 
 /// Its spans count the sentence's tokens. Joined effects come as one list, and a slot for the
@@ -42,12 +42,6 @@ pub fn term(reading: &Reading<'_>) -> Term {
         }
     };
     Term { span, form }
-}
-
-/// The slots that a wording has words for, in their order.
-pub fn said(wording: &Wording) -> impl Iterator<Item = usize> {
-    let slot = |element: &Element| if let Element::Slot(at) = element { Some(*at) } else { None };
-    wording.elements.iter().filter_map(slot)
 }
 
 fn op(wording: &Wording, children: impl Iterator<Item = Term>, span: Span) -> Form {

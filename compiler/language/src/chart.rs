@@ -11,38 +11,8 @@ use foldhash::quality::FixedState;
 
 use super::assemble;
 use super::grammar::{Action, Grammar, Symbol};
+use super::reading::{Merit, Reading, What};
 use super::token::Token;
-
-#[derive(Debug, Clone)]
-pub struct Reading<'a> {
-    pub what: What<'a>,
-    pub tokens: Range<usize>,
-    pub children: Vec<Rc<Reading<'a>>>,
-    /// Two readings of the same words, here or further in, that no rule decides between.
-    pub doubt: Option<[Rc<Reading<'a>>; 2]>,
-    merit: Merit,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum What<'a> {
-    Number(f64),
-    Action(&'a Action),
-}
-
-/// What decides between readings, summed over a reading's nodes.
-#[derive(Debug, Clone, Copy, Default)]
-struct Merit {
-    /// The words, and nodes, that come from shipped vocabularies.
-    shipped: usize,
-    /// Those that come from the game.
-    own: usize,
-    /// Numbers read from "a" or with their sign, where a wording might spell that out.
-    guesses: usize,
-    /// Items of lists, which might also read as a joined keyword.
-    items: usize,
-    /// Of which phrase has which words, whatever their nesting.
-    fingerprint: u64,
-}
 
 struct Cell<'a> {
     symbol: usize,

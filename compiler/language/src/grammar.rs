@@ -7,7 +7,6 @@ use cardc_syntax::diagnostic::{Code, Diagnostic};
 use foldhash::fast::RandomState;
 use rayon::prelude::*;
 
-use super::assemble::said;
 use super::names::{self, Names, is_marked, with_plural, words_of};
 use super::token::Token;
 use super::vocabulary::{Element, Vocabulary, Wording};
@@ -29,6 +28,12 @@ pub enum Symbol {
     Digits,
     /// An effect, or a wording that takes in the sentence before it.
     Sentence,
+}
+
+/// The slots that a wording has words for, in their order.
+pub fn said(wording: &Wording) -> impl Iterator<Item = usize> {
+    let slot = |element: &Element| if let Element::Slot(at) = element { Some(*at) } else { None };
+    wording.elements.iter().filter_map(slot)
 }
 
 /// What a production makes of its children.

@@ -17,6 +17,7 @@ mod primitive;
 #[cfg(test)]
 mod properties;
 mod reader;
+mod reading;
 mod sentence;
 mod sequence;
 mod slots;

@@ -10,7 +10,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::assemble::{said, shaped};
+use super::assemble::shaped;
+use super::grammar::said;
 use super::vocabulary::{self, Element, Wording};
 use super::{Class, EFFECT, Form, NUMBER, Op, Reader, Rules, Symbols, Term, markup};
 

@@ -13,9 +13,10 @@ use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
 use super::assemble;
-use super::chart::{Chart, Reading, TooManyReadings, What};
+use super::chart::{Chart, TooManyReadings};
 use super::grammar::{Action, Grammar, Symbol};
 use super::markup::{self, Marked};
+use super::reading::{Reading, What};
 use super::sentence::sentences;
 use super::sequence::Sequence;
 use super::token::{Token, tokens};

@@ -10,9 +10,7 @@ use cardc_syntax::diagnostic::{Diagnostic, Span};
 use cardc_syntax::source::Written;
 use rayon::prelude::*;
 
-use super::expression::{Context, Expression, Scope, Stop};
-use super::price::{PricedTerm, Pricer};
-use super::view::{View, names_of};
+use super::expression::{Context, Expression, PricedTerm, Pricer, Scope, Stop, View, names_of};
 
 /// Sums of floats miss by about this much, and a value on the edge of its band is inside it.
 const TOLERANCE: f64 = 1e-9;

@@ -3,6 +3,7 @@
 
 mod budget;
 mod field;
+mod field_schema;
 mod kind;
 mod kinds;
 mod levels;
@@ -50,7 +51,7 @@ pub fn declare(
     }
     let settings = settings(source, diagnostics)?;
     let kinds = kinds::read(&merged(source, "kind", diagnostics), sources, diagnostics);
-    let misfits = validate::documents(&source.documents, &kinds, diagnostics);
+    let misfits = validate::documents(&source.documents, &schema::of_game(&kinds), diagnostics);
     let levels = Levels::read(&merged(source, "checks", diagnostics), source, diagnostics);
     Some(Declared { settings, kinds, levels, misfits })
 }

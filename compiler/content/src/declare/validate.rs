@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::reword::Rewording;
-use super::{FieldDecl, Kinds, schema};
+use super::{FieldDecl, field_schema};
 
 /// Reports what does not fit, and returns the entries, as `kind.id`, that it is in.
 pub fn documents(
     documents: &[Node],
-    kinds: &Kinds,
+    schema: &Json,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeSet<String> {
-    let found = check(documents, &schema::of_game(kinds));
+    let found = check(documents, schema);
     let misfits = found.iter().flat_map(|diagnostic| diagnostic.entries.clone()).collect();
     diagnostics.extend(found);
     misfits
@@ -27,7 +27,7 @@ pub fn default(default: &Node, field: &FieldDecl, diagnostics: &mut Vec<Diagnost
     let table = Table::from_iter([("default".to_owned(), default.clone())]);
     let root = Node { data: Data::Table(Box::new(table)), ..default.clone() };
     let mut found =
-        check(&[root], &json!({ "properties": { "default": schema::of_field(field) } }));
+        check(&[root], &json!({ "properties": { "default": field_schema::of_field(field) } }));
     found.iter_mut().for_each(|diagnostic| diagnostic.entries.clear());
     let fits = found.is_empty();
     diagnostics.extend(found);

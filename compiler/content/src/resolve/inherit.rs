@@ -5,26 +5,11 @@ use std::collections::BTreeMap;
 use cardc_syntax::diagnostic::{Code, Diagnostic, limits, wording};
 use cardc_syntax::source::{Data, Node};
 
+use super::merge::overlaid;
 use super::{Copier, Draft, Ids, gather};
 
 /// Keys that are about one entry alone.
 const NOT_INHERITED: [&str; 3] = ["formerly", "allow", "upgrade"];
-
-/// `own` on top of `base`. Tables merge key by key; any other value is replaced.
-pub fn overlaid(base: Node, own: Node) -> Node {
-    match (base.data, own.data) {
-        (Data::Table(mut table), Data::Table(changes)) => {
-            for (key, change) in *changes {
-                match table.get_mut(&key) {
-                    Some(old) => *old = overlaid(std::mem::take(old), change),
-                    None => drop(table.insert(key, change)),
-                }
-            }
-            Node { data: Data::Table(table), ..own }
-        }
-        (_, data) => Node { data, ..own },
-    }
-}
 
 fn inheritance(parent: &Node, copier: &Copier) -> Node {
     let mut node = copier.copy(parent).unwrap_or_default();

@@ -4,6 +4,7 @@
 mod copier;
 mod gather;
 mod inherit;
+mod merge;
 mod values;
 mod waiver;
 

@@ -15,7 +15,7 @@ use cardc_content::declare::{Kind, Shape};
 use cardc_language::{EFFECT, Form, Rules};
 use cardc_syntax::diagnostic::{Span, wording};
 use indexmap::IndexMap;
-pub use suggest::{Suggestion, suggest};
+pub use suggest::suggest;
 
 use crate::{Entry, Game, Value};
 
@@ -31,6 +31,14 @@ pub struct Coverage {
 struct Passage {
     class: String,
     text: String,
+}
+
+pub struct Suggestion {
+    /// One table, ready to paste.
+    pub toml: String,
+    pub tally: Tally,
+    /// The name of the status that it declares.
+    status: Option<String>,
 }
 
 /// How often something is written, and the first place.

@@ -6,19 +6,11 @@ use std::sync::Arc;
 use cardc_syntax::source::Files;
 
 use super::trial::Trial;
-use super::{Coverage, Tally, clause, names, shape, unread};
+use super::{Coverage, Suggestion, clause, names, shape, unread};
 use crate::Game;
 
 /// How many times faulty suggestions are replaced by the next best.
 const ROUNDS: usize = 6;
-
-pub struct Suggestion {
-    /// One table, ready to paste.
-    pub toml: String,
-    pub tally: Tally,
-    /// The name of the status that it declares.
-    pub(super) status: Option<String>,
-}
 
 /// At most `most` suggestions, commonest first, and the coverage that they would give. Together
 /// they compile without an error. The game must have none of its own.

@@ -1,83 +1,16 @@
-//! The names that an expression sees, and the state of one evaluation.
+//! The names that an expression sees.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::{Code, limits};
 use minijinja::value::Object;
 use minijinja::{Error, ErrorKind, State, Value};
 
-use super::{Stop, functions, is_function, too_much_work};
-use crate::analysis::price::Pricer;
-use crate::analysis::view::{self, View};
+use super::view::{self, View};
+use super::{FUNCTIONS, STEPS_TO_START, Scope, Stop, is_function};
 
 /// The name under which functions and filters find the context that called them.
 const ITSELF: &str = "<context>";
-/// How deeply one expression may lead to another: a budget to its members' budgets, say.
-const DEPTH: usize = 12;
-/// What it counts as to start on another expression.
-const STEPS_TO_START: u64 = 20;
-
-/// Shared by everything that one evaluation touches.
-#[derive(Debug)]
-pub struct Scope {
-    pub pricer: Arc<Pricer>,
-    /// A word such as "X" in a number field leaves the entry unpriced, as it does in a budget.
-    pub needs_numbers: bool,
-    depth: usize,
-    steps: Arc<AtomicU64>,
-    /// minijinja's objects cannot fail, and its filters pass over what is undefined, so the
-    /// reason to stop is left here.
-    stop: Mutex<Option<Stop>>,
-}
-
-impl Scope {
-    pub fn new(pricer: &Arc<Pricer>, needs_numbers: bool) -> Arc<Self> {
-        Arc::new(Self {
-            pricer: Arc::clone(pricer),
-            needs_numbers,
-            depth: 0,
-            steps: Arc::default(),
-            stop: Mutex::default(),
-        })
-    }
-
-    /// The scope of an expression that this one's leads to.
-    pub fn inner(&self, needs_numbers: bool) -> Result<Arc<Self>, Stop> {
-        if self.depth == DEPTH {
-            return Err(Stop::fault(
-                Code::Schema,
-                "this expression depends on its own result",
-                "take out the name that leads back to it",
-            ));
-        }
-        self.spend(STEPS_TO_START)?;
-        let (pricer, steps) = (Arc::clone(&self.pricer), Arc::clone(&self.steps));
-        Ok(Arc::new(Self {
-            pricer,
-            needs_numbers,
-            depth: self.depth + 1,
-            steps,
-            stop: Mutex::default(),
-        }))
-    }
-
-    pub(super) fn spend(&self, steps: u64) -> Result<(), Stop> {
-        let spent = self.steps.fetch_add(steps, Ordering::Relaxed);
-        if spent > limits::NESTED_STEPS { Err(too_much_work()) } else { Ok(()) }
-    }
-
-    /// Notes the first reason to stop, and gives an error for minijinja to unwind with.
-    pub fn halt(&self, stop: Stop) -> Error {
-        self.stop.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(stop);
-        ErrorKind::InvalidOperation.into()
-    }
-
-    pub(super) fn take_stop(&self) -> Option<Stop> {
-        self.stop.lock().unwrap_or_else(PoisonError::into_inner).take()
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct Context {
@@ -161,7 +94,7 @@ impl Object for Context {
         if found.is_none() && !is_function(name) {
             self.scope.halt(Stop::unknown_name(
                 name,
-                self.names().iter().map(String::as_str).chain(functions::NAMES),
+                self.names().iter().map(String::as_str).chain(FUNCTIONS),
             ));
         }
         found

@@ -5,12 +5,9 @@ use cardc_syntax::diagnostic::{Code, wording};
 use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
+use super::view::View;
 use super::{Context, Stop, finite, listed, number, subscripts};
 use crate::analysis::odds::{self, Group};
-use crate::analysis::view::View;
-
-/// For suggestions.
-pub const NAMES: [&str; 6] = ["knob", "worth", "typical", "entry", "all", "odds"];
 
 pub fn add_to(environment: &mut Environment<'static>) {
     environment.add_function("min", |values: Rest<Value>| fold(&values, f64::min));

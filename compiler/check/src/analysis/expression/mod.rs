@@ -1,18 +1,35 @@
 //! The minijinja expressions that prices, budgets and rules are written in, made strict: what
 //! minijinja would quietly take as nothing is an error at the expression.
+//!
+//! Pricing is here too, because the two call each other: a price is an expression, and an
+//! expression may ask for a price.
 
 mod context;
 mod filters;
 mod functions;
+mod memo;
+mod price;
 mod subscripts;
+mod view;
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use cardc_model::Game;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span, limits, wording};
-pub use context::{Context, Scope};
+pub use context::Context;
 use minijinja::value::ValueKind;
-use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
+pub use price::{PricedTerm, Pricer};
+pub use view::{View, names_of};
+
+/// How deeply one expression may lead to another: a budget to its members' budgets, say.
+const DEPTH: usize = 12;
+/// What it counts as to start on another expression.
+const STEPS_TO_START: u64 = 20;
+
+/// For suggestions.
+const FUNCTIONS: [&str; 6] = ["knob", "worth", "typical", "entry", "all", "odds"];
 
 static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
@@ -75,6 +92,66 @@ impl Stop {
     }
 }
 
+/// Shared by everything that one evaluation touches.
+#[derive(Debug)]
+pub struct Scope {
+    pub pricer: Arc<Pricer>,
+    /// A word such as "X" in a number field leaves the entry unpriced, as it does in a budget.
+    pub needs_numbers: bool,
+    depth: usize,
+    steps: Arc<AtomicU64>,
+    /// minijinja's objects cannot fail, and its filters pass over what is undefined, so the
+    /// reason to stop is left here.
+    stop: Mutex<Option<Stop>>,
+}
+
+impl Scope {
+    pub fn new(pricer: &Arc<Pricer>, needs_numbers: bool) -> Arc<Self> {
+        Arc::new(Self {
+            pricer: Arc::clone(pricer),
+            needs_numbers,
+            depth: 0,
+            steps: Arc::default(),
+            stop: Mutex::default(),
+        })
+    }
+
+    /// The scope of an expression that this one's leads to.
+    pub fn inner(&self, needs_numbers: bool) -> Result<Arc<Self>, Stop> {
+        if self.depth == DEPTH {
+            return Err(Stop::fault(
+                Code::Schema,
+                "this expression depends on its own result",
+                "take out the name that leads back to it",
+            ));
+        }
+        self.spend(STEPS_TO_START)?;
+        let (pricer, steps) = (Arc::clone(&self.pricer), Arc::clone(&self.steps));
+        Ok(Arc::new(Self {
+            pricer,
+            needs_numbers,
+            depth: self.depth + 1,
+            steps,
+            stop: Mutex::default(),
+        }))
+    }
+
+    fn spend(&self, steps: u64) -> Result<(), Stop> {
+        let spent = self.steps.fetch_add(steps, Ordering::Relaxed);
+        if spent > limits::NESTED_STEPS { Err(too_much_work()) } else { Ok(()) }
+    }
+
+    /// Notes the first reason to stop, and gives an error for minijinja to unwind with.
+    pub fn halt(&self, stop: Stop) -> Error {
+        self.stop.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(stop);
+        ErrorKind::InvalidOperation.into()
+    }
+
+    fn take_stop(&self) -> Option<Stop> {
+        self.stop.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
 impl Expression {
     /// Compiles an expression that may use `names`, the game's knobs and the functions.
     pub fn new(source: &str, span: Span, names: &[&str], game: &Game) -> Result<Self, Stop> {
@@ -93,11 +170,9 @@ impl Expression {
                 }
                 ("knob", _) => {}
                 (name, _) => {
-                    return Err(Stop::unknown_name(
-                        name,
-                        names.iter().copied().chain(functions::NAMES),
-                    )
-                    .at(span));
+                    return Err(
+                        Stop::unknown_name(name, names.iter().copied().chain(FUNCTIONS)).at(span)
+                    );
                 }
             }
         }
@@ -207,7 +282,7 @@ fn too_much_work() -> Stop {
 }
 
 /// What can be gone through, unless that alone is too much work.
-fn listed(value: &Value) -> Result<Vec<Value>, minijinja::Error> {
+fn listed(value: &Value) -> Result<Vec<Value>, Error> {
     let most = limits::EXPRESSION_STEPS as usize;
     let items: Vec<Value> = value.try_iter()?.take(most + 1).collect();
     if items.len() > most { Err(ErrorKind::OutOfFuel.into()) } else { Ok(items) }

@@ -10,8 +10,7 @@ use cardc_model::Value;
 use crate::analysis::Prices;
 use crate::analysis::canon::{self, Canon};
 use crate::analysis::description::Described;
-use crate::analysis::expression::Scope;
-use crate::analysis::price::Pricer;
+use crate::analysis::expression::{Pricer, Scope};
 
 pub struct Profile<'a> {
     pub described: &'a Described<'a>,

@@ -9,9 +9,9 @@ use cardc_syntax::diagnostic::{Diagnostic, Span};
 use foldhash::fast::RandomState;
 use minijinja::Value as Jinja;
 
-use super::expression::{Context, Expression, Scope, Stop, number};
 use super::memo::{Input, Memo};
 use super::view::{View, names_of};
+use super::{Context, Expression, Scope, Stop, number};
 
 #[derive(Debug)]
 pub struct Pricer {

@@ -10,9 +10,9 @@ use cardc_model::{Entry, Value};
 use minijinja::Value as Jinja;
 use minijinja::value::{Enumerator, Object, Serde, ValueKind};
 
-use super::bound::{Bound, Gauge, Unit};
-use super::expression::{Scope, Stop, number};
-use super::plays;
+use super::{Scope, Stop, number};
+use crate::analysis::bound::{Bound, Gauge, Unit};
+use crate::analysis::plays;
 
 /// The names that every entry has, beside its fields and parts.
 const FACTS: [&str; 10] =

@@ -8,7 +8,7 @@ use minijinja::Value as Jinja;
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
-use super::expression::{Context, Expression, Scope, Stop, number};
+use super::{Context, Expression, Scope, Stop, number};
 
 const KEPT: u64 = 100_000;
 
