@@ -1,6 +1,6 @@
 //! What `cardc serve` answers and refuses. `browser/` tests the page itself.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -23,13 +23,23 @@ impl Server {
         Self { address: address.to_owned(), _running: running }
     }
 
-    /// The status and the body of the answer.
-    fn send(&self, head: &str) -> (u16, Vec<u8>) {
+    fn open(&self, head: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         stream.write_all(format!("{head}\r\n\r\n").as_bytes()).unwrap();
+        stream
+    }
+
+    /// The lines of the answer, as they arrive.
+    fn lines(&self, method: &str, path: &str) -> impl Iterator<Item = String> + use<> {
+        let stream = self.open(&format!("{method} {path} HTTP/1.1\r\nHost: localhost"));
+        BufReader::new(stream).lines().map(Result::unwrap)
+    }
+
+    /// The status and the body of the answer.
+    fn send(&self, head: &str) -> (u16, Vec<u8>) {
         let mut answer = Vec::new();
-        stream.read_to_end(&mut answer).unwrap();
+        self.open(head).read_to_end(&mut answer).unwrap();
         let body = answer.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4;
         (String::from_utf8_lossy(&answer[9..12]).parse().unwrap(), answer[body..].to_vec())
     }
@@ -96,6 +106,55 @@ fn connections_that_say_nothing_hold_up_no_other() {
     let start = Instant::now();
     assert_eq!(server.get("/").0, 200);
     assert!(start.elapsed() < Duration::from_secs(20), "it waited for {} others", idle.len());
+}
+
+#[test]
+fn every_answer_has_the_security_headers_and_only_a_current_drawing_is_cached() {
+    let project = Project::skirmish();
+    let server = Server::start(&project);
+    let state = server.state_when(|state| state["checking"] == false);
+    let [key, drawing] = ["key", "drawing"].map(|name| state["faces"][0][name].as_str().unwrap());
+    for (path, caching) in [
+        ("/", "no-store"),
+        ("/nothing", "no-store"),
+        (&format!("/front/{key}?drawing=old"), "no-store"),
+        (&format!("/front/{key}?drawing={drawing}"), "private, max-age=86400, immutable"),
+    ] {
+        let head = server.lines("HEAD", path).collect::<Vec<_>>().join("\n").to_lowercase();
+        for header in [
+            "content-security-policy: default-src 'self';",
+            "cross-origin-resource-policy: same-origin",
+            "x-content-type-options: nosniff",
+            &format!("cache-control: {caching}"),
+        ] {
+            assert!(head.contains(header), "{path} lacks {header}:\n{head}");
+        }
+    }
+}
+
+#[test]
+fn a_request_head_that_never_ends_is_refused_at_the_limit() {
+    let project = Project::skirmish();
+    let server = Server::start(&project);
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
+    let mut head = b"GET / HTTP/1.1\r\nHost: localhost\r\nCookie: ".to_vec();
+    head.resize(64 << 10, b'a');
+    stream.write_all(&head).unwrap();
+    let status = BufReader::new(stream).lines().next().unwrap().unwrap();
+    assert!(status.starts_with("HTTP/1.1 431"), "{status}");
+}
+
+#[test]
+fn each_open_page_hears_of_each_save() {
+    let project = Project::skirmish();
+    let server = Server::start(&project);
+    server.state_when(|state| state["checking"] == false);
+    let events = |_| server.lines("GET", "/events").take(30).filter(|it| it.starts_with("data: "));
+    let mut pages: Vec<_> = (0..8).map(events).collect();
+    assert!(pages.iter_mut().all(|events| events.next().is_some()));
+    project.edit("cards.toml", "Deal 6 damage.", "Deal 7 damage.");
+    assert!(pages.iter_mut().all(|events| events.next().is_some()));
 }
 
 #[test]

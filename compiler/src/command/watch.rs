@@ -1,18 +1,18 @@
 //! Waits until a file that a game is made from has changed.
 //!
-//! A change is a difference between two surveys of the files. The system's events only say when
+//! A change is a difference between two listings of the files. Debounced file events only say when
 //! to look, so it does not matter how an editor saves, or that a network drive sends none.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::thread;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
 use cardc_syntax::diagnostic::wording;
 use cardc_syntax::source::{self, MANIFEST};
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
 use super::disk::Disk;
 use super::{Failure, output, terminal};
@@ -21,25 +21,23 @@ use super::{Failure, output, terminal};
 const ENDINGS: [&str; 11] =
     ["toml", "png", "jpg", "jpeg", "webp", "svg", "j2", "jinja", "ttf", "otf", "ttc"];
 
-/// A save may take several steps, and is over once the files have been still for this long.
-const STILL: Duration = Duration::from_millis(30);
-/// How often to wait for that, so that a file that never rests cannot hold the others back.
-const PATIENCE: usize = 40;
+/// A save may take several steps, which are this close together at most.
+const DEBOUNCE: Duration = Duration::from_millis(50);
 /// How often to look when no event comes.
 const POLL: Duration = Duration::from_secs(1);
 
 /// Each file's length and the time of its last change.
-type Survey = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+type Listing = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
 pub struct Watch {
     games: Vec<PathBuf>,
-    seen: Survey,
+    seen: Listing,
     /// `None` if the system has no watcher to give, which leaves polling.
-    watcher: Option<RecommendedWatcher>,
+    watcher: Option<Debouncer<RecommendedWatcher, RecommendedCache>>,
     watched: BTreeSet<PathBuf>,
-    hints: Receiver<()>,
-    /// Keeps `hints` open when there is no watcher.
-    _hint: SyncSender<()>,
+    events: Receiver<DebounceEventResult>,
+    /// Keeps `events` open when there is no watcher.
+    _sender: Sender<DebounceEventResult>,
 }
 
 /// Does `work` now, and again after each change to one of the games, until the process is stopped.
@@ -55,23 +53,16 @@ pub fn repeat(games: &[PathBuf], work: impl Fn() -> Result<(), Failure>) -> Resu
 impl Watch {
     /// Call it before reading the games, so that a save made meanwhile counts as a change.
     pub fn new(games: &[PathBuf]) -> Self {
-        let (hint, hints) = mpsc::sync_channel(1);
-        let sender = hint.clone();
-        // Reading must send no event, or each survey would ask for the next.
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let on_event = move |_: notify::Result<notify::Event>| {
-            // One hint that is waiting is as good as many.
-            let _ = sender.try_send(());
-        };
+        let (sender, events) = mpsc::channel();
         let mut watch = Self {
             games: games.to_vec(),
-            seen: Survey::new(),
-            watcher: RecommendedWatcher::new(on_event, config).ok(),
+            seen: Listing::new(),
+            watcher: new_debouncer(DEBOUNCE, None, sender.clone()).ok(),
             watched: BTreeSet::new(),
-            hints,
-            _hint: hint,
+            events,
+            _sender: sender,
         };
-        watch.seen = watch.survey();
+        watch.seen = watch.list_files();
         watch
     }
 
@@ -79,16 +70,13 @@ impl Watch {
     pub fn wait(&mut self) -> String {
         let mut pause = POLL;
         loop {
-            let _ = self.hints.recv_timeout(pause);
-            thread::sleep(STILL);
+            let _ = self.events.recv_timeout(pause);
+            // One listing answers all the events so far.
+            self.events.try_iter().for_each(drop);
             let start = Instant::now();
-            let now = self.survey();
+            let now = self.list_files();
             // Polling a very large game may take a fiftieth of a core, and no more.
             pause = POLL.max(start.elapsed() * 50);
-            if now == self.seen {
-                continue;
-            }
-            let now = self.settle(now);
             let before = std::mem::replace(&mut self.seen, now);
             let paths: BTreeSet<&PathBuf> = before.keys().chain(self.seen.keys()).collect();
             let changed = paths.into_iter().filter(|&at| before.get(at) != self.seen.get(at));
@@ -100,19 +88,7 @@ impl Watch {
         }
     }
 
-    fn settle(&mut self, mut last: Survey) -> Survey {
-        for _ in 0..PATIENCE {
-            thread::sleep(STILL);
-            let now = self.survey();
-            if now == last {
-                break;
-            }
-            last = now;
-        }
-        last
-    }
-
-    fn survey(&mut self) -> Survey {
+    fn list_files(&mut self) -> Listing {
         let (mut files, mut folders) = (BTreeSet::new(), BTreeSet::new());
         for game in &self.games {
             let listed = source::inventory(&Disk::new(game));

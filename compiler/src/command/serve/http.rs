@@ -1,145 +1,132 @@
-//! As much HTTP as one browser on this machine needs: `GET` and `HEAD`, one request a connection.
+//! The preview's HTTP server: which requests it admits, and the headers of its responses.
 //!
-//! Each connection has a thread of its own. A browser holds some open without using them, and a
-//! stream of events never ends, so a pool of threads would leave requests waiting behind those.
+//! It uses hyper because a browser opens connections in bursts and leaves some unused, and a stream
+//! of events never ends. A server with a pool of threads leaves requests waiting behind those.
 
-use std::borrow::Cow;
-use std::io::{self, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use http_body_util::{Channel, Either, Full};
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::TcpListener;
+use tokio::runtime::{self, Handle};
+use tokio::task::spawn_blocking;
+
 const HEAD_BYTES: usize = 64 << 10;
-const TIMEOUT: Duration = Duration::from_secs(30);
+const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Content reaches the page as text. Should it ever not, the browser still runs none of it, and
 /// no other site may embed what is served.
-const GUARDS: &str = "Content-Security-Policy: default-src 'self'; img-src 'self' data:; \
-    font-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'\r\n\
-    Cross-Origin-Resource-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\n";
+const SECURITY_HEADERS: [(&str, &str); 3] = [
+    (
+        "content-security-policy",
+        "default-src 'self'; img-src 'self' data:; font-src 'self' data:; \
+         style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+];
 
-pub struct Request {
-    pub path: String,
-    query: String,
+pub type Request = hyper::Request<Incoming>;
+pub type Response = hyper::Response<Body>;
+type Body = Either<Full<Bytes>, Channel<Bytes>>;
+
+/// Answers requests in the background until the process is stopped. `answer` may block: each call
+/// has its own thread, so that drawing one face holds up no other request.
+pub fn start(
+    listener: std::net::TcpListener,
+    answer: impl Fn(&Request) -> Response + Send + Sync + 'static,
+) -> io::Result<()> {
+    let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+    listener.set_nonblocking(true)?;
+    let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
+    thread::Builder::new().spawn(move || runtime.block_on(serve(listener, Arc::new(answer))))?;
+    Ok(())
 }
 
-pub struct Response<'a> {
-    status: &'static str,
-    media_type: &'static str,
-    is_immutable: bool,
-    body: Body<'a>,
-}
-
-enum Body<'a> {
-    Whole(Cow<'static, [u8]>),
-    /// Sent piece by piece, until the browser goes away.
-    Stream(Box<dyn Iterator<Item = String> + 'a>),
-}
-
-type Answer<'a, 'b> = &'b (dyn Fn(&Request) -> Response<'a> + Sync);
-
-impl Request {
-    pub fn parameter(&self, name: &str) -> Option<&str> {
-        self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
-    }
-}
-
-impl<'a> Response<'a> {
-    pub fn ok(media_type: &'static str, body: impl Into<Cow<'static, [u8]>>) -> Self {
-        Self { status: "200 OK", media_type, is_immutable: false, body: Body::Whole(body.into()) }
-    }
-
-    pub fn events(events: impl Iterator<Item = String> + 'a) -> Self {
-        Self { body: Body::Stream(Box::new(events)), ..Self::ok("text/event-stream", Vec::new()) }
-    }
-
-    pub fn refusal(status: &'static str, why: &str) -> Self {
-        Self { status, ..Self::ok("text/plain; charset=utf-8", why.as_bytes().to_vec()) }
-    }
-
-    /// Lets the browser keep it, if its address will never stand for anything else.
-    pub fn immutable(self, is_immutable: bool) -> Self {
-        Self { is_immutable, ..self }
-    }
-
-    fn send(self, stream: &mut TcpStream, has_body: bool) -> io::Result<()> {
-        let Self { status, media_type, is_immutable, body } = self;
-        let caching = if is_immutable { "private, max-age=86400, immutable" } else { "no-store" };
-        let length = match &body {
-            Body::Whole(bytes) => format!("Content-Length: {}\r\n", bytes.len()),
-            Body::Stream(_) => String::new(),
-        };
-        let head = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nCache-Control: {caching}\r\n\
-             {length}{GUARDS}Allow: GET, HEAD\r\nConnection: close\r\n\r\n"
-        );
-        stream.write_all(head.as_bytes())?;
-        match body {
-            _ if !has_body => Ok(()),
-            Body::Whole(bytes) => stream.write_all(&bytes),
-            Body::Stream(mut pieces) => {
-                pieces.try_for_each(|piece| stream.write_all(piece.as_bytes()))
-            }
-        }
-    }
-}
-
-/// Answers requests until the process is stopped.
-pub fn serve(listener: &TcpListener, answer: Answer<'_, '_>) {
-    thread::scope(|scope| {
-        for stream in listener.incoming() {
-            // A connection that fails concerns only the browser that made it.
-            let started = stream.and_then(|stream| {
-                thread::Builder::new().spawn_scoped(scope, move || converse(stream, answer))
-            });
-            if started.is_err() {
-                // The system is out of files or threads, until other connections end.
-                thread::sleep(Duration::from_millis(100));
-            }
-        }
+async fn serve(listener: TcpListener, answer: Arc<dyn Fn(&Request) -> Response + Send + Sync>) {
+    let service = service_fn(move |request: Request| {
+        let answer = Arc::clone(&answer);
+        spawn_blocking(move || refusal_of(&request).unwrap_or_else(|| answer(&request)))
     });
-}
-
-fn converse(mut stream: TcpStream, answer: Answer<'_, '_>) -> io::Result<()> {
-    stream.set_nodelay(true)?;
-    stream.set_read_timeout(Some(TIMEOUT))?;
-    stream.set_write_timeout(Some(TIMEOUT))?;
-    let (mut head, mut piece) = (Vec::new(), [0; 4096]);
+    let mut http = http1::Builder::new();
+    http.keep_alive(false).max_buf_size(HEAD_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT);
     loop {
-        match stream.read(&mut piece)? {
-            0 => return Ok(()),
-            length => head.extend(&piece[..length]),
-        }
-        let mut headers = [httparse::EMPTY_HEADER; 100];
-        let mut request = httparse::Request::new(&mut headers);
-        let response = match request.parse(&head) {
-            Ok(httparse::Status::Complete(_)) => admit(&request, answer),
-            Ok(httparse::Status::Partial) if head.len() < HEAD_BYTES => continue,
-            Ok(httparse::Status::Partial) | Err(_) => {
-                Response::refusal("400 Bad Request", "this is not a request that cardc can read")
+        match listener.accept().await {
+            Ok((stream, _)) => {
+                // If this fails, events only arrive a little later.
+                let _ = stream.set_nodelay(true);
+                // A connection that fails concerns only the browser that made it.
+                tokio::spawn(http.serve_connection(TokioIo::new(stream), service.clone()));
             }
-        };
-        return response.send(&mut stream, request.method != Some("HEAD"));
+            // The system is out of files, until other connections end.
+            Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+        }
     }
 }
 
-fn admit<'a>(request: &httparse::Request<'_, '_>, answer: Answer<'a, '_>) -> Response<'a> {
-    let mut hosts = request.headers.iter().filter(|line| line.name.eq_ignore_ascii_case("host"));
-    if !matches!((hosts.next(), hosts.next()), (Some(host), None) if is_loopback(host.value)) {
-        return Response::refusal("403 Forbidden", "cardc answers only to 127.0.0.1 and localhost");
+pub fn parameter<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
+    request.uri().query()?.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+}
+
+pub fn ok(media_type: &'static str, body: impl Into<Bytes>) -> Response {
+    response(media_type, Either::Left(Full::new(body.into())))
+}
+
+pub fn refusal(status: StatusCode, why: &str) -> Response {
+    let mut response = ok("text/plain; charset=utf-8", why.to_owned());
+    *response.status_mut() = status;
+    response
+}
+
+/// Server-sent events, until the browser goes away. The iterator may block between them.
+pub fn events(mut events: impl Iterator<Item = String> + Send + 'static) -> Response {
+    let (mut sender, body) = Channel::new(1);
+    spawn_blocking(move || {
+        events.try_for_each(|event| Handle::current().block_on(sender.send_data(event.into())))
+    });
+    response("text/event-stream", Either::Right(body))
+}
+
+/// Lets the browser keep a response whose address will never stand for anything else.
+pub fn immutable(mut response: Response) -> Response {
+    let for_a_day = HeaderValue::from_static("private, max-age=86400, immutable");
+    response.headers_mut().insert(header::CACHE_CONTROL, for_a_day);
+    response
+}
+
+fn response(media_type: &'static str, body: Body) -> Response {
+    let mut response = Response::new(body);
+    let own = [("content-type", media_type), ("cache-control", "no-store"), ("allow", "GET, HEAD")];
+    for (name, value) in own.into_iter().chain(SECURITY_HEADERS) {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
-    if !matches!(request.method, Some("GET" | "HEAD")) {
-        return Response::refusal("405 Method Not Allowed", "the preview can only be read");
+    response
+}
+
+fn refusal_of(request: &Request) -> Option<Response> {
+    let mut hosts = request.headers().get_all(header::HOST).iter();
+    if !matches!((hosts.next(), hosts.next()), (Some(host), None) if is_loopback(host)) {
+        Some(refusal(StatusCode::FORBIDDEN, "cardc answers only to 127.0.0.1 and localhost"))
+    } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
+        Some(refusal(StatusCode::METHOD_NOT_ALLOWED, "the preview can only be read"))
+    } else {
+        None
     }
-    let target = request.path.unwrap_or_default();
-    let (path, query) = target.split_once('?').unwrap_or((target, ""));
-    answer(&Request { path: path.to_owned(), query: query.to_owned() })
 }
 
 /// A site that points its own name at 127.0.0.1 still sends that name. The port may be any, so
 /// that one forwarded by SSH or an editor works.
-fn is_loopback(host: &[u8]) -> bool {
-    let host = String::from_utf8_lossy(host).to_ascii_lowercase();
+fn is_loopback(host: &HeaderValue) -> bool {
+    let host = host.to_str().unwrap_or_default().to_ascii_lowercase();
     let with_port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
     matches!(with_port.map_or(&*host, |(name, _)| name), "127.0.0.1" | "localhost" | "[::1]")
 }

@@ -1,7 +1,7 @@
 //! `cardc serve`: a page on loopback that shows every face, and follows each save.
 //!
 //! This thread compiles the game after each change and puts the result on the `board`. Each
-//! connection has a thread that reads it from there: `http` speaks the protocol, `site` knows the
+//! request has a thread that reads it from there: `http` admits requests, `site` knows the
 //! addresses, and `page` words what the script in `templates/preview` is told.
 
 mod board;
@@ -49,12 +49,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     terminal::print(&format!("serving {} at http://{address}/", folder.display()))?;
     terminal::note("watching for changes; Ctrl-C stops");
 
-    let (files, board) = (Disk::new(&folder), Board::default());
-    let site = Site::new(&folder, &files, &board);
-    thread::scope(|scope| {
-        scope.spawn(|| http::serve(&listener, &|request| site.answer(request)));
-        follow(&folder, &board, &workers);
-    });
+    let board = Arc::new(Board::default());
+    let site = Site::new(&folder, Disk::new(&folder), Arc::clone(&board));
+    http::start(listener, move |request| site.answer(request)).map_err(Failure::trouble)?;
+    follow(&folder, &board, &workers);
     Ok(())
 }
 
