@@ -9,29 +9,29 @@ use std::fs;
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
+use crate::packed_games::{PackedGames, succeed};
 use crate::project::{Project, repository};
-use crate::shelf::{Shelf, succeed};
 
 /// Every game's pack, and its bindings in `bindings/`. One game has no entries at all.
-fn shelf(language: &str) -> Shelf {
-    let (mut shelf, bare) = (Shelf::new(), Project::new(""));
-    shelf.add(bare.path(""));
+fn with_bindings(language: &str) -> PackedGames {
+    let (mut packed, bare) = (PackedGames::new(), Project::new(""));
+    packed.add(bare.path(""));
     let command = format!("bindings --out . --lang {language}");
-    for game in &shelf.games {
-        succeed(shelf.project.command(&command).arg(&game.source));
+    for game in &packed.games {
+        succeed(packed.project.command(&command).arg(&game.source));
     }
-    shelf
+    packed
 }
 
 /// Copies a program that uses the bindings, as an engine would, next to them.
-fn add_engine(shelf: &Shelf, file: &str) {
+fn add_engine(packed: &PackedGames, file: &str) {
     let engine = fs::read(repository("tests/fixtures/engines").join(file)).unwrap();
-    shelf.project.write(&format!("bindings/{file}"), engine);
+    packed.project.write(&format!("bindings/{file}"), engine);
 }
 
 /// Writes packs that the first game's loader must refuse, and returns each file with its fault.
-fn bad_packs(shelf: &Shelf) -> Vec<(String, &'static str)> {
-    let pack = shelf.project.bytes(&shelf.games[0].pack);
+fn bad_packs(packed: &PackedGames) -> Vec<(String, &'static str)> {
+    let pack = packed.project.bytes(&packed.games[0].pack);
     let sealed = |payload: &[u8]| {
         let length = (payload.len() as u32).to_le_bytes();
         [&pack[..8], &length, &Sha256::digest(payload)[..], payload].concat()
@@ -49,12 +49,15 @@ fn bad_packs(shelf: &Shelf) -> Vec<(String, &'static str)> {
         (sealed(b"\xdf\xff\xff\xff\xff"), "malformed"),
         (sealed(b"\xdb\xff\xff\xff\xff"), "malformed"),
         (sealed(&[0x91; 100_000]), "malformed"),
-        (cardc_pack::encode(&json!({ "game": shelf.games[0].twin["game"] })).unwrap(), "malformed"),
-        (shelf.project.bytes(&shelf.games[1].pack), "other-game"),
+        (
+            cardc_pack::encode(&json!({ "game": packed.games[0].twin["game"] })).unwrap(),
+            "malformed",
+        ),
+        (packed.project.bytes(&packed.games[1].pack), "other-game"),
     ];
     let numbered = cut.into_iter().chain(others).enumerate();
     let written = numbered.map(|(at, (bytes, fault))| {
-        shelf.project.write(&format!("bad/{at}.cpak"), bytes);
+        packed.project.write(&format!("bad/{at}.cpak"), bytes);
         (format!("bad/{at}.cpak"), fault)
     });
     written.collect()

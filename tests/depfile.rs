@@ -4,8 +4,8 @@ use std::fs;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
+use crate::packed_games::succeed;
 use crate::project::Project;
-use crate::shelf::succeed;
 
 const ART: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"/>"#;
 

@@ -4,8 +4,8 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
+use crate::packed_games::{AWKWARD, PackedGames, succeed};
 use crate::project::Project;
-use crate::shelf::{AWKWARD, Shelf, succeed};
 
 type Edit<'a> = (&'a str, &'a str, &'a str);
 
@@ -72,7 +72,7 @@ fn patch_notes_are_in_the_games_terms() {
 
 #[test]
 fn every_game_is_the_same_as_its_pack_and_its_twin() {
-    let Shelf { project, games } = Shelf::new();
+    let PackedGames { project, games } = PackedGames::new();
     for game in games {
         let printed = succeed(project.command("diff --check").arg(&game.pack).arg(&game.source));
         assert!(printed.ends_with("No changes.\n"), "{printed}");

@@ -2,9 +2,9 @@
 //! They share one binary, because each binary takes long to link.
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
+mod packed_games;
 mod project;
 mod random;
-mod shelf;
 mod swatch;
 
 mod bindings;

@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use cardc_pack::Pack;
 use serde_json::{Value as Json, json};
 
+use crate::packed_games::{self, AWKWARD, PackedGames, assert_same};
 use crate::project::{Project, repository};
-use crate::shelf::{self, AWKWARD, Shelf, assert_same};
 
 const SCHEMA: &str = "schema/pack.schema.json";
 
@@ -43,7 +43,7 @@ fn the_schema_is_not_stale() {
 #[test]
 fn the_crate_the_schema_and_dump_agree_with_every_twin() {
     let schema = schema();
-    let Shelf { project, games } = Shelf::new();
+    let PackedGames { project, games } = PackedGames::new();
     for mut game in games {
         let pack = Pack::from_bytes(&project.bytes(&game.pack)).unwrap();
         assert_same(&json!(pack), &game.twin, &game.stem);
@@ -57,7 +57,7 @@ fn the_crate_the_schema_and_dump_agree_with_every_twin() {
 
 #[test]
 fn folder_threads_and_line_endings_change_no_byte() {
-    for source in shelf::sources() {
+    for source in packed_games::sources() {
         let build = |line_ending: &str, threads: &str| {
             let project = Project::copy_of(source.to_str().unwrap());
             let is_text = |file: &String| file.ends_with(".toml") || file.ends_with(".svg");
@@ -68,7 +68,7 @@ fn folder_threads_and_line_endings_change_no_byte() {
             // Bindings are made from the pack alone, so a small game is enough for them.
             let bindings = source.ends_with(AWKWARD).then_some("bindings --lang rust --out out");
             for command in bindings.into_iter().chain(["pack --out out"]) {
-                shelf::succeed(project.command(command).env("RAYON_NUM_THREADS", threads));
+                packed_games::succeed(project.command(command).env("RAYON_NUM_THREADS", threads));
             }
             let files = project.files("out");
             files.iter().map(|file| project.bytes(&format!("out/{file}"))).collect::<Vec<_>>()

@@ -11,15 +11,15 @@ use crate::project::{Outcome, Project, repository};
 
 pub const AWKWARD: &str = "tests/fixtures/awkward";
 
-pub struct Shelf {
+pub struct PackedGames {
     pub project: Project,
-    pub games: Vec<Packed>,
+    pub games: Vec<PackedGame>,
 }
 
 #[derive(Clone)]
-pub struct Packed {
+pub struct PackedGame {
     pub source: PathBuf,
-    /// The pack's file on the shelf.
+    /// The pack's file in the folder.
     pub pack: String,
     /// The name of its bindings' file, without the extension.
     pub stem: String,
@@ -35,20 +35,20 @@ pub fn sources() -> Vec<PathBuf> {
     [AWKWARD, "tests/fixtures/skirmish"].map(repository).into_iter().chain(games).collect()
 }
 
-type File = (String, Vec<u8>);
+type NamedBytes = (String, Vec<u8>);
 
 /// The games are packed once, for all the tests.
-static STOCK: LazyLock<(Vec<Packed>, Vec<File>)> = LazyLock::new(|| {
-    let mut shelf = Shelf { project: Project::empty(), games: Vec::new() };
-    sources().into_iter().for_each(|source| shelf.add(source));
-    let read = |file: String| (file.clone(), shelf.project.bytes(&file));
-    let files = shelf.project.files("").into_iter().map(read).collect();
-    (shelf.games, files)
+static ALL_PACKED: LazyLock<(Vec<PackedGame>, Vec<NamedBytes>)> = LazyLock::new(|| {
+    let mut packed = PackedGames { project: Project::empty(), games: Vec::new() };
+    sources().into_iter().for_each(|source| packed.add(source));
+    let read = |file: String| (file.clone(), packed.project.bytes(&file));
+    let files = packed.project.files("").into_iter().map(read).collect();
+    (packed.games, files)
 });
 
-impl Shelf {
+impl PackedGames {
     pub fn new() -> Self {
-        let (games, files) = &*STOCK;
+        let (games, files) = &*ALL_PACKED;
         let project = Project::empty();
         files.iter().for_each(|(file, bytes)| project.write(file, bytes));
         Self { project, games: games.clone() }
@@ -61,7 +61,7 @@ impl Shelf {
         let pack = self.project.files("").into_iter().find(is_new).unwrap();
         let id = pack.trim_end_matches(".cpak");
         let twin = serde_json::from_str(&self.project.text(&format!("{id}.json"))).unwrap();
-        self.games.push(Packed { source, stem: id.replace('-', "_"), pack, twin });
+        self.games.push(PackedGame { source, stem: id.replace('-', "_"), pack, twin });
     }
 }
 

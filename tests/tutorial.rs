@@ -4,13 +4,13 @@ mod load;
 
 use crate::project::{Outcome, Project, repository};
 
-struct Reader {
+struct TutorialRun {
     project: Project,
     /// Where `cd` has led.
     folder: String,
 }
 
-impl Reader {
+impl TutorialRun {
     fn follow(&mut self, info: &str, block: &str) {
         let (language, option) = info.split_once(' ').unwrap_or((info, ""));
         let path = |file: &str| format!("{}/{file}", self.folder);
@@ -52,7 +52,7 @@ fn text(path: &str) -> String {
 
 #[test]
 fn it_leads_to_a_printed_deck_and_a_loaded_pack() {
-    let mut reader = Reader { project: Project::empty(), folder: ".".into() };
+    let mut reader = TutorialRun { project: Project::empty(), folder: ".".into() };
     for fenced in text("docs/tutorial.md").split("```").skip(1).step_by(2) {
         let (info, block) = fenced.split_once('\n').unwrap();
         reader.follow(info, block);

@@ -5,13 +5,13 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
-use super::{add_engine, bad_packs, renamed, shelf};
-use crate::shelf::{Shelf, assert_same, succeed};
+use super::{add_engine, bad_packs, renamed, with_bindings};
+use crate::packed_games::{PackedGames, assert_same, succeed};
 
 #[test]
 #[ignore = "needs gdtoolkit 4"]
 fn they_pass_gdlint() {
-    let Shelf { project, .. } = shelf("gdscript");
+    let PackedGames { project, .. } = with_bindings("gdscript");
     let mut gdlint = Command::new("gdlint");
     succeed(gdlint.args(project.files("bindings")).current_dir(project.path("bindings")));
 }
@@ -31,8 +31,8 @@ fn for_godot_3(script: &str) -> String {
 }
 
 /// What each pack gave the game's script: what was read, or the fault.
-fn load(shelf: &Shelf, jobs: &[(&String, &String)]) -> Vec<Json> {
-    let project = &shelf.project;
+fn load(packed: &PackedGames, jobs: &[(&String, &String)]) -> Vec<Json> {
+    let project = &packed.project;
     project.write("jobs.json", json!(jobs).to_string());
     project.write("project.godot", "");
     // Godot exits with 0 on a parse error, and hangs on a runtime one.
@@ -71,20 +71,20 @@ fn with_floats(value: &Json) -> Json {
 #[test]
 #[ignore = "needs godot3-server"]
 fn godot_3_reads_the_twins_values() {
-    let shelf = shelf("gdscript");
-    add_engine(&shelf, "engine.gd");
-    for game in &shelf.games {
+    let packed = with_bindings("gdscript");
+    add_engine(&packed, "engine.gd");
+    for game in &packed.games {
         let file = format!("bindings/{}.gd", game.stem);
-        shelf.project.write(&file, for_godot_3(&shelf.project.text(&file)));
+        packed.project.write(&file, for_godot_3(&packed.project.text(&file)));
     }
-    let bad = bad_packs(&shelf);
-    let good = shelf.games.iter().map(|game| (&game.stem, &game.pack));
+    let bad = bad_packs(&packed);
+    let good = packed.games.iter().map(|game| (&game.stem, &game.pack));
     let jobs: Vec<_> =
-        good.chain(bad.iter().map(|(pack, _)| (&shelf.games[0].stem, pack))).collect();
-    let read = load(&shelf, &jobs);
-    let (read, faults) = read.split_at(shelf.games.len());
+        good.chain(bad.iter().map(|(pack, _)| (&packed.games[0].stem, pack))).collect();
+    let read = load(&packed, &jobs);
+    let (read, faults) = read.split_at(packed.games.len());
 
-    for (game, read) in shelf.games.iter().zip(read.iter().map(with_floats)) {
+    for (game, read) in packed.games.iter().zip(read.iter().map(with_floats)) {
         assert_same(&read["payload"], &game.twin, &game.stem);
         assert_eq!(read["renamed"], renamed(&game.twin));
         for (kind, entries) in game.twin["entries"].as_object().unwrap() {

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
-use super::{add_engine, bare, shelf};
-use crate::shelf::{Shelf, assert_same, succeed};
+use super::{add_engine, bare, with_bindings};
+use crate::packed_games::{PackedGames, assert_same, succeed};
 
 /// The builds of one crate, oldest first.
 fn builds(deps: &Path, name: &str) -> Vec<PathBuf> {
@@ -41,7 +41,7 @@ fn rustc() -> Command {
 #[test]
 #[ignore = "needs rustfmt"]
 fn they_are_laid_out_as_rustfmt_would() {
-    let Shelf { project, .. } = shelf("rust");
+    let PackedGames { project, .. } = with_bindings("rust");
     let mut rustfmt = Command::new("rustfmt");
     rustfmt.args(["--check", "--edition=2024"]).args(project.files("bindings"));
     succeed(rustfmt.current_dir(project.path("bindings")));
@@ -49,23 +49,23 @@ fn they_are_laid_out_as_rustfmt_would() {
 
 #[test]
 fn they_compile_without_warnings_and_read_the_twins_values() {
-    let shelf = shelf("rust");
-    add_engine(&shelf, "engine.rs");
+    let packed = with_bindings("rust");
+    add_engine(&packed, "engine.rs");
     let (mut modules, mut calls) = (String::new(), String::new());
-    for game in &shelf.games {
+    for game in &packed.games {
         let (stem, pack) = (&game.stem, &game.pack);
         modules += &format!("#[allow(dead_code)] mod game_{stem} {{ include!(\"{stem}.rs\"); }}\n");
         calls += &format!("engine::copy({pack:?}, game_{stem}::Content::from_bytes);\n");
     }
     let main = format!("mod engine;\n{modules}fn main() {{\n{calls}engine::play();\n}}");
-    shelf.project.write("bindings/main.rs", main);
-    let folder = shelf.project.path("");
+    packed.project.write("bindings/main.rs", main);
+    let folder = packed.project.path("");
     succeed(rustc().arg("bindings/main.rs").current_dir(&folder));
     succeed(Command::new(folder.join("main")).current_dir(&folder));
 
-    for game in &shelf.games {
+    for game in &packed.games {
         let copy: Json =
-            cardc_pack::decode(&shelf.project.bytes(&format!("{}.copy", game.pack))).unwrap();
+            cardc_pack::decode(&packed.project.bytes(&format!("{}.copy", game.pack))).unwrap();
         let expected = json!({ "game": game.twin["game"], "entries": game.twin["entries"] });
         assert_same(&bare(&copy), &bare(&expected), &game.stem);
     }

@@ -4,8 +4,8 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
-use super::{add_engine, bad_packs, bare, renamed, shelf};
-use crate::shelf::{Shelf, assert_same, succeed};
+use super::{add_engine, bad_packs, bare, renamed, with_bindings};
+use crate::packed_games::{PackedGames, assert_same, succeed};
 
 const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes \
     --noUnusedLocals --noUnusedParameters --erasableSyntaxOnly --target es2020 --module commonjs";
@@ -15,10 +15,10 @@ const OFFLINE: &str = "--headless --disable-gpu --disable-quic --no-first-run --
 #[test]
 #[ignore = "needs node and typescript"]
 fn they_type_check_and_read_the_twins_values() {
-    let shelf = shelf("typescript");
-    let project = &shelf.project;
-    add_engine(&shelf, "engine.ts");
-    for game in &shelf.games {
+    let packed = with_bindings("typescript");
+    let project = &packed.project;
+    add_engine(&packed, "engine.ts");
+    for game in &packed.games {
         // As a literal, the twin must have each key that the types require, and no other.
         let mut entries = game.twin["entries"].clone();
         for kind in game.twin["types"]["kinds"].as_object().unwrap().keys() {
@@ -41,7 +41,7 @@ fn they_type_check_and_read_the_twins_values() {
         node.args(["js/engine.js", stem]).args(packs).current_dir(project.path(""));
         succeed(&mut node).lines().map(|line| line.parse().unwrap()).collect()
     };
-    for game in &shelf.games {
+    for game in &packed.games {
         let read = &load(&game.stem, &[&game.pack])[0];
         assert_same(&read["payload"], &game.twin, &game.stem);
         assert_same(&bare(&read["content"]["entries"]), &bare(&game.twin["entries"]), &game.stem);
@@ -49,20 +49,20 @@ fn they_type_check_and_read_the_twins_values() {
         assert_eq!(read["renamed"], renamed(&game.twin));
     }
 
-    let (packs, faults): (Vec<_>, Vec<_>) = bad_packs(&shelf).into_iter().unzip();
-    assert_eq!(load(&shelf.games[0].stem, &packs.iter().collect::<Vec<_>>()), faults);
+    let (packs, faults): (Vec<_>, Vec<_>) = bad_packs(&packed).into_iter().unzip();
+    assert_eq!(load(&packed.games[0].stem, &packs.iter().collect::<Vec<_>>()), faults);
 
-    let mut later = shelf.games[1].twin.clone();
+    let mut later = packed.games[1].twin.clone();
     later["types"]["phrases"]["scry"] = json!({ "classes": ["effect"] });
     project.write("later.cpak", cardc_pack::encode(&later).unwrap());
-    let read = &load(&shelf.games[1].stem, &[&"later.cpak".into()])[0];
+    let read = &load(&packed.games[1].stem, &[&"later.cpak".into()])[0];
     assert_eq!(read["content"]["unknownOps"], json!(["scry"]));
 }
 
 #[test]
 #[ignore = "needs chromium and typescript"]
 fn a_browser_reads_the_twins_values() {
-    let Shelf { project, games } = shelf("typescript");
+    let PackedGames { project, games } = with_bindings("typescript");
     let mut tsc = Command::new("tsc");
     tsc.args("--noCheck --target es2020 --module commonjs --outDir ../js".split(' '));
     succeed(tsc.args(project.files("bindings")).current_dir(project.path("bindings")));

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
 
+use crate::packed_games::assert_same;
 use crate::project::Project;
-use crate::shelf::assert_same;
 
 const DECLARATIONS: &str = r#"
 [checks]

@@ -6,8 +6,8 @@ use std::fs;
 use cardc_pack::{Pack, Shape};
 use serde_json::{Value as Json, json};
 
+use crate::packed_games::succeed;
 use crate::project::{Project, repository};
-use crate::shelf::succeed;
 
 const GAME: &str = "tests/fixtures/version1/game";
 const PACK: &str = "tests/fixtures/version1/keep.cpak";

@@ -1,6 +1,6 @@
 //! Every back behind its own front, however the paper is turned.
 
-use super::measure::{Page, assert_close, colors, pages};
+use super::measure::{PdfPage, assert_close, colors, pages};
 use crate::project::{Outcome, Project};
 use crate::swatch::{self, back, card, front};
 
@@ -10,7 +10,7 @@ fn print(project: &Project, options: &str) -> Outcome {
     Outcome::of(command.env("CARDC_CONFIG_DIR", project.path(".config")))
 }
 
-fn printed(project: &Project, options: &str) -> Vec<Page> {
+fn printed(project: &Project, options: &str) -> Vec<PdfPage> {
     let outcome = print(project, options);
     assert_eq!(outcome.code, 0, "{outcome:?}");
     pages(project, if options.contains("--calibrate") { "calibration" } else { "all" })
@@ -120,7 +120,7 @@ fn the_calibration_ladders_step_half_a_millimetre_from_the_cross() {
         let pages = printed(&project, &format!("--calibrate {options}"));
         assert_eq!((pages.len(), project.files("out/swatch/print").len()), (2, 1));
         for axis in [0, 1] {
-            let from_centre = |page: &Page| -> Vec<f32> {
+            let from_centre = |page: &PdfPage| -> Vec<f32> {
                 let straight =
                     page.lines.iter().filter(|[from, to]| (from[axis] - to[axis]).abs() < 0.001);
                 straight.map(|line| line[0][axis] - centre[axis]).collect()

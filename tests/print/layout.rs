@@ -1,12 +1,12 @@
 //! Where the fronts and the marks lie on the page.
 
-use super::measure::{Page, assert_close, pages};
+use super::measure::{PdfPage, assert_close, pages};
 use crate::swatch::{self, card, front, refusal};
 
 const A4: [f32; 2] = [210.0, 297.0];
 const LETTER: [f32; 2] = [215.9, 279.4];
 
-fn cards_a_page(pages: &[Page]) -> Vec<usize> {
+fn cards_a_page(pages: &[PdfPage]) -> Vec<usize> {
     pages.iter().map(|page| page.sides.len()).collect()
 }
 
@@ -95,7 +95,7 @@ fn a_card_larger_than_the_paper_is_sent_to_the_shop() {
 }
 
 /// Whether a line along `axis`'s cut at `at` reaches the stretch from `from` to `to`.
-fn has_line(page: &Page, axis: usize, at: f32, [from, to]: [f32; 2]) -> bool {
+fn has_line(page: &PdfPage, axis: usize, at: f32, [from, to]: [f32; 2]) -> bool {
     let on_cut =
         page.lines.iter().filter(|line| line.iter().all(|end| (end[axis] - at).abs() < 0.01));
     on_cut

@@ -9,7 +9,7 @@ const MM: f32 = 25.4 / 72.0;
 
 /// A side of a swatch card.
 #[derive(Debug, Clone, Copy)]
-pub struct Side {
+pub struct PrintedSide {
     pub color: [u8; 3],
     /// The trim's left, top, width and height.
     pub trim: [f32; 4],
@@ -19,9 +19,9 @@ pub struct Side {
 }
 
 #[derive(Debug, Default)]
-pub struct Page {
+pub struct PdfPage {
     pub size: [f32; 2],
-    pub sides: Vec<Side>,
+    pub sides: Vec<PrintedSide>,
     pub lines: Vec<[[f32; 2]; 2]>,
     pub trim_box: Option<[f32; 4]>,
     pub bleed_box: Option<[f32; 4]>,
@@ -33,7 +33,7 @@ pub fn document(project: &Project, name: &str) -> Document {
     Document::load_mem(&project.bytes(&format!("out/swatch/print/{name}.pdf"))).unwrap()
 }
 
-pub fn pages(project: &Project, name: &str) -> Vec<Page> {
+pub fn pages(project: &Project, name: &str) -> Vec<PdfPage> {
     let document = document(project, name);
     document.page_iter().map(|id| page(&document, id)).collect()
 }
@@ -57,7 +57,7 @@ pub fn assert_close(found: &[f32], expected: &[f32]) {
     assert!(close && found.len() == expected.len(), "{found:?} is not {expected:?}");
 }
 
-fn page(document: &Document, id: ObjectId) -> Page {
+fn page(document: &Document, id: ObjectId) -> PdfPage {
     let dictionary = document.get_dictionary(id).unwrap();
     let area = |name: &[u8]| {
         let corners = numbers(dictionary.get(name).ok()?.as_array().unwrap());
@@ -65,7 +65,7 @@ fn page(document: &Document, id: ObjectId) -> Page {
     };
     let [_, _, width, height] = area(b"MediaBox").unwrap();
     let (trim_box, bleed_box) = (area(b"TrimBox"), area(b"BleedBox"));
-    let mut page = Page { size: [width, height], trim_box, bleed_box, ..Page::default() };
+    let mut page = PdfPage { size: [width, height], trim_box, bleed_box, ..PdfPage::default() };
 
     let mut states = vec![([MM, 0.0, 0.0, -MM, 0.0, height], [0.0; 4])];
     let mut path: Vec<[f32; 2]> = Vec::new();
@@ -95,7 +95,7 @@ fn side(
     name: &Object,
     matrix: Matrix,
     shown: [f32; 4],
-) -> Option<Side> {
+) -> Option<PrintedSide> {
     let resources = page.get_deref(b"Resources", document).unwrap().as_dict().unwrap();
     let objects = resources.get_deref(b"XObject", document).unwrap().as_dict().unwrap();
     let form = objects.get_deref(name.as_name().unwrap(), document).unwrap().as_stream().unwrap();
@@ -109,7 +109,7 @@ fn side(
     let color = std::array::from_fn(|channel| (fill[channel] * 255.0).round() as u8);
     assert!(matrix[0] * matrix[3] > 0.0, "a card is mirrored or on its side");
     let trim = [x + 3.175, y + 3.175, width - 6.35, height - 6.35];
-    Some(Side { color, trim, shown, upright: matrix[0] > 0.0 })
+    Some(PrintedSide { color, trim, shown, upright: matrix[0] > 0.0 })
 }
 
 fn numbers(objects: &[Object]) -> Vec<f32> {

@@ -17,7 +17,7 @@ pub fn entry(
     reader: &Reader<'_>,
     symbols: &Symbols,
 ) -> (Entry, Vec<Diagnostic>) {
-    let mut builder = Builder { reader, symbols, diagnostics: Vec::new() };
+    let mut builder = EntryBuilder { reader, symbols, diagnostics: Vec::new() };
     let mut entry = Entry {
         look: draft.node.get("look").and_then(Written::read).map(Box::new),
         waivers: draft.waivers,
@@ -49,13 +49,13 @@ fn unknown_meaning(entry: &Entry) -> Option<Diagnostic> {
     })
 }
 
-struct Builder<'a> {
+struct EntryBuilder<'a> {
     reader: &'a Reader<'a>,
     symbols: &'a Symbols,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Builder<'_> {
+impl EntryBuilder<'_> {
     fn entry(&mut self, kind: &Kind, id: &str, node: &Node) -> Entry {
         let fields = self.fields(&kind.fields, node);
         let parts = kind.parts.iter().filter_map(|(name, part_kind)| {

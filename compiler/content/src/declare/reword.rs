@@ -13,7 +13,7 @@ pub struct Rewording<'a> {
 }
 
 /// A value that an error is about, and the schema that it had to fit.
-struct Place<'a> {
+struct InvalidValue<'a> {
     path: Vec<String>,
     node: &'a Node,
     schema: &'a Json,
@@ -42,7 +42,7 @@ impl<'a> Rewording<'a> {
         }
     }
 
-    fn unknown_key(&mut self, place: &Place<'a>, key: &str) {
+    fn unknown_key(&mut self, place: &InvalidValue<'a>, key: &str) {
         let known = self.keys(place);
         let span = place.node.nearest(&[key]).key;
         let absent = known.iter().copied().filter(|known| place.node.get(known).is_none());
@@ -73,7 +73,7 @@ impl<'a> Rewording<'a> {
         self.report(place, span, message, help);
     }
 
-    fn missing_key(&mut self, place: &Place<'a>, key: &str) {
+    fn missing_key(&mut self, place: &InvalidValue<'a>, key: &str) {
         let known = self.keys(place);
         let mut unknown = place.node.pairs().filter(|(given, _)| !known.contains(given));
         if unknown.any(|(given, _)| wording::closest(given, [key]).is_some()) {
@@ -84,7 +84,7 @@ impl<'a> Rewording<'a> {
         self.report(place, place.node.key, message, format!("add `{key}`: {expected}"));
     }
 
-    fn bad_id(&mut self, place: &Place<'a>, id: &str) {
+    fn bad_id(&mut self, place: &InvalidValue<'a>, id: &str) {
         let words = id.to_lowercase().replace('\'', "");
         let words: Vec<_> =
             words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
@@ -92,12 +92,12 @@ impl<'a> Rewording<'a> {
             if words.is_empty() { String::new() } else { format!(": `{}`", words.join("_")) };
         let help = format!("use lower-case letters, digits and `_`{example}");
         let path = place.path.iter().cloned().chain([id.to_owned()]).collect();
-        let entry = Place { path, node: place.node.nearest(&[id]), schema: place.schema };
+        let entry = InvalidValue { path, node: place.node.nearest(&[id]), schema: place.schema };
         self.report(&entry, entry.node.key, format!("`{id}` cannot be an id"), help);
     }
 
-    fn wrong_value(&mut self, place: &Place<'a>) {
-        let Place { path, node, schema } = place;
+    fn wrong_value(&mut self, place: &InvalidValue<'a>) {
+        let InvalidValue { path, node, schema } = place;
         let expected = self.describe(schema);
         let name =
             path.iter().rev().find(|key| key.parse::<usize>().is_err()).map_or("", String::as_str);
@@ -144,7 +144,7 @@ impl<'a> Rewording<'a> {
         self.report(place, span, format!("{subject} must be {expected}, not {given}"), help);
     }
 
-    fn report(&mut self, place: &Place<'a>, span: Span, message: String, help: String) {
+    fn report(&mut self, place: &InvalidValue<'a>, span: Span, message: String, help: String) {
         let mut diagnostic = Diagnostic::new(Code::Schema, span, message).help(help);
         if let [table, id, ..] = place.path.as_slice()
             && !matches!(table.as_str(), "game" | "kind" | "checks")
@@ -186,7 +186,7 @@ impl<'a> Rewording<'a> {
         wording::list(arms.filter(|arm| !arm.is_empty()), "or")
     }
 
-    fn place(&self, pointer: &str) -> Place<'a> {
+    fn place(&self, pointer: &str) -> InvalidValue<'a> {
         let path: Vec<String> = pointer
             .split('/')
             .skip(1)
@@ -201,10 +201,10 @@ impl<'a> Rewording<'a> {
                 .resolved(inner.into_iter().find(|inner| inner.is_object()).unwrap_or(&Json::Null));
             node = node.nearest(&[key]);
         }
-        Place { path, node, schema }
+        InvalidValue { path, node, schema }
     }
 
-    fn keys(&self, place: &Place<'a>) -> Vec<&'a str> {
+    fn keys(&self, place: &InvalidValue<'a>) -> Vec<&'a str> {
         let properties = self.narrowed(place.schema, place.node)["properties"].as_object();
         properties.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
     }

@@ -11,7 +11,7 @@ use super::{Copier, Draft, Ids, gather};
 /// Keys that are about one entry alone.
 const NOT_INHERITED: [&str; 3] = ["formerly", "allow", "upgrade"];
 
-fn inheritance(parent: &Node, copier: &Copier) -> Node {
+fn inherited(parent: &Node, copier: &Copier) -> Node {
     let mut node = copier.copy(parent).unwrap_or_default();
     for key in NOT_INHERITED {
         node.remove(key);
@@ -26,9 +26,9 @@ pub fn extend(
     copier: &Copier,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let heirs = drafts.iter().filter(|(_, draft)| draft.node.get("extends").is_some());
-    let heirs: Vec<String> = heirs.map(|(id, _)| id.clone()).collect();
-    let mut family = Family {
+    let children = drafts.iter().filter(|(_, draft)| draft.node.get("extends").is_some());
+    let children: Vec<String> = children.map(|(id, _)| id.clone()).collect();
+    let mut inheritance = Inheritance {
         kind,
         drafts,
         ids,
@@ -37,12 +37,12 @@ pub fn extend(
         chain: Vec::new(),
         ancestors: BTreeMap::new(),
     };
-    for id in heirs {
-        family.settle(&id);
+    for id in children {
+        inheritance.resolve(&id);
     }
 }
 
-struct Family<'a> {
+struct Inheritance<'a> {
     kind: &'a str,
     drafts: &'a mut BTreeMap<String, Draft>,
     ids: &'a Ids,
@@ -50,13 +50,13 @@ struct Family<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     /// The entries that are waiting for their parents.
     chain: Vec<String>,
-    /// How many each settled heir has.
+    /// How many each resolved child has.
     ancestors: BTreeMap<String, usize>,
 }
 
-impl Family<'_> {
+impl Inheritance<'_> {
     /// Fills in what an entry inherits, once its parent has what it inherits itself.
-    fn settle(&mut self, id: &str) {
+    fn resolve(&mut self, id: &str) {
         let Some(extends) = self.drafts.get_mut(id).and_then(|draft| draft.node.remove("extends"))
         else {
             return;
@@ -103,7 +103,7 @@ impl Family<'_> {
             return Err(fault(Code::Schema, message, "remove `extends` from one of them"));
         }
         if self.chain.len() < limits::EXTENDS_DEPTH {
-            self.settle(id);
+            self.resolve(id);
         }
         let ancestors = 1 + self.ancestors.get(id).copied().unwrap_or_default();
         if self.chain.len().max(ancestors) >= limits::EXTENDS_DEPTH {
@@ -115,9 +115,9 @@ impl Family<'_> {
                 "extend an entry nearer the start of the chain",
             ));
         }
-        self.ancestors.extend(self.chain.last().map(|heir| (heir.clone(), ancestors)));
+        self.ancestors.extend(self.chain.last().map(|child| (child.clone(), ancestors)));
         Ok(self.drafts.get(id).map(|parent| Draft {
-            node: inheritance(&parent.node, self.copier),
+            node: inherited(&parent.node, self.copier),
             broken: parent.broken,
             ..Draft::default()
         }))
@@ -146,7 +146,7 @@ pub fn upgrade(
 
 fn upgrade_of(id: &str, base: &mut Draft, copier: &Copier) -> Option<(String, Draft)> {
     let changes = base.node.remove("upgrade").filter(|changes| changes.table().is_some())?;
-    let mut node = inheritance(&base.node, copier);
+    let mut node = inherited(&base.node, copier);
     let name =
         node.get("name").and_then(Node::text).map_or_else(|| wording::title(id), str::to_owned);
     let name = Node { key: changes.key, span: changes.key, data: Data::Text(format!("{name}+")) };

@@ -2,7 +2,7 @@
 
 use cardc_language::{EFFECT, Primitive};
 
-use super::{Passage, Unread, add_tally};
+use super::{Passage, Unread, add_occurrences};
 use crate::Game;
 
 /// The words that open a clause, its class, and whether they are a part of it.
@@ -29,7 +29,7 @@ pub fn split(game: &Game, unread: &Unread) -> Unread {
             true => clauses_of(&passage.text, &is_joined),
             false => vec![passage.clone()],
         };
-        parts.into_iter().for_each(|clause| add_tally(&mut clauses, clause, tally));
+        parts.into_iter().for_each(|clause| add_occurrences(&mut clauses, clause, tally));
     }
     clauses
 }

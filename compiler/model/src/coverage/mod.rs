@@ -36,20 +36,20 @@ struct Passage {
 pub struct Suggestion {
     /// One table, ready to paste.
     pub toml: String,
-    pub tally: Tally,
+    pub tally: Occurrences,
     /// The name of the status that it declares.
     status: Option<String>,
 }
 
 /// How often something is written, and the first place.
 #[derive(Debug, Clone)]
-pub struct Tally {
+pub struct Occurrences {
     pub count: usize,
     pub entry: String,
     pub sentence: String,
 }
 
-type Unread = IndexMap<Passage, Tally>;
+type Unread = IndexMap<Passage, Occurrences>;
 
 impl Coverage {
     pub fn of(game: &Game) -> Self {
@@ -81,17 +81,22 @@ impl std::fmt::Display for Coverage {
     }
 }
 
-fn add_tally<K: std::hash::Hash + Eq>(tallies: &mut IndexMap<K, Tally>, key: K, tally: &Tally) {
-    tallies.entry(key).or_insert_with(|| Tally { count: 0, ..tally.clone() }).count += tally.count;
+fn add_occurrences<K: std::hash::Hash + Eq>(
+    tallies: &mut IndexMap<K, Occurrences>,
+    key: K,
+    tally: &Occurrences,
+) {
+    tallies.entry(key).or_insert_with(|| Occurrences { count: 0, ..tally.clone() }).count +=
+        tally.count;
 }
 
 fn unread(game: &Game) -> Unread {
     let mut unread = Unread::new();
     visit_rules(game, &mut |entry, class, rules| {
         for text in free_text(rules) {
-            let tally = Tally { count: 1, entry: entry.key(), sentence: text.to_owned() };
+            let tally = Occurrences { count: 1, entry: entry.key(), sentence: text.to_owned() };
             let text = text.trim_end_matches(['.', '!', '。', '！']).to_owned();
-            add_tally(&mut unread, Passage { class: class.to_owned(), text }, &tally);
+            add_occurrences(&mut unread, Passage { class: class.to_owned(), text }, &tally);
         }
     });
     unread

@@ -9,15 +9,15 @@ use cardc_syntax::source::Files;
 use indexmap::IndexMap;
 
 use super::shape::identifier;
-use super::trial::Trial;
-use super::{Passage, Suggestion, Tally, Unread, add_tally};
+use super::trial::TrialBuild;
+use super::{Occurrences, Passage, Suggestion, Unread, add_occurrences};
 use crate::Game;
 
 /// How many of the commonest candidates are tried.
 const CANDIDATES: usize = 200;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Name {
+struct Candidate {
     kind: &'static str,
     id: String,
 }
@@ -25,12 +25,12 @@ struct Name {
 /// Suggests each name that makes a passage readable, and takes those passages out of `unread`.
 pub fn suggest(files: &Arc<dyn Files>, game: &Game, unread: &mut Unread) -> Vec<Suggestion> {
     let candidates = candidates(game, unread);
-    let table = |name: &Name| {
+    let table = |name: &Candidate| {
         format!("[{}.{}]\nname = {}\n", name.kind, name.id, toml::Value::from(&*candidates[name].0))
     };
     let vocabulary: String = candidates.keys().map(table).collect();
     let passages: Vec<&Passage> = unread.keys().collect();
-    let Some(trial) = Trial::run(files, &vocabulary, &passages) else { return Vec::new() };
+    let Some(trial) = TrialBuild::run(files, &vocabulary, &passages) else { return Vec::new() };
 
     let (mut useful, mut position) = (IndexMap::new(), 0..);
     unread.retain(|passage, tally| {
@@ -38,18 +38,18 @@ pub fn suggest(files: &Arc<dyn Files>, game: &Game, unread: &mut Unread) -> Vec<
         for term in reading.iter().flat_map(|rules| rules.terms()) {
             let name = match &term.form {
                 Form::Entry { kind, id } if kind == "status" => {
-                    Name { kind: "status", id: id.clone() }
+                    Candidate { kind: "status", id: id.clone() }
                 }
-                Form::Keyword { id, .. } => Name { kind: "keyword", id: id.clone() },
+                Form::Keyword { id, .. } => Candidate { kind: "keyword", id: id.clone() },
                 _ => continue,
             };
             if candidates.contains_key(&name) {
-                add_tally(&mut useful, name, tally);
+                add_occurrences(&mut useful, name, tally);
             }
         }
         reading.is_none()
     });
-    let suggestion = |(name, tally): (Name, Tally)| Suggestion {
+    let suggestion = |(name, tally): (Candidate, Occurrences)| Suggestion {
         status: (name.kind == "status").then(|| candidates[&name].0.clone()),
         toml: table(&name),
         tally,
@@ -58,14 +58,14 @@ pub fn suggest(files: &Arc<dyn Files>, game: &Game, unread: &mut Unread) -> Vec<
 }
 
 /// Each name as it is first written, and how often it is.
-fn candidates(game: &Game, unread: &Unread) -> IndexMap<Name, (String, usize)> {
+fn candidates(game: &Game, unread: &Unread) -> IndexMap<Candidate, (String, usize)> {
     let named = game.entries.iter().filter(|entry| ["status", "keyword"].contains(&&*entry.kind));
     let mut known: BTreeSet<String> = named.map(|entry| entry.id.clone()).collect();
     known.extend(super::shape::status_names(game).iter().map(|name| identifier(name)));
-    let mut counts: IndexMap<Name, (String, usize)> = IndexMap::new();
+    let mut counts: IndexMap<Candidate, (String, usize)> = IndexMap::new();
     for (passage, tally) in unread {
         for (kind, written) in names_in(passage) {
-            let name = Name { kind, id: identifier(written) };
+            let name = Candidate { kind, id: identifier(written) };
             if !name.id.is_empty() && !known.contains(&name.id) {
                 counts.entry(name).or_insert_with(|| (written.to_owned(), 0)).1 += tally.count;
             }

@@ -7,14 +7,14 @@ use cardc_language::{EFFECT, Token};
 use cardc_syntax::diagnostic::limits;
 use indexmap::IndexMap;
 
-use super::{Passage, Suggestion, Tally, Unread, add_tally};
+use super::{Occurrences, Passage, Suggestion, Unread, add_occurrences};
 use crate::Game;
 
 /// Words that add nothing to a phrase's id.
 const FILLERS: &str = "a an the of to from your you its it s and or this that is may for on in";
 const ID_WORDS: usize = 4;
 
-struct Shape {
+struct TextPattern {
     /// As a phrase's `say` has it.
     wording: String,
     /// The same for "1 card" and "2 cards", and in any case.
@@ -27,12 +27,12 @@ pub fn phrases(game: &Game, unread: &Unread, statuses: &[String]) -> Vec<Suggest
     let words =
         |name: &String| cardc_language::tokens(name).into_iter().map(|token| token.text).collect();
     let statuses: Vec<Vec<String>> = statuses.iter().map(words).collect();
-    let mut tallies: IndexMap<Passage, Tally> = IndexMap::new();
-    let mut spellings: IndexMap<Passage, Vec<Shape>> = IndexMap::new();
+    let mut tallies: IndexMap<Passage, Occurrences> = IndexMap::new();
+    let mut spellings: IndexMap<Passage, Vec<TextPattern>> = IndexMap::new();
     for (passage, tally) in unread {
         let Some(shape) = shape(&passage.text, &statuses) else { continue };
         let key = Passage { class: passage.class.clone(), text: shape.key.clone() };
-        add_tally(&mut tallies, key.clone(), tally);
+        add_occurrences(&mut tallies, key.clone(), tally);
         let shapes = spellings.entry(key).or_default();
         if shapes.iter().all(|other| other.wording.to_lowercase() != shape.wording.to_lowercase()) {
             shapes.push(shape);
@@ -42,7 +42,7 @@ pub fn phrases(game: &Game, unread: &Unread, statuses: &[String]) -> Vec<Suggest
     // A shipped phrase's id would replace that phrase, and the pack has its own uses for two more.
     let ids = game.phrases.keys().map(String::as_str).chain(["text", "keyword"]);
     let mut taken: BTreeSet<String> = ids.map(String::from).collect();
-    let phrase = |(key, tally): (Passage, Tally)| {
+    let phrase = |(key, tally): (Passage, Occurrences)| {
         let shapes = &spellings[&key];
         let base = &shapes[0].id;
         let numbered = (taken.range(format!("{base}_0")..format!("{base}_:")).count() + 2..)
@@ -74,7 +74,7 @@ pub fn identifier(words: &str) -> String {
 }
 
 /// `None` for a text with no words, or too many for any phrase to read.
-fn shape(text: &str, statuses: &[Vec<String>]) -> Option<Shape> {
+fn shape(text: &str, statuses: &[Vec<String>]) -> Option<TextPattern> {
     let tokens = cardc_language::tokens(text);
     let (mut wording, mut key, mut words) = (String::new(), Vec::new(), Vec::new());
     let (mut at, mut done) = (0, 0);
@@ -109,7 +109,7 @@ fn shape(text: &str, statuses: &[Vec<String>]) -> Option<Shape> {
     }
     words.retain(|word| !FILLERS.split(' ').any(|filler| filler == *word));
     let id = Some(identifier(&words.join(" "))).filter(|id| !id.is_empty());
-    Some(Shape { wording, key: key.join(" "), id: id.unwrap_or_else(|| "phrase".into()) })
+    Some(TextPattern { wording, key: key.join(" "), id: id.unwrap_or_else(|| "phrase".into()) })
 }
 
 /// The class of the slot that the first of `tokens` starts, and how many tokens it takes.

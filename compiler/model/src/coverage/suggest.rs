@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cardc_syntax::source::Files;
 
-use super::trial::Trial;
+use super::trial::TrialBuild;
 use super::{Coverage, Suggestion, clause, names, shape, unread};
 use crate::Game;
 
@@ -34,7 +34,7 @@ fn proven(
 ) -> Option<(Vec<Suggestion>, Coverage)> {
     for round in 0.. {
         let vocabulary: String = all.iter().take(most).map(|best| best.toml.as_str()).collect();
-        let trial = Trial::run(files, &vocabulary, &[])?;
+        let trial = TrialBuild::run(files, &vocabulary, &[])?;
         if trial.errors == 0 || most == 0 {
             all.truncate(most);
             return Some((all, Coverage::of(&trial.game)));

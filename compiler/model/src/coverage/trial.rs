@@ -16,14 +16,14 @@ const VOCABULARY: &str = "cardc-trial-vocabulary.toml";
 /// The kind, and the file, of the entries that hold passages on trial.
 const PROBE: &str = "cardc_trial";
 
-pub struct Trial {
+pub struct TrialBuild {
     pub game: Game,
     /// The lines of the added vocabulary that an error points at, counted from 1.
     pub faulty_lines: BTreeSet<usize>,
     pub errors: usize,
 }
 
-impl Trial {
+impl TrialBuild {
     pub fn run(files: &Arc<dyn Files>, vocabulary: &str, passages: &[&Passage]) -> Option<Self> {
         let texts = BTreeMap::from([
             (VOCABULARY.to_owned(), vocabulary.to_owned()),

@@ -60,11 +60,11 @@ pub struct Position {
 
 #[derive(Debug, Default)]
 pub struct Sources {
-    files: Vec<File>,
+    files: Vec<SourceFile>,
 }
 
 #[derive(Debug)]
-struct File {
+struct SourceFile {
     path: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
@@ -76,7 +76,7 @@ impl Sources {
         let text = text.into();
         let narrow = |n: usize| u32::try_from(n).unwrap_or(u32::MAX);
         let span = Span { file: narrow(self.files.len()), start: 0, end: narrow(text.len()) };
-        self.files.push(File { path: path.into(), text, line_starts: OnceLock::new() });
+        self.files.push(SourceFile { path: path.into(), text, line_starts: OnceLock::new() });
         span
     }
 
@@ -120,7 +120,7 @@ impl Sources {
         format!("{}:{}", self.path(span), self.start(span).line)
     }
 
-    fn file(&self, span: Span) -> Option<&File> {
+    fn file(&self, span: Span) -> Option<&SourceFile> {
         self.files.get(span.file as usize)
     }
 

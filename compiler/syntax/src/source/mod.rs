@@ -105,7 +105,7 @@ fn add_shipped(path: &str, sources: &mut Sources) -> Option<Span> {
 }
 
 impl Source {
-    fn add(&mut self, document: parse::Document, diagnostics: &mut Vec<Diagnostic>) {
+    fn add(&mut self, document: parse::ParsedFile, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.extend(document.diagnostics);
         if document.damaged { &mut self.damaged } else { &mut self.documents }.push(document.root);
     }

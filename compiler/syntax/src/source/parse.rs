@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Sources, Span, limits};
 /// One slip can throw the parser for the rest of a file, so later errors are mostly noise.
 const ERRORS_PER_FILE: usize = 10;
 
-pub struct Document {
+pub struct ParsedFile {
     pub root: Node,
     pub damaged: bool,
     pub diagnostics: Vec<Diagnostic>,
@@ -42,16 +42,16 @@ pub fn decode(path: &str, bytes: &[u8], sources: &mut Sources) -> (Span, Option<
 }
 
 /// Parses a file. `fault` is what was wrong with its bytes, if anything.
-pub fn document(file: Span, fault: Option<Diagnostic>, sources: &Sources) -> Document {
+pub fn document(file: Span, fault: Option<Diagnostic>, sources: &Sources) -> ParsedFile {
     let text = sources.text(file);
     let (table, errors) = DeTable::parse_recoverable(text);
-    let mut reader = Reader { file, diagnostics: Vec::new(), damaged: false };
+    let mut reader = NodeBuilder { file, diagnostics: Vec::new(), damaged: false };
     let root = Node { key: file.slice(0..0), span: file, data: reader.table(table.into_inner()) };
     let errors = fault.map_or_else(|| syntax_errors(&errors, file, text), |fault| vec![fault]);
     if errors.is_empty() {
-        Document { root, damaged: reader.damaged, diagnostics: reader.diagnostics }
+        ParsedFile { root, damaged: reader.damaged, diagnostics: reader.diagnostics }
     } else {
-        Document { root, damaged: true, diagnostics: errors }
+        ParsedFile { root, damaged: true, diagnostics: errors }
     }
 }
 
@@ -117,13 +117,13 @@ fn syntax_error(range: Range<usize>, message: &str, file: Span, text: &str) -> D
     Diagnostic::new(Code::Syntax, span, format!("this is not valid TOML: {message}")).help(help)
 }
 
-struct Reader {
+struct NodeBuilder {
     file: Span,
     diagnostics: Vec<Diagnostic>,
     damaged: bool,
 }
 
-impl Reader {
+impl NodeBuilder {
     fn table(&mut self, table: DeTable<'_>) -> Data {
         let pairs = table.into_iter().map(|(key, value)| {
             let node = Node { key: self.file.slice(key.span()), ..self.node(value) };
