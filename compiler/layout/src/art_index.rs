@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::wording;
 
-use super::assets::{Assets, file_stem, has_ending, is_below, parent};
+use super::assets::Assets;
+use super::paths::{file_stem, has_ending, is_below, parent};
 use super::picture::ENDINGS;
 
 /// Pictures by the id that their name holds.

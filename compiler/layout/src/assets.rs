@@ -5,28 +5,21 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use cardc_model::Game;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span, wording};
 use cardc_syntax::source::Files;
 
-use super::picture::Picture;
+use crate::asset_error::{AssetError, MEGABYTE};
+use crate::image_header::data_url;
+use crate::paths::{file_stem, has_ending, is_below, join, parent};
+use crate::picture::PictureInfo;
 
-pub const MEGABYTE: u64 = 1 << 20;
+const MAX_PICTURE_BYTES: u64 = 128 * MEGABYTE;
+const MAX_SVG_BYTES: u64 = 32 * MEGABYTE;
 
-/// Why a file cannot be used.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum AssetError {
-    Outside,
-    Missing,
-    /// The rest of a sentence that starts with the file's name.
-    Limit(String),
-    /// The rest of a sentence that starts with the file's name, and the cure.
-    Unusable(String, &'static str),
-    /// A fault in a file that this one refers to.
-    Within(String, Box<AssetError>),
-}
-
-type Loaded = Result<Arc<Picture>, AssetError>;
+type PictureResult = Result<Arc<PictureInfo>, AssetError>;
 
 thread_local! {
     /// The pictures that have been asked for, while [`Assets::asked_for`] listens.
@@ -39,7 +32,7 @@ pub struct Assets {
     pub folders: Vec<String>,
     /// Every file in them, sorted.
     pub paths: Vec<String>,
-    pictures: Mutex<HashMap<String, Arc<OnceLock<Loaded>>>>,
+    pictures: Mutex<HashMap<String, Arc<OnceLock<PictureResult>>>>,
 }
 
 impl Assets {
@@ -87,13 +80,45 @@ impl Assets {
     }
 
     /// What is known about the picture at `path`, which is read only once.
-    pub fn picture(&self, path: &str) -> Loaded {
+    pub fn picture(&self, path: &str) -> PictureResult {
         let path = join("", path);
         ASKED.with_borrow_mut(|asked| asked.as_mut().map(|asked| asked.insert(path.clone())));
         let mut pictures = self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
         let cell = Arc::clone(pictures.entry(path.clone()).or_default());
         drop(pictures);
-        cell.get_or_init(|| Picture::load(self, &path).map(Arc::new)).clone()
+        cell.get_or_init(|| self.load_picture(&path).map(Arc::new)).clone()
+    }
+
+    /// The picture as a `data:` URL.
+    pub fn embedded(&self, picture: &PictureInfo) -> Result<String, AssetError> {
+        match &picture.svg {
+            Some(svg) => Ok(format!("data:image/svg+xml;base64,{}", STANDARD.encode(svg))),
+            None => data_url(&self.read(&picture.path, MAX_SVG_BYTES)?),
+        }
+    }
+
+    fn load_picture(&self, path: &str) -> Result<PictureInfo, AssetError> {
+        if has_ending(path, &["svg"]) {
+            let bytes = self.read(path, MAX_SVG_BYTES)?;
+            PictureInfo::vector(path, &bytes, &|href| self.linked_pixels(parent(path), href))
+        } else {
+            PictureInfo::raster(path, &self.read(path, MAX_PICTURE_BYTES)?)
+        }
+    }
+
+    /// An SVG picture may link to pixels but not to another SVG, so that links cannot go round.
+    fn linked_pixels(&self, folder: &str, href: &str) -> Result<String, AssetError> {
+        let path = join(folder, href);
+        let embedded = self.read(&path, MAX_SVG_BYTES).and_then(|bytes| {
+            if has_ending(&path, &["svg"]) {
+                return Err(AssetError::Unusable(
+                    "is another SVG".to_owned(),
+                    "paste its shapes in",
+                ));
+            }
+            data_url(&bytes)
+        });
+        embedded.map_err(|error| AssetError::Within(path, Box::new(error)))
     }
 
     /// Does `work`, which must stay on this thread, and lists the pictures that it asks for.
@@ -117,14 +142,14 @@ impl Assets {
         &rest[..rest.partition_point(|path| path.starts_with(prefix))]
     }
 
-    /// Words a fault in the file at `path`, which the game uses as its `role`: "art", "font".
-    pub fn report(&self, fault: &AssetError, role: &str, path: &str, span: Span) -> Diagnostic {
-        let (code, what, help) = self.explain(fault, path);
+    /// Reports an error in the file at `path`, which the game uses as its `role`: "art", "font".
+    pub fn report(&self, error: &AssetError, role: &str, path: &str, span: Span) -> Diagnostic {
+        let (code, what, help) = self.explain(error, path);
         Diagnostic::new(code, span, format!("the {role} `{path}` {what}")).help(help)
     }
 
-    fn explain(&self, fault: &AssetError, path: &str) -> (Code, String, String) {
-        match fault {
+    fn explain(&self, error: &AssetError, path: &str) -> (Code, String, String) {
+        match error {
             AssetError::Outside => (
                 Code::MissingAsset,
                 "is outside the game's folders".to_owned(),
@@ -134,11 +159,11 @@ impl Assets {
                 (Code::MissingAsset, "does not exist".to_owned(), self.nearest(path))
             }
             AssetError::Limit(what) => (Code::Limit, what.clone(), "use a smaller file".to_owned()),
-            AssetError::Unusable(what, cure) => {
-                (Code::MissingAsset, what.clone(), (*cure).to_owned())
+            AssetError::Unusable(what, help) => {
+                (Code::MissingAsset, what.clone(), (*help).to_owned())
             }
-            AssetError::Within(inner, fault) => {
-                let (code, what, help) = self.explain(fault, inner);
+            AssetError::Within(inner, error) => {
+                let (code, what, help) = self.explain(error, inner);
                 (code, format!("refers to `{inner}`, which {what}"), help)
             }
         }
@@ -157,68 +182,6 @@ impl Assets {
     }
 }
 
-/// `path` as seen from `folder`, with `/` between its names and no needless `.` or `..`.
-pub fn join(folder: &str, path: &str) -> String {
-    let path = path.replace('\\', "/");
-    let whole =
-        if folder.is_empty() || is_absolute(&path) { path } else { format!("{folder}/{path}") };
-    let mut names: Vec<&str> = Vec::new();
-    for name in whole.split('/') {
-        match name {
-            "" | "." => {}
-            ".." if names.last().is_some_and(|last| *last != "..") => drop(names.pop()),
-            _ => names.push(name),
-        }
-    }
-    let root = if whole.starts_with('/') { "/" } else { "" };
-    format!("{root}{}", names.join("/"))
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// A file's name, without its folder and its ending.
-pub fn file_stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-pub fn has_ending(path: &str, endings: &[&str]) -> bool {
-    let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-    endings.iter().any(|known| known.eq_ignore_ascii_case(ending))
-}
-
-/// Whether a tidy `path` names something in `folder`, before links are followed.
-pub fn is_below(path: &str, folder: &str) -> bool {
-    let rest = match folder {
-        "" => Some(path),
-        _ => path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')),
-    };
-    rest.is_some_and(|rest| !is_absolute(rest) && rest.split('/').next() != Some(".."))
-}
-
-/// A colon marks a drive or a URL.
-fn is_absolute(path: &str) -> bool {
-    path.starts_with('/') || path.split('/').next().is_some_and(|first| first.contains(':'))
-}
-
 fn is_absence(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn paths_are_tidied_before_they_are_judged() {
-        assert_eq!(join("templates/mine", "..\\..\\art/./a.png"), "art/a.png");
-        for outside in ["../a.png", "art/../../a.png", "/a.png", "C:\\a.png", "file:///a.png"] {
-            assert!(!is_below(&join("", outside), ""), "{outside}");
-        }
-        assert!(is_below("../common/a.png", "../common"));
-        assert!(!is_below("../common-too/a.png", "../common"));
-        assert!(!is_below("../../a.png", ".."));
-    }
 }

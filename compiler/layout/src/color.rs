@@ -13,7 +13,7 @@ impl Color {
     pub const BLACK: Self = Self([0, 0, 0, 255]);
     pub const WHITE: Self = Self([255; 4]);
     /// Marks what would print wrongly.
-    pub const FAULT: Self = Self([255, 23, 68, 255]);
+    pub const ERROR_MARK: Self = Self([255, 23, 68, 255]);
 
     /// Any colour that SVG knows: `#fb2`, `rgb(255 176 32)`, `orange`.
     pub fn parse(text: &str) -> Option<Self> {
@@ -30,16 +30,16 @@ impl Color {
     }
 
     /// Black or white, whichever reads better on this colour.
-    pub fn ink(self) -> Self {
+    pub fn contrasting(self) -> Self {
         let is_light = self.contrast(Self::BLACK) > self.contrast(Self::WHITE);
         if is_light { Self::BLACK } else { Self::WHITE }
     }
 
     /// This colour, darkened or lightened just enough to read on `background`.
     pub fn readable_on(self, background: Self) -> Self {
-        let ink = background.ink();
-        let mut steps = (0..20_u8).map(|step| self.mix(ink, f32::from(step) / 20.0));
-        steps.find(|color| color.contrast(background) >= READABLE).unwrap_or(ink)
+        let extreme = background.contrasting();
+        let mut steps = (0..20_u8).map(|step| self.mix(extreme, f32::from(step) / 20.0));
+        steps.find(|color| color.contrast(background) >= READABLE).unwrap_or(extreme)
     }
 
     fn contrast(self, other: Self) -> f32 {

@@ -7,48 +7,48 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 use minijinja::OutputSpan;
 use resvg::usvg::roxmltree::Node;
 
-use super::assets::{AssetError, join, parent};
-use super::draw::Painter;
-use super::findings::Inspector;
-use super::item::Item;
-use super::job::{Goal, Job};
-use super::layer::{Layer, Rect, Vector};
-use super::split::{self, Outline, Piece, Scale};
-use super::stamp;
-use super::svg::{Drawing, Embed, Flaw};
-use super::template::Rendering;
-use super::text::Typesetter;
+use crate::asset_error::AssetError;
+use crate::draw::LayerBuilder;
+use crate::findings::Inspector;
+use crate::hash;
+use crate::input::{FaceInput, Mode};
+use crate::layer::{Layer, Rect, Vector};
+use crate::paths::{join, parent};
+use crate::split::{self, Scale, SvgPart, SvgSummary};
+use crate::svg::{Embed, SvgDocument, SvgError};
+use crate::template::{Item, Rendering};
+use crate::text::Typesetter;
 
-type Refusal = Box<Diagnostic>;
-
-/// One file's part in a face.
-pub struct Part<'a> {
-    job: &'a Job<'a>,
-    goal: Goal,
+/// Composes the output of one file: the face's template, or a component in it.
+pub struct Composer<'a> {
+    input: &'a FaceInput<'a>,
+    mode: Mode,
     rendering: &'a Rendering,
-    /// What wrote each byte of the SVG. It takes a second rendering, so only a fault asks.
+    /// What wrote each byte of the SVG. It takes a second rendering, so only a finding asks.
     origins: OnceCell<Vec<OutputSpan>>,
 }
 
-impl<'a> Part<'a> {
-    pub fn new(job: &'a Job<'a>, goal: Goal, rendering: &'a Rendering) -> Self {
-        Self { job, goal, rendering, origins: OnceCell::new() }
+impl<'a> Composer<'a> {
+    pub fn new(input: &'a FaceInput<'a>, mode: Mode, rendering: &'a Rendering) -> Self {
+        Self { input, mode, rendering, origins: OnceCell::new() }
     }
 
-    /// The layers of a face of which this is the outermost part. A check makes none.
-    pub fn compose(&self, found: &mut Vec<Diagnostic>) -> Result<Vec<Layer>, Refusal> {
-        let (faces, file) = (self.job.faces, &self.rendering.file);
-        let drawing = self.drawing()?;
-        let scale = Scale::of(&drawing, self.job.size).map_err(|flaw| self.refuse(flaw))?;
-        let outline = Outline::of(&drawing).map_err(|flaw| self.refuse(flaw))?;
-        faces.typesetters.with(|typesetter| self.inspect(&outline, scale, typesetter, found))?;
-        if matches!(self.goal, Goal::Check(_)) {
+    /// The layers of a face whose template this is. A check makes none.
+    pub fn compose(&self, found: &mut Vec<Diagnostic>) -> Result<Vec<Layer>, Box<Diagnostic>> {
+        let (resources, file) = (self.input.resources, &self.rendering.file);
+        let document = self.document()?;
+        let scale = Scale::of(&document, self.input.size).map_err(|error| self.report(error))?;
+        let summary = SvgSummary::of(&document).map_err(|error| self.report(error))?;
+        resources
+            .typesetters
+            .with(|typesetter| self.inspect(&summary, scale, typesetter, found))?;
+        if matches!(self.mode, Mode::Check(_)) {
             return Ok(Vec::new());
         }
-        let drawn =
-            faces.paint(&self.job.seed, |painter| self.draw(&drawing, None, scale, painter));
-        Ok(drawn.map_err(|fault| {
-            faces.assets.report(&fault, "template", file, faces.engine.start(file))
+        let drawn = resources
+            .layers(&self.input.seed, |builder| self.draw(&document, None, scale, builder));
+        Ok(drawn.map_err(|error| {
+            resources.assets.report(&error, "template", file, resources.engine.start(file))
         })?)
     }
 
@@ -63,38 +63,38 @@ impl<'a> Part<'a> {
                 _ => None,
             })
         }
-        search(self.rendering, path, Scale::of(&self.drawing().ok()?, self.job.size).ok()?)
+        search(self.rendering, path, Scale::of(&self.document().ok()?, self.input.size).ok()?)
     }
 
-    fn drawing(&self) -> Result<Drawing<'a>, Refusal> {
-        Drawing::parse(self.rendering.svg.trim_start()).map_err(|flaw| self.refuse(flaw))
+    fn document(&self) -> Result<SvgDocument<'a>, Box<Diagnostic>> {
+        SvgDocument::parse(self.rendering.svg.trim_start()).map_err(|error| self.report(error))
     }
 
     fn inspect(
         &self,
-        outline: &Outline,
+        summary: &SvgSummary,
         scale: Scale,
         typesetter: &mut Typesetter,
         found: &mut Vec<Diagnostic>,
-    ) -> Result<(), Refusal> {
-        self.check_links(outline)?;
-        for &(number, at) in &outline.items {
+    ) -> Result<(), Box<Diagnostic>> {
+        self.check_links(summary)?;
+        for &(number, at) in &summary.items {
             match self.rendering.items.get(number) {
                 Some(Item::Component(component, origin)) => {
-                    let inner = Part::new(self.job, self.goal, &component.rendering);
-                    let outline = match component.outline.get() {
+                    let inner = Composer::new(self.input, self.mode, &component.rendering);
+                    let summary = match component.summary.get() {
                         Some(known) => known,
                         None => {
-                            let read = Outline::of(&inner.drawing()?);
-                            let read = read.map_err(|flaw| inner.refuse(flaw))?;
-                            component.outline.get_or_init(|| read)
+                            let read = SvgSummary::of(&inner.document()?);
+                            let read = read.map_err(|error| inner.report(error))?;
+                            component.summary.get_or_init(|| read)
                         }
                     };
-                    inner.inspect(outline, scale.moved(*origin), typesetter, found)?;
+                    inner.inspect(summary, scale.moved(*origin), typesetter, found)?;
                 }
                 Some(item) => {
-                    let (job, call) = (self.job, &|| self.trace(at));
-                    Inspector { job, scale, call }.item(item, typesetter, found);
+                    let (input, call) = (self.input, &|| self.trace(at));
+                    Inspector { input, scale, call }.item(item, typesetter, found);
                 }
                 None => {}
             }
@@ -103,12 +103,12 @@ impl<'a> Part<'a> {
     }
 
     /// Refuses an `<image>` whose file cannot be used.
-    fn check_links(&self, outline: &Outline) -> Result<(), Refusal> {
-        let assets = &self.job.faces.assets;
-        for (href, at) in &outline.links {
-            if let Err(fault) = assets.picture(&self.linked(href)) {
-                let refusal = assets.report(&fault, "picture", href, self.trace(*at));
-                return Err(Box::new(refusal.label(format!("on {}", self.job.subject()))));
+    fn check_links(&self, summary: &SvgSummary) -> Result<(), Box<Diagnostic>> {
+        let assets = &self.input.resources.assets;
+        for (href, at) in &summary.links {
+            if let Err(error) = assets.picture(&self.linked(href)) {
+                let error = assets.report(&error, "picture", href, self.trace(*at));
+                return Err(Box::new(error.label(format!("on {}", self.input.subject()))));
             }
         }
         Ok(())
@@ -117,31 +117,31 @@ impl<'a> Part<'a> {
     /// Draws what has passed inspection. Its shapes show within `view`, or else on all the card.
     fn draw(
         &self,
-        drawing: &Drawing,
+        document: &SvgDocument,
         view: Option<Rect>,
         scale: Scale,
-        painter: &mut Painter,
+        builder: &mut LayerBuilder,
     ) -> Result<(), AssetError> {
-        let area = view.map_or_else(|| split::whole(self.job.size), |view| scale.rect(view));
+        let area = view.map_or_else(|| split::whole(self.input.size), |view| scale.rect(view));
         let view = view.unwrap_or_else(|| scale.view_of(area));
-        for piece in split::pieces(drawing).unwrap_or_default() {
-            match piece {
-                Piece::Shapes(shapes) => {
-                    painter.layers.push(self.shapes(drawing, &shapes, view, area)?)
+        for part in split::parts(document).unwrap_or_default() {
+            match part {
+                SvgPart::Shapes(shapes) => {
+                    builder.layers.push(self.shapes(document, &shapes, view, area)?)
                 }
-                Piece::Item(number, _) => match self.rendering.items.get(number) {
+                SvgPart::Item(number, _) => match self.rendering.items.get(number) {
                     Some(Item::Component(component, origin)) => {
-                        let inner = Part::new(self.job, self.goal, &component.rendering);
-                        if let Ok(drawing) = inner.drawing() {
+                        let inner = Composer::new(self.input, self.mode, &component.rendering);
+                        if let Ok(document) = inner.document() {
                             inner.draw(
-                                &drawing,
-                                drawing.view_box(),
+                                &document,
+                                document.view_box(),
                                 scale.moved(*origin),
-                                painter,
+                                builder,
                             )?;
                         }
                     }
-                    Some(item) => painter.item(item, scale),
+                    Some(item) => builder.item(item, scale),
                     None => {}
                 },
             }
@@ -151,24 +151,24 @@ impl<'a> Part<'a> {
 
     fn shapes(
         &self,
-        drawing: &Drawing,
+        document: &SvgDocument,
         shapes: &[Node],
         view: Rect,
         area: Rect,
     ) -> Result<Layer, AssetError> {
-        let faces = self.job.faces;
-        let picture = |href: &str| faces.assets.picture(&self.linked(href));
-        let write = |embed: Embed| split::document(drawing, shapes, (view, area), embed);
+        let resources = self.input.resources;
+        let picture = |href: &str| resources.assets.picture(&self.linked(href));
+        let write = |embed: Embed| split::document(document, shapes, (view, area), embed);
         let has_pictures = Cell::new(false);
-        let outline = write(&|href| {
+        let with_keys = write(&|href| {
             has_pictures.set(true);
-            Ok(stamp::hex(picture(href)?.key))
+            Ok(hash::hex(picture(href)?.key))
         })?;
         let (key, svg) = if has_pictures.get() {
-            let embedded = || write(&|href| picture(href)?.embedded(&faces.assets));
-            faces.shelf.document(&outline, embedded)?
+            let embedded = || write(&|href| resources.assets.embedded(&*picture(href)?));
+            resources.document_with_pictures(&with_keys, embedded)?
         } else {
-            (stamp::key(outline.as_bytes()), outline.into())
+            (hash::key(with_keys.as_bytes()), with_keys.into())
         };
         Ok(Layer::Vector(Vector { key, svg, path: Some(self.rendering.file.clone()), area }))
     }
@@ -176,22 +176,23 @@ impl<'a> Part<'a> {
     /// An `<image>` is beside its template, as editors have it, or else named as art is.
     fn linked(&self, href: &str) -> String {
         let beside = join(parent(&self.rendering.file), href);
-        match self.job.faces.assets.picture(&beside) {
+        match self.input.resources.assets.picture(&beside) {
             Err(AssetError::Missing) => join("", href),
             Ok(_) | Err(_) => beside,
         }
     }
 
-    fn refuse(&self, flaw: Flaw) -> Refusal {
-        let message = format!("the template cannot draw {}: {}", self.job.subject(), flaw.message);
-        let code = if flaw.is_limit { Code::Limit } else { Code::Template };
-        Box::new(Diagnostic::new(code, self.trace(flaw.at), message).help(flaw.cure))
+    fn report(&self, error: SvgError) -> Box<Diagnostic> {
+        let message =
+            format!("the template cannot draw {}: {}", self.input.subject(), error.message);
+        let code = if error.is_limit { Code::Limit } else { Code::Template };
+        Box::new(Diagnostic::new(code, self.trace(error.at), message).help(error.help))
     }
 
-    /// What wrote a byte of the drawing.
+    /// What wrote a byte of the document.
     fn trace(&self, at: usize) -> Span {
         let Rendering { file, svg, .. } = self.rendering;
-        let origins = self.origins.get_or_init(|| self.job.origins(self.rendering, self.goal));
-        self.job.faces.engine.trace(file, origins, at + svg.len() - svg.trim_start().len())
+        let origins = self.origins.get_or_init(|| self.input.origins(self.rendering, self.mode));
+        self.input.resources.engine.trace(file, origins, at + svg.len() - svg.trim_start().len())
     }
 }

@@ -6,19 +6,20 @@ use cardc_content::declare::Fit;
 use cardc_model::Game;
 use cardc_syntax::source::Icon;
 
-use super::assets::{AssetError, Assets};
+use super::asset_error::AssetError;
+use super::assets::Assets;
 use super::color::Color;
-use super::item::Item;
+use super::hash::key;
 use super::layer::{Art, Layer, Rect, Vector};
-use super::picture::{Framing, Picture};
+use super::picture::{Framing, PictureInfo};
 use super::split::Scale;
-use super::stamp::key;
 use super::svg;
-use super::text::{Fitted, Ink, Paragraph, Typesetter};
+use super::template::Item;
+use super::text::{Fitted, PlacedText, TextBox, Typesetter};
 
 const ICON_FRAMING: Framing = Framing { fit: Fit::Contain, focus: [0.5, 0.5], radius: 0.0 };
 
-pub struct Painter<'a> {
+pub struct LayerBuilder<'a> {
     pub game: &'a Game,
     pub assets: &'a Assets,
     pub typesetter: &'a mut Typesetter,
@@ -27,12 +28,12 @@ pub struct Painter<'a> {
     pub layers: Vec<Layer>,
 }
 
-impl Painter<'_> {
+impl LayerBuilder<'_> {
     pub fn item(&mut self, item: &Item, scale: Scale) {
         match item {
-            Item::Text(paragraph, fitted) => {
-                let fitted = fitted.get_or_init(|| self.typesetter.fit(paragraph));
-                self.text(paragraph, fitted, scale);
+            Item::Text(text_box, fitted) => {
+                let fitted = fitted.get_or_init(|| self.typesetter.fit(text_box));
+                self.text(text_box, fitted, scale);
             }
             Item::Art { path, window, framing } => {
                 let framing = Framing { radius: framing.radius * scale.factor, ..*framing };
@@ -72,7 +73,7 @@ impl Painter<'_> {
         };
         let shape = format!(
             r#"<path d="M0 0H{width}V{height}H0Z{cross}" fill="{0}" fill-opacity=".12" stroke="{0}" stroke-width="{stroke}"/>"#,
-            Color::FAULT
+            Color::ERROR_MARK
         );
         self.vector(
             svg::document(Rect { x: 0.0, y: 0.0, width, height }, &shape),
@@ -80,17 +81,18 @@ impl Painter<'_> {
         );
     }
 
-    pub fn text(&mut self, paragraph: &Paragraph, fitted: &Fitted, scale: Scale) {
+    pub fn text(&mut self, text_box: &TextBox, fitted: &Fitted, scale: Scale) {
         // Text that overflows is marked, and shrinks past its floor so that none of it is lost.
-        let whole = Paragraph {
+        let whole = TextBox {
             size: fitted.size,
             min_size: fitted.size / 4.0,
             max_lines: None,
-            ..paragraph.clone()
+            ..text_box.clone()
         };
         let overflows = !fitted.fits;
         let fitted = if overflows { self.typesetter.fit(&whole) } else { *fitted };
-        let Ink { runs, icons, outlines, gaps } = self.typesetter.ink(paragraph, &fitted, scale);
+        let PlacedText { runs, icons, outlines, gaps } =
+            self.typesetter.place(text_box, &fitted, scale);
         match self.layers.last_mut() {
             Some(Layer::Text(earlier)) => earlier.extend(runs),
             _ if runs.is_empty() => {}
@@ -104,7 +106,7 @@ impl Painter<'_> {
         icons.into_iter().for_each(|(name, area, color)| self.icon(&name, area, color));
         gaps.into_iter().for_each(|gap| self.mark(gap, true));
         if overflows {
-            let area = scale.rect(paragraph.area);
+            let area = scale.rect(text_box.area);
             self.mark(Rect { height: area.height.max(24.0), ..area }.grown(6.0), false);
         }
     }
@@ -112,7 +114,8 @@ impl Painter<'_> {
     fn icon(&mut self, name: &str, area: Rect, color: Color) {
         let picture = match self.game.icons.get(name) {
             Some(Icon::Shipped(svg)) => {
-                Picture::vector(name, svg.as_bytes(), &|_| Err(AssetError::Missing)).map(Arc::new)
+                PictureInfo::vector(name, svg.as_bytes(), &|_| Err(AssetError::Missing))
+                    .map(Arc::new)
             }
             Some(Icon::File(path)) => self.assets.picture(path),
             None => Err(AssetError::Missing),
@@ -124,7 +127,7 @@ impl Painter<'_> {
     }
 
     /// `color` is what an SVG's `currentColor` stands for.
-    fn picture(&mut self, picture: &Picture, window: Rect, framing: Framing, color: Color) {
+    fn picture(&mut self, picture: &PictureInfo, window: Rect, framing: Framing, color: Color) {
         let (crop, area) = picture.frame(window, framing);
         let Some(drawing) = &picture.svg else {
             let (key, path, radius) = (picture.key, picture.path.clone(), framing.radius);
@@ -143,20 +146,5 @@ impl Painter<'_> {
             svg::document(Rect { x, y, width, height }, &body),
             area,
         );
-    }
-}
-
-impl Rect {
-    pub(super) fn is_empty(self) -> bool {
-        self.width <= 0.0 || self.height <= 0.0
-    }
-
-    pub(super) fn grown(self, by: f32) -> Self {
-        Self {
-            x: self.x - by,
-            y: self.y - by,
-            width: self.width + 2.0 * by,
-            height: self.height + 2.0 * by,
-        }
     }
 }

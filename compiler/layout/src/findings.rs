@@ -4,16 +4,13 @@ use cardc_model::Value;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span, wording};
 use cardc_syntax::source::Icon;
 
-use super::item::Item;
-use super::job::Job;
-use super::layer::{Rect, UNITS_PER_MM};
+use super::input::FaceInput;
+use super::layer::{Rect, SAFE, UNITS_PER_MM};
 use super::look::unknown_icon;
 use super::picture::Framing;
 use super::split::Scale;
-use super::text::{Fitted, Paragraph, SLACK, Typesetter};
-
-/// How far inside the trim text stays, in card coordinates: 3 mm, as print shops ask.
-pub const SAFE: f32 = 36.0;
+use super::template::Item;
+use super::text::{Fitted, SLACK, TextBox, Typesetter};
 
 /// Art prints visibly soft below this many pixels an inch.
 const LEAST_DPI: f32 = 200.0;
@@ -22,7 +19,7 @@ const LEAST_DPI: f32 = 200.0;
 const QUOTED: usize = 32;
 
 pub struct Inspector<'a> {
-    pub job: &'a Job<'a>,
+    pub input: &'a FaceInput<'a>,
     pub scale: Scale,
     /// Finds the call that placed the item, for what is the template's doing.
     pub call: &'a dyn Fn() -> Span,
@@ -31,22 +28,22 @@ pub struct Inspector<'a> {
 impl Inspector<'_> {
     pub fn item(&self, item: &Item, typesetter: &mut Typesetter, found: &mut Vec<Diagnostic>) {
         match item {
-            Item::Text(paragraph, fitted)
-                if fitted.get().is_none() && self.has_room_to_spare(paragraph, typesetter) => {}
-            Item::Text(paragraph, fitted) => {
-                let fitted = fitted.get_or_init(|| typesetter.fit(paragraph));
+            Item::Text(text_box, fitted)
+                if fitted.get().is_none() && self.has_room_to_spare(text_box, typesetter) => {}
+            Item::Text(text_box, fitted) => {
+                let fitted = fitted.get_or_init(|| typesetter.fit(text_box));
                 if !fitted.fits {
-                    found.push(self.overflow(paragraph, fitted));
+                    found.push(self.overflow(text_box, fitted));
                 } else if fitted.lines > 0 {
                     // Capitals and descenders leave a line's top and bottom blank.
-                    let blank = fitted.size * (paragraph.leading - 1.0).max(0.0) / 2.0;
+                    let blank = fitted.size * (text_box.leading - 1.0).max(0.0) / 2.0;
                     let Rect { y, height, .. } = fitted.bounds;
-                    let inked =
+                    let covered =
                         Rect { y: y + blank, height: height - 2.0 * blank, ..fitted.bounds };
-                    found.extend(self.unsafe_place(inked, || quote(paragraph)));
+                    found.extend(self.unsafe_place(covered, || quote(text_box)));
                 }
-                found.extend(fitted.missing.map(|letter| self.missing_glyph(paragraph, letter)));
-                let icons = paragraph.rich.0.iter().filter(|piece| piece.icon);
+                found.extend(fitted.missing.map(|letter| self.missing_glyph(text_box, letter)));
+                let icons = text_box.rich.0.iter().filter(|piece| piece.icon);
                 found.extend(icons.filter_map(|piece| self.icon(&piece.text)));
             }
             Item::Art { path, window, framing } => found.extend(self.art(path, *window, *framing)),
@@ -58,32 +55,32 @@ impl Inspector<'_> {
         }
     }
 
-    fn has_room_to_spare(&self, paragraph: &Paragraph, typesetter: &mut Typesetter) -> bool {
-        let area = paragraph.area;
+    fn has_room_to_spare(&self, text_box: &TextBox, typesetter: &mut Typesetter) -> bool {
+        let area = text_box.area;
         let overhang = area.width.max(area.height) * (SLACK * SLACK - 1.0);
-        self.margin(area.grown(overhang)) >= SAFE && typesetter.surely_fits(paragraph)
+        self.margin(area.grown(overhang)) >= SAFE && typesetter.surely_fits(text_box)
     }
 
     /// How far inside the trim an area is.
     fn margin(&self, area: Rect) -> f32 {
         let Rect { x, y, width, height } = self.scale.rect(area);
-        x.min(y).min(self.job.size.0 - x - width).min(self.job.size.1 - y - height)
+        x.min(y).min(self.input.size.0 - x - width).min(self.input.size.1 - y - height)
     }
 
-    fn overflow(&self, paragraph: &Paragraph, fitted: &Fitted) -> Diagnostic {
-        let whole = paragraph.rich.to_string();
+    fn overflow(&self, text_box: &TextBox, fitted: &Fitted) -> Diagnostic {
+        let whole = text_box.rich.to_string();
         let field = self.longest_field(|text| whole.contains(text.trim()));
         let what = match field {
-            Some(("name", _)) if whole.len() < 2 * self.job.entry.name().len() => {
+            Some(("name", _)) if whole.len() < 2 * self.input.entry.name().len() => {
                 "the name".to_owned()
             }
             Some(_) => "the text".to_owned(),
-            None => quote(paragraph),
+            None => quote(text_box),
         };
-        let message = format!("{what} does not fit on {}", self.job.subject());
-        let line = fitted.size * paragraph.leading;
-        let room = ((paragraph.area.height / line + 0.01) as usize)
-            .min(paragraph.max_lines.unwrap_or(usize::MAX));
+        let message = format!("{what} does not fit on {}", self.input.subject());
+        let line = fitted.size * text_box.leading;
+        let room = ((text_box.area.height / line + 0.01) as usize)
+            .min(text_box.max_lines.unwrap_or(usize::MAX));
         let points = wording::number(
             f64::from((fitted.size * self.scale.factor * 7.2 / 3.0).round()) / 10.0,
         );
@@ -93,7 +90,7 @@ impl Inspector<'_> {
             }
             _ => format!("too large even at {points} pt"),
         };
-        let help = match paragraph.max_lines {
+        let help = match text_box.max_lines {
             Some(most) if most > 2 && fitted.lines > most => {
                 "shorten it, or allow more lines: `max_lines` in the look"
             }
@@ -101,18 +98,18 @@ impl Inspector<'_> {
                 "shorten it, or give it more room: a larger `size` in the look, or `show = false` on other fields"
             }
         };
-        let span = field.map_or(self.job.entry.span, |(_, span)| span);
+        let span = field.map_or(self.input.entry.span, |(_, span)| span);
         Diagnostic::new(Code::TextOverflow, span, message).label(label).help(help)
     }
 
-    fn missing_glyph(&self, paragraph: &Paragraph, letter: char) -> Diagnostic {
+    fn missing_glyph(&self, text_box: &TextBox, letter: char) -> Diagnostic {
         let field = self
             .longest_field(|text| text.contains(letter) || text.to_uppercase().contains(letter));
-        let font = &*paragraph.typeface.font;
+        let font = &*text_box.typeface.font;
         let others = self
-            .job
-            .faces
-            .supplies
+            .input
+            .resources
+            .shared
             .fonts
             .families
             .iter()
@@ -120,11 +117,11 @@ impl Inspector<'_> {
         let code = u32::from(letter);
         let message = format!(
             "the font {font} has no `{letter}` (U+{code:04X}), which {} prints",
-            self.job.subject()
+            self.input.subject()
         );
         Diagnostic::new(
             Code::MissingGlyph,
-            field.map_or(self.job.entry.span, |(_, span)| span),
+            field.map_or(self.input.entry.span, |(_, span)| span),
             message,
         )
         .label(format!("nor has {}", wording::list(others, "or")))
@@ -132,18 +129,18 @@ impl Inspector<'_> {
     }
 
     fn art(&self, path: &str, window: Rect, framing: Framing) -> Option<Diagnostic> {
-        let entry = self.job.entry;
-        let is_entrys = self.job.faces.art.find(entry) == Some(path);
+        let entry = self.input.entry;
+        let is_entrys = self.input.resources.art.find(entry) == Some(path);
         let span = || if is_entrys { entry.span_of("art") } else { (self.call)() };
-        let picture = match self.job.faces.assets.picture(path) {
+        let picture = match self.input.resources.assets.picture(path) {
             Ok(picture) => picture,
-            Err(fault) => {
+            Err(error) => {
                 return Some(
-                    self.job
-                        .faces
+                    self.input
+                        .resources
                         .assets
-                        .report(&fault, "art", path, span())
-                        .label(format!("on {}", self.job.subject())),
+                        .report(&error, "art", path, span())
+                        .label(format!("on {}", self.input.subject())),
                 );
             }
         };
@@ -152,7 +149,7 @@ impl Inspector<'_> {
         (picture.svg.is_none() && dpi.round() < LEAST_DPI).then(|| {
             let [width, height] =
                 [picture.width, picture.height].map(|side| (side * 300.0 / dpi).round());
-            let message = format!("`{path}` prints at {dpi:.0} dpi on {}", self.job.subject());
+            let message = format!("`{path}` prints at {dpi:.0} dpi on {}", self.input.subject());
             Diagnostic::new(Code::LowResolution, span(), message)
                 .label(format!("{} x {} pixels", picture.width, picture.height))
                 .help(format!(
@@ -162,17 +159,17 @@ impl Inspector<'_> {
     }
 
     fn icon(&self, name: &str) -> Option<Diagnostic> {
-        let fault = match self.job.faces.game.icons.get(name) {
+        let error = match self.input.resources.game.icons.get(name) {
             Some(Icon::Shipped(_)) => return None,
-            Some(Icon::File(path)) => self.job.faces.assets.report(
-                &self.job.faces.assets.picture(path).err()?,
+            Some(Icon::File(path)) => self.input.resources.assets.report(
+                &self.input.resources.assets.picture(path).err()?,
                 "icon",
                 path,
                 (self.call)(),
             ),
-            None => unknown_icon(&self.job.faces.game, name, (self.call)()),
+            None => unknown_icon(&self.input.resources.game, name, (self.call)()),
         };
-        Some(fault.label(format!("on {}", self.job.subject())))
+        Some(error.label(format!("on {}", self.input.subject())))
     }
 
     fn unsafe_place(&self, area: Rect, what: impl Fn() -> String) -> Option<Diagnostic> {
@@ -182,7 +179,7 @@ impl Inspector<'_> {
                 inside if inside >= 0.0 => format!("is {inside:.1} mm from"),
                 _ => "reaches past".to_owned(),
             };
-            let message = format!("{} {place} the edge of {}", what(), self.job.subject());
+            let message = format!("{} {place} the edge of {}", what(), self.input.subject());
             Diagnostic::new(Code::SafeZone, (self.call)(), message).help(format!(
                 "a cut may drift by 3 mm: keep text and icons `card.safe` ({SAFE}) inside the edge"
             ))
@@ -192,7 +189,8 @@ impl Inspector<'_> {
     /// The name and place of the longest text of the entry or its parts that `matches`.
     fn longest_field(&self, matches: impl Fn(&str) -> bool) -> Option<(&str, Span)> {
         let mut best = None;
-        for (name, field) in self.job.entry.with_parts().into_iter().flat_map(|part| &part.fields) {
+        for (name, field) in self.input.entry.with_parts().into_iter().flat_map(|part| &part.fields)
+        {
             field.value.visit(&mut |value| {
                 let text = match value {
                     Value::Text(text) => text.plain(),
@@ -208,8 +206,8 @@ impl Inspector<'_> {
     }
 }
 
-fn quote(paragraph: &Paragraph) -> String {
-    let text = paragraph.rich.to_string().replace('\n', " ");
+fn quote(text_box: &TextBox) -> String {
+    let text = text_box.rich.to_string().replace('\n', " ");
     match text.char_indices().nth(QUOTED) {
         Some((end, _)) => format!("\"{}…\"", &text[..end]),
         None => format!("\"{text}\""),

@@ -8,15 +8,15 @@ use twox_hash::XxHash3_128;
 pub type Fingerprint = u128;
 
 pub fn of(value: impl Hash) -> Fingerprint {
-    let mut bytes = Bytes(Vec::with_capacity(256));
+    let mut bytes = Buffer(Vec::with_capacity(256));
     value.hash(&mut bytes);
     XxHash3_128::oneshot(&bytes.0)
 }
 
 /// Hashing all at once is several times as fast as hashing each small part.
-struct Bytes(Vec<u8>);
+struct Buffer(Vec<u8>);
 
-impl Hasher for Bytes {
+impl Hasher for Buffer {
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }

@@ -11,6 +11,9 @@ pub const UNITS_PER_MM: f32 = 300.0 / 25.4;
 /// How far past the trim a template paints its background, in card coordinates.
 pub const BLEED: f32 = 37.5;
 
+/// How far inside the trim text stays, in card coordinates: 3 mm, as print shops ask.
+pub const SAFE: f32 = 36.0;
+
 /// Identifies a layer's content, so that equal layers are rasterised and embedded once.
 pub type Key = [u8; 16];
 
@@ -44,6 +47,21 @@ pub struct Rect {
     pub y: f32,
     pub width: f32,
     pub height: f32,
+}
+
+impl Rect {
+    pub(crate) fn is_empty(self) -> bool {
+        self.width <= 0.0 || self.height <= 0.0
+    }
+
+    pub(crate) fn grown(self, by: f32) -> Self {
+        Self {
+            x: self.x - by,
+            y: self.y - by,
+            width: self.width + 2.0 * by,
+            height: self.height + 2.0 * by,
+        }
+    }
 }
 
 /// A whole SVG document that refers to no file, stretched over `area` and clipped to it:

@@ -1,13 +1,14 @@
 //! Lays out each entry's face from its template.
 //!
-//! [`view`] turns an entry and its [`look`] into the values that a [`template`] sees, and
-//! [`stamp`] hashes them. The template's calls put items on a canvas; [`split`] cuts its SVG
-//! around them, and [`compose`] goes through the pieces: [`findings`] says what would print
-//! wrongly, and [`draw`] makes the layers.
+//! [`values`] turns an entry and its [`look`] into what a [`template`] sees, and [`stamp`] hashes
+//! that. The template writes SVG, and its calls place text and pictures. [`split`] cuts the SVG
+//! around those items, and [`compose`] goes through the parts: [`findings`] says what would print
+//! wrongly, and [`draw`] makes the layers. [`Faces`] is the interface to all of it.
 //!
 //! This crate is internal to cardc, and its API may change in any release.
 
 mod art_index;
+mod asset_error;
 mod assets;
 mod color;
 mod compose;
@@ -16,14 +17,16 @@ mod faces;
 mod figure;
 mod findings;
 mod fingerprint;
-mod item;
-mod job;
+mod hash;
+mod image_header;
+mod input;
+mod lay_out;
 mod layer;
 mod look;
-mod memo;
+mod paths;
 mod picture;
 mod rarity;
-mod shelf;
+mod resources;
 mod split;
 mod stamp;
 mod svg;
@@ -31,11 +34,10 @@ mod template;
 #[cfg(test)]
 mod tests;
 mod text;
-mod view;
+mod values;
 
-pub use faces::{Faces, WantedArt};
+pub use faces::{Faces, Keys, LayoutCache, WantedArt};
+pub use hash::digest;
 pub use layer::{Art, BLEED, Face, Font, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector};
-pub use look::DEFAULT_TEMPLATE;
-pub use memo::{LayoutCache, digest};
-pub use template::{SHIPPED, shipped_files};
+pub use template::{DEFAULT_TEMPLATE, SHIPPED, shipped_files};
 pub use text::{Align, Fonts};

@@ -1,4 +1,4 @@
-//! Settles an entry's look from its own, its kind's and the game's, and checks what looks name.
+//! Resolves an entry's look from its own, its kind's and the game's, and checks what looks name.
 
 use std::hash::Hash;
 
@@ -13,10 +13,8 @@ use super::assets::Assets;
 use super::color::Color;
 use super::layer::UNITS_PER_MM;
 use super::picture::Framing;
-use super::template::Record;
+use super::template::{DEFAULT_TEMPLATE, Record};
 use super::text::{Fonts, TEXT_FONT, TITLE_FONT};
-
-pub const DEFAULT_TEMPLATE: &str = "dossier";
 
 /// The looks that apply to one face, nearest first.
 pub struct Looks<'a>(Vec<&'a Look>);
@@ -89,7 +87,7 @@ impl<'a> Looks<'a> {
     }
 
     /// What a template sees as `look`.
-    pub fn view(&self, accent: Option<&HexColor>, background: Option<&HexColor>) -> Value {
+    pub fn to_value(&self, accent: Option<&HexColor>, background: Option<&HexColor>) -> Value {
         let options = self.0.iter().rev().flat_map(|look| &look.options);
         let options = options.map(|(name, value)| (name, Value::from(Serde(value))));
         let title_font = self.first(|look| look.title_font.as_deref()).unwrap_or(TITLE_FONT);
@@ -109,7 +107,7 @@ impl<'a> Looks<'a> {
     }
 
     /// A back's settings: the entry's own `back` first, then each look's, then its colours.
-    pub fn settle_back(&self, entry: &Entry) -> Back {
+    pub fn resolve_back(&self, entry: &Entry) -> Back {
         let own = entry.look.iter().map(|look| look.back.clone());
         let inherited = self.0.iter().map(|look| Back {
             template: look.back.template.clone().or_else(|| look.template.clone()),
@@ -148,13 +146,13 @@ fn choice(value: &cardc_model::Value) -> Option<String> {
 }
 
 /// A look as it was written, and the kinds that it applies to.
-pub struct Declared<'a> {
+pub struct DeclaredLook<'a> {
     pub look: Written<&'a Look>,
     kinds: Vec<&'a Kind>,
 }
 
 /// Every look in the game, each once however many entries inherit it.
-pub fn declared(game: &Game) -> Vec<Declared<'_>> {
+pub fn declared(game: &Game) -> Vec<DeclaredLook<'_>> {
     let node = game.settings.node.nearest(&["look"]).clone();
     let whole = Written { value: &game.settings.look, node };
     let of_kinds = game.kinds.values().map(|kind| (&kind.look, &kind.name));
@@ -162,17 +160,25 @@ pub fn declared(game: &Game) -> Vec<Declared<'_>> {
     let of_entries =
         game.entries.iter().filter_map(|entry| Some((&**entry.look.as_ref()?, &entry.kind)));
     let nearer = of_kinds.chain(of_entries.filter(|(look, _)| seen.insert(look.node.span)));
-    let nearer = nearer.map(|(look, kind)| Declared {
+    let nearer = nearer.map(|(look, kind)| DeclaredLook {
         look: Written { value: &look.value, node: look.node.clone() },
         kinds: game.kinds.get(kind).into_iter().collect(),
     });
-    std::iter::once(Declared { look: whole, kinds: game.kinds.values().collect() })
+    std::iter::once(DeclaredLook { look: whole, kinds: game.kinds.values().collect() })
         .chain(nearer)
         .collect()
 }
 
-impl Declared<'_> {
-    /// Reports the sizes, fonts, icons, fields and values that the look names in vain.
+impl DeclaredLook<'_> {
+    /// The templates that the look names, each with where it is written.
+    pub fn templates(&self) -> impl Iterator<Item = (&str, Span)> {
+        let look = &self.look;
+        let front = look.template.as_deref().map(|name| (name, look.span_of(&["template"])));
+        let back = look.back.template.as_deref();
+        front.into_iter().chain(back.map(|name| (name, look.span_of(&["back", "template"]))))
+    }
+
+    /// Reports the sizes, fonts, icons, fields and values that the look names and the game lacks.
     pub fn check(
         &self,
         game: &Game,
@@ -214,9 +220,9 @@ impl Declared<'_> {
             }
         }
         if let Some(path) = &look.back.art
-            && let Err(fault) = assets.picture(path)
+            && let Err(error) = assets.picture(path)
         {
-            found.push(assets.report(&fault, "art", path, look.span_of(&["back", "art"])));
+            found.push(assets.report(&error, "art", path, look.span_of(&["back", "art"])));
         }
         if let Some(icon) = look.back.icon.as_ref().filter(|icon| !game.icons.contains_key(*icon)) {
             found.push(unknown_icon(game, icon, look.span_of(&["back", "icon"])));

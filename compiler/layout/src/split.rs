@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use resvg::usvg::roxmltree::Node;
 
-use super::assets::AssetError;
 use super::layer::{BLEED, Rect};
-use super::svg::{self, Drawing, Embed, Flaw};
+use super::svg::{self, Embed, SvgDocument, SvgError};
+use crate::asset_error::AssetError;
 
 /// Names the processing instruction that a call leaves in the SVG, with its item's number.
 const MARKER: &str = "cardc";
@@ -40,30 +40,30 @@ pub fn has_marker(text: &str) -> bool {
     text.split("<?").skip(1).any(|rest| rest.starts_with(MARKER))
 }
 
-/// All that a check needs of a drawing. Each thing comes with the byte at which it stands.
-pub struct Outline {
+/// All that a check needs of a document. Each thing comes with the byte at which it stands.
+pub struct SvgSummary {
     /// The numbers of the items, bottom first.
     pub items: Vec<(usize, usize)>,
     /// The files that `<image>` shows.
     pub links: Vec<(String, usize)>,
 }
 
-impl Outline {
-    pub fn of(drawing: &Drawing) -> Result<Self, Flaw> {
-        let items = pieces(drawing)?.into_iter().filter_map(|piece| match piece {
-            Piece::Item(number, at) => Some((number, at)),
-            Piece::Shapes(_) => None,
+impl SvgSummary {
+    pub fn of(document: &SvgDocument) -> Result<Self, SvgError> {
+        let items = parts(document)?.into_iter().filter_map(|part| match part {
+            SvgPart::Item(number, at) => Some((number, at)),
+            SvgPart::Shapes(_) => None,
         });
         let link = |node| Some((svg::linked_file(node)?.to_owned(), node.range().start));
         Ok(Self {
             items: items.collect(),
-            links: drawing.root().descendants().filter_map(link).collect(),
+            links: document.root().descendants().filter_map(link).collect(),
         })
     }
 }
 
 /// What a template drew, bottom first.
-pub enum Piece<'a, 'input> {
+pub enum SvgPart<'a, 'input> {
     Shapes(Vec<Node<'a, 'input>>),
     /// An item by its number, and the byte at which its marker stands.
     Item(usize, usize),
@@ -80,12 +80,12 @@ pub struct Scale {
 impl Scale {
     pub const NONE: Self = Self { factor: 1.0, x: 0.0, y: 0.0 };
 
-    pub fn of(drawing: &Drawing, (width, height): (f32, f32)) -> Result<Self, Flaw> {
-        let Some(view) = drawing.view_box() else { return Ok(Self::NONE) };
+    pub fn of(document: &SvgDocument, (width, height): (f32, f32)) -> Result<Self, SvgError> {
+        let Some(view) = document.view_box() else { return Ok(Self::NONE) };
         let (across, down) = (width / view.width, height / view.height);
         if (across / down - 1.0).abs() > SHAPE_TOLERANCE {
-            return Err(Flaw::new(
-                drawing.root().range().start,
+            return Err(SvgError::new(
+                document.root().range().start,
                 format!(
                     "its `viewBox` is {} x {}, which is not the shape of a {width:.0} x {height:.0} card",
                     view.width, view.height
@@ -125,49 +125,51 @@ pub fn whole((width, height): (f32, f32)) -> Rect {
     Rect { x: -BLEED, y: -BLEED, width: width + 2.0 * BLEED, height: height + 2.0 * BLEED }
 }
 
-pub fn pieces<'a, 'input>(drawing: &'a Drawing<'input>) -> Result<Vec<Piece<'a, 'input>>, Flaw> {
-    let mut pieces = Vec::new();
-    for node in drawing.root().children() {
+pub fn parts<'a, 'input>(
+    document: &'a SvgDocument<'input>,
+) -> Result<Vec<SvgPart<'a, 'input>>, SvgError> {
+    let mut parts = Vec::new();
+    for node in document.root().children() {
         if let Some(item) = item_of(node) {
-            pieces.push(Piece::Item(item, node.range().start));
+            parts.push(SvgPart::Item(item, node.range().start));
         } else if let Some(call) = node.descendants().find(|inner| item_of(*inner).is_some()) {
-            return Err(Flaw::new(
+            return Err(SvgError::new(
                 call.range().start,
                 format!("a call stands inside `<{}>`", node.tag_name().name()),
                 "`text`, `art`, `figure`, `icon` and `draw` stand directly in `<svg>`: close the group first",
             ));
         } else if node.is_element() && !DEFINITIONS.contains(&node.tag_name().name()) {
-            match pieces.last_mut() {
-                Some(Piece::Shapes(shapes)) => shapes.push(node),
-                Some(Piece::Item(..)) | None => pieces.push(Piece::Shapes(vec![node])),
+            match parts.last_mut() {
+                Some(SvgPart::Shapes(shapes)) => shapes.push(node),
+                Some(SvgPart::Item(..)) | None => parts.push(SvgPart::Shapes(vec![node])),
             }
         }
     }
-    Ok(pieces)
+    Ok(parts)
 }
 
 /// A document that shows `view` of `shapes` at the size of `area`. It has only the definitions
 /// that they need, so that a frame stays equal from card to card whatever else the template defines.
 pub fn document(
-    drawing: &Drawing,
+    document: &SvgDocument,
     shapes: &[Node],
     (view, area): (Rect, Rect),
     embed: Embed,
 ) -> Result<String, AssetError> {
-    let mut out = drawing.opening(view, area.width, area.height);
+    let mut out = document.opening(view, area.width, area.height);
     out.push_str("<defs>");
-    needed(drawing, shapes).into_iter().try_for_each(|node| svg::write(node, embed, &mut out))?;
+    needed(document, shapes).into_iter().try_for_each(|node| svg::write(node, embed, &mut out))?;
     out.push_str("</defs>");
     shapes.iter().try_for_each(|shape| svg::write(*shape, embed, &mut out))?;
     Ok(out + "</svg>")
 }
 
-/// The style sheets, and whatever they or `shapes` refer to elsewhere in the drawing.
+/// The style sheets, and whatever they or `shapes` refer to elsewhere in the document.
 fn needed<'a, 'input>(
-    drawing: &'a Drawing<'input>,
+    document: &'a SvgDocument<'input>,
     shapes: &[Node<'a, 'input>],
 ) -> Vec<Node<'a, 'input>> {
-    let all = || drawing.root().descendants();
+    let all = || document.root().descendants();
     let by_id: BTreeMap<&str, Node> = all().filter_map(|n| Some((n.attribute("id")?, n))).collect();
     let inside = shapes.iter().flat_map(Node::descendants);
     let mut present: BTreeSet<&str> = inside.filter_map(|node| node.attribute("id")).collect();

@@ -31,7 +31,7 @@ fn sampler(settings: &str) -> Faces {
 }
 
 fn front(faces: &Faces, key: &str) -> Face {
-    faces.front(faces.game.find(key).unwrap(), Theme::Full).0
+    faces.front(faces.resources().game.find(key).unwrap(), Theme::Full).0
 }
 
 /// A card that holds `flavor` alone, at size 40 in a box 400 wide at (100, 100).
@@ -89,7 +89,7 @@ fn extent(face: &Face) -> (f32, f32) {
 }
 
 fn is_marked(face: &Face) -> bool {
-    vectors(face).iter().any(|vector| vector.svg.contains(&Color::FAULT.to_string()))
+    vectors(face).iter().any(|vector| vector.svg.contains(&Color::ERROR_MARK.to_string()))
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn both_templates_print_every_field_that_is_not_hidden() {
         let faces = sampler(&format!("look.template = '{template}'"));
         for (key, phrases) in expected {
             let printed = words(&front(&faces, key));
-            let stamp = faces.stamp(faces.game.find(key).unwrap());
+            let stamp = faces.stamp(faces.resources().game.find(key).unwrap());
             for phrase in phrases.split('|').chain([&stamp[..6]]) {
                 assert!(
                     printed.contains(phrase),

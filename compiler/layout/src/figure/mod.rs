@@ -14,14 +14,14 @@ use std::sync::Arc;
 use sketch::Sketch;
 
 use super::color::Color;
-use super::text::Rich;
+use super::text::RichText;
 
 #[derive(Debug, Clone)]
 pub struct Figure {
     /// `None` for the face's own.
     pub seed: Option<String>,
     /// Texts to find a subject in, the most telling first.
-    pub about: Vec<Arc<Rich>>,
+    pub about: Vec<Arc<RichText>>,
     /// What to draw if they name none.
     pub motif: Motif,
     pub color: Color,
@@ -80,7 +80,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::svg::Drawing;
+    use crate::svg::SvgDocument;
 
     #[test]
     fn every_seed_gives_its_own_small_well_formed_figure() {
@@ -97,7 +97,7 @@ mod tests {
             let (width, height) = [(670.0, 400.0), (1.0, 9000.0), (9000.0, 0.01)][seed % 3];
             let svg = figure.draw(&seed.to_string(), width, height);
             assert!(
-                Drawing::parse(&svg).is_ok() && !svg.contains("NaN") && svg.len() < 40_000,
+                SvgDocument::parse(&svg).is_ok() && !svg.contains("NaN") && svg.len() < 40_000,
                 "{svg}"
             );
             assert_eq!(svg, figure.draw(&seed.to_string(), width, height));

@@ -1,12 +1,12 @@
-//! The pen and the dice that figures are drawn with. The origin is the middle of the window, and
-//! a subject fits within 100 of it.
+//! The shapes and random choices that figures are made of. The origin is the middle of the window,
+//! and a subject fits within 100 of it.
 
 use std::f32::consts::TAU;
 use std::fmt::Write;
 
 use super::{Figure, Motif};
+use crate::hash::key;
 use crate::layer::Rect;
-use crate::stamp::key;
 use crate::svg;
 
 /// The least that the window reaches from the middle. Most subjects need more room across.

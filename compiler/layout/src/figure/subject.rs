@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use cardc_syntax::source::shipped;
 
 use super::sketch::Sketch;
-use crate::text::Rich;
+use crate::text::RichText;
 
 /// The shortest word that is looked for inside another, as "blood" is in "bloodletter".
 const SHORTEST_STEM: usize = 4;
@@ -37,7 +37,7 @@ fn read(name: &str) -> Option<(&'static str, Subject)> {
 
 /// A subject for the first text that names any. Its last such word counts, being most often the
 /// noun: a "Poison Dagger" is a dagger.
-pub fn named(texts: &[Arc<Rich>], sketch: &mut Sketch) -> Option<Subject> {
+pub fn named(texts: &[Arc<RichText>], sketch: &mut Sketch) -> Option<Subject> {
     let fitting = texts.iter().find_map(|text| {
         text.to_string().to_lowercase().rsplit(|c: char| !c.is_alphabetic()).find_map(called)
     })?;
@@ -102,7 +102,7 @@ const LONG_POSES: [&[Pose]; 5] = [
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::svg::Drawing;
+    use crate::svg::SvgDocument;
 
     #[test]
     fn every_drawing_is_well_formed_has_words_and_is_grey() {
@@ -112,7 +112,7 @@ mod tests {
         for name in names {
             let (words, Subject { shapes, .. }) = read(name).unwrap();
             assert!(words.split_whitespace().any(|word| word == name), "{name}");
-            assert!(Drawing::parse(&format!("<svg>{shapes}</svg>")).is_ok(), "{name}");
+            assert!(SvgDocument::parse(&format!("<svg>{shapes}</svg>")).is_ok(), "{name}");
             for color in shapes.split('#').skip(1).map(str::as_bytes) {
                 assert!(color[..3] == [color[0]; 3] && color[3] == b'"', "{name}");
             }

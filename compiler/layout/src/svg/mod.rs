@@ -1,16 +1,16 @@
 //! Reads SVG as XML, refuses what would silently draw nothing, and writes it out again so that
 //! it refers to no file.
 
-mod bulk;
+mod limits;
 
 use std::fmt::Write;
 
 use resvg::usvg::roxmltree::{self, Attribute, Document, Node, ParsingOptions};
 use svgtypes::{Length, LengthUnit, ViewBox};
 
-use super::assets::AssetError;
 use super::layer::Rect;
-use super::picture::check_embedded;
+use crate::asset_error::AssetError;
+use crate::image_header::check_embedded;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
@@ -18,42 +18,42 @@ const MAX_BYTES: usize = 128 << 20;
 
 /// What is wrong with a document, at a byte of it.
 #[derive(Debug)]
-pub struct Flaw {
+pub struct SvgError {
     pub at: usize,
     pub message: String,
-    pub cure: &'static str,
+    pub help: &'static str,
     /// Whether the document is only too much, and not wrong.
     pub is_limit: bool,
 }
 
-impl Flaw {
-    pub fn new(at: usize, message: String, cure: &'static str) -> Self {
-        Self { at, message, cure, is_limit: false }
+impl SvgError {
+    pub fn new(at: usize, message: String, help: &'static str) -> Self {
+        Self { at, message, help, is_limit: false }
     }
 
-    fn limit(at: usize, message: String, cure: &'static str) -> Self {
-        Self { at, message, cure, is_limit: true }
+    fn limit(at: usize, message: String, help: &'static str) -> Self {
+        Self { at, message, help, is_limit: true }
     }
 }
 
 /// Turns the path of a picture into a `data:` URL.
 pub type Embed<'a> = &'a dyn Fn(&str) -> Result<String, AssetError>;
 
-pub struct Drawing<'a>(Document<'a>);
+pub struct SvgDocument<'a>(Document<'a>);
 
-impl<'a> Drawing<'a> {
-    pub fn parse(text: &'a str) -> Result<Self, Flaw> {
-        bulk::check_text(text)?;
+impl<'a> SvgDocument<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, SvgError> {
+        limits::check_text(text)?;
         // The white space between elements makes nodes too.
-        let nodes_limit = 2 * bulk::MAX_ELEMENTS;
+        let nodes_limit = 2 * limits::MAX_ELEMENTS;
         let options = ParsingOptions { allow_dtd: true, nodes_limit, ..ParsingOptions::default() };
         let document =
             Document::parse_with_options(text, options).map_err(|e| malformed(text, &e))?;
         let root = document.root_element();
         if root.tag_name().name() != "svg" {
             let message = format!("it starts with `<{}>`", root.tag_name().name());
-            let cure = "put everything inside one `<svg>` element";
-            return Err(Flaw::new(root.range().start, message, cure));
+            let help = "put everything inside one `<svg>` element";
+            return Err(SvgError::new(root.range().start, message, help));
         }
         let is_text = |node: &Node| {
             node.tag_name().name() == "text"
@@ -63,10 +63,10 @@ impl<'a> Drawing<'a> {
         };
         if let Some(text) = root.descendants().find(is_text) {
             let message = "SVG's own `<text>` would print blank".to_owned();
-            let cure = "in a template, call `text(...)`; in a picture, convert the text to paths";
-            return Err(Flaw::new(text.range().start, message, cure));
+            let help = "in a template, call `text(...)`; in a picture, convert the text to paths";
+            return Err(SvgError::new(text.range().start, message, help));
         }
-        bulk::check_references(root)?;
+        limits::check_references(root)?;
         Ok(Self(document))
     }
 
@@ -206,9 +206,9 @@ fn pixels(length: Length) -> Option<f32> {
     Some((length.number * unit) as f32).filter(|side| side.is_normal() && *side > 0.0)
 }
 
-fn malformed(text: &str, error: &roxmltree::Error) -> Flaw {
+fn malformed(text: &str, error: &roxmltree::Error) -> SvgError {
     if matches!(error, roxmltree::Error::NodesLimitReached) {
-        return bulk::too_many_elements(0);
+        return limits::too_many_elements(0);
     }
     let position = error.pos();
     let line: usize =
@@ -225,7 +225,7 @@ fn malformed(text: &str, error: &roxmltree::Error) -> Flaw {
     };
     // The position is one in the output, which would mislead beside a template's own line.
     let message = error.to_string().replace(&format!(" at {position}"), "");
-    Flaw::new(
+    SvgError::new(
         at,
         message,
         "SVG is XML: close every element, quote every value, and write `&` as `&amp;`",

@@ -1,4 +1,4 @@
-//! Reads a call's arguments, given by place or by name, and words what is wrong with them.
+//! Reads a call's arguments, given by place or by name, and reports what is wrong with them.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -44,7 +44,7 @@ impl Signature {
                 arguments.given.push((self.names[place], value));
             } else {
                 let most = wording::count(self.by_place, "argument");
-                return Err(refusal(format!("`{}` takes {most} before the named ones", self.call)));
+                return Err(invalid(format!("`{}` takes {most} before the named ones", self.call)));
             }
         }
         match arguments.given.iter().find(|(_, value)| value.is_undefined()) {
@@ -59,7 +59,7 @@ impl Signature {
     fn known(&self, name: &str) -> Result<&'static str, Error> {
         self.names.iter().copied().find(|known| *known == name).ok_or_else(|| {
             let hint = wording::suggest(name, self.names.iter().copied(), "it takes");
-            refusal(format!("`{}` takes no `{name}`; {hint}", self.call))
+            invalid(format!("`{}` takes no `{name}`; {hint}", self.call))
         })
     }
 }
@@ -115,7 +115,7 @@ impl Arguments {
     /// A number that the call cannot do without.
     pub fn length(&self, name: &str) -> Result<f32, Error> {
         let length = self.number(name, -FAR..=FAR)?;
-        length.ok_or_else(|| refusal(format!("`{}` needs `{name}`", self.signature.call)))
+        length.ok_or_else(|| invalid(format!("`{}` needs `{name}`", self.signature.call)))
     }
 
     /// `x`, `y`, `width` and `height`. A box that has been squeezed past nothing is empty.
@@ -132,7 +132,7 @@ impl Arguments {
     ) -> Result<Option<T>, Error> {
         let call = self.signature.call;
         let wrong =
-            |value| refusal(format!("the `{name}` of `{call}` is {}, not {value:?}", expected()));
+            |value| invalid(format!("the `{name}` of `{call}` is {}, not {value:?}", expected()));
         self.get(name).map(|value| read(value).ok_or_else(|| wrong(value))).transpose()
     }
 }
@@ -141,6 +141,6 @@ fn number(value: &Value) -> Option<f32> {
     value.is_number().then(|| f64::try_from(value.clone()).ok())?.map(|number| number as f32)
 }
 
-pub fn refusal(message: String) -> Error {
+pub fn invalid(message: String) -> Error {
     Error::new(ErrorKind::InvalidOperation, message)
 }

@@ -8,14 +8,13 @@ use cardc_syntax::diagnostic::wording;
 use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value};
 
-use super::arguments::{Arguments, FAR, Signature, refusal};
-use super::{Canvas, Record, component};
+use super::arguments::{Arguments, FAR, Signature, invalid};
+use super::{CallContext, Item, Record, component};
 use crate::color::Color;
 use crate::figure::{Figure, Motif};
-use crate::item::Item;
 use crate::layer::Rect;
 use crate::picture::Framing;
-use crate::text::{Align, Paragraph, Rich, VerticalAlign};
+use crate::text::{Align, RichText, TextBox, VerticalAlign};
 
 const DEFAULT_SIZE: f32 = 32.0;
 const MAX_TEXT_BYTES: usize = 50_000;
@@ -59,36 +58,32 @@ const FIGURE: Signature = Signature {
 const ICON: Signature =
     Signature { call: "icon", names: &["name", "x", "y", "size", "color"], by_place: 4 };
 
-impl Canvas {
+impl CallContext {
     /// The `font` argument, if it names a family that the game has.
     pub(super) fn family(&self, arguments: &Arguments) -> Result<Option<Arc<str>>, Error> {
-        let fonts = &self.supplies.fonts;
+        let fonts = &self.shared.fonts;
         match arguments.string("font")? {
             // A look's fonts are checked where they are written.
             Some(family) if !fonts.has(&family) && !fonts.is_reported(&family) => {
                 let known = fonts.families.iter().map(String::as_str);
                 let hint =
                     wording::suggest(&family, known, "list its file in `[game] fonts`, or use");
-                Err(refusal(format!("there is no font family called `{family}`; {hint}")))
+                Err(invalid(format!("there is no font family called `{family}`; {hint}")))
             }
             family => Ok(family),
         }
     }
 
-    fn paragraph(
-        &self,
-        state: &State,
-        arguments: &Arguments,
-        area: Rect,
-    ) -> Result<Paragraph, Error> {
-        let rich = arguments.get("value").map(Rich::from_value).transpose()?.unwrap_or_default();
+    fn text_box(&self, state: &State, arguments: &Arguments, area: Rect) -> Result<TextBox, Error> {
+        let rich =
+            arguments.get("value").map(RichText::from_value).transpose()?.unwrap_or_default();
         if rich.length() > MAX_TEXT_BYTES {
-            return Err(refusal(format!("a text is longer than {MAX_TEXT_BYTES} bytes")));
+            return Err(invalid(format!("a text is longer than {MAX_TEXT_BYTES} bytes")));
         }
         state.consume_fuel(20 + rich.length() as u64 / 2)?;
         let size = arguments.number("size", 0.01..=FAR)?.unwrap_or(DEFAULT_SIZE);
-        let mut paragraph = Paragraph::new(rich, Arc::clone(&self.font), area, size);
-        let typeface = &mut paragraph.typeface;
+        let mut text_box = TextBox::new(rich, Arc::clone(&self.font), area, size);
+        let typeface = &mut text_box.typeface;
         typeface.font = self.family(arguments)?.unwrap_or_else(|| Arc::clone(&self.font));
         let usual_weight = if arguments.flag("bold") { 700.0 } else { 400.0 };
         typeface.weight = arguments.number("weight", 1.0..=1000.0)?.unwrap_or(usual_weight) as u16;
@@ -96,17 +91,17 @@ impl Canvas {
         typeface.caps = arguments.flag("caps");
         typeface.spacing =
             (arguments.number("spacing", -1.0..=10.0)?.unwrap_or(0.0) * 1000.0) as i16;
-        Ok(Paragraph {
+        Ok(TextBox {
             min_size: arguments
                 .number("min_size", 0.01..=FAR)?
                 .map_or(size, |floor| floor.min(size)),
             max_lines: arguments.number("lines", 1.0..=f32::MAX)?.map(|lines| lines as usize),
-            leading: arguments.number("leading", 0.5..=10.0)?.unwrap_or(paragraph.leading),
-            align: arguments.choice("align", &ALIGNS)?.unwrap_or(paragraph.align),
-            valign: arguments.choice("valign", &VERTICAL_ALIGNS)?.unwrap_or(paragraph.valign),
-            color: arguments.color("color")?.unwrap_or(paragraph.color),
+            leading: arguments.number("leading", 0.5..=10.0)?.unwrap_or(text_box.leading),
+            align: arguments.choice("align", &ALIGNS)?.unwrap_or(text_box.align),
+            valign: arguments.choice("valign", &VERTICAL_ALIGNS)?.unwrap_or(text_box.valign),
+            color: arguments.color("color")?.unwrap_or(text_box.color),
             term_color: arguments.color("term_color")?,
-            ..paragraph
+            ..text_box
         })
     }
 }
@@ -136,24 +131,24 @@ pub fn register(environment: &mut Environment) {
 }
 
 fn text(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, TEXT.of_call(values)?);
-    let paragraph = canvas.paragraph(state, &arguments, arguments.area()?)?;
-    if paragraph.rich.length() == 0 {
+    let (context, arguments) = (CallContext::of(state)?, TEXT.of_call(values)?);
+    let text_box = context.text_box(state, &arguments, arguments.area()?)?;
+    if text_box.rich.length() == 0 {
         return Ok(Value::from(""));
     }
-    canvas.place(Item::Text(paragraph, OnceLock::new()))
+    context.place(Item::Text(text_box, OnceLock::new()))
 }
 
 fn measure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, MEASURE.of_call(values)?);
+    let (context, arguments) = (CallContext::of(state)?, MEASURE.of_call(values)?);
     let side = |name| {
         arguments
             .number(name, -FAR..=FAR)
             .map(|side| side.map_or(f32::INFINITY, |side| side.max(0.0)))
     };
     let area = Rect { x: 0.0, y: 0.0, width: side("width")?, height: side("height")? };
-    let paragraph = canvas.paragraph(state, &arguments, area)?;
-    let fitted = canvas.with_typesetter(|typesetter| typesetter.fit(&paragraph));
+    let text_box = context.text_box(state, &arguments, area)?;
+    let fitted = context.with_typesetter(|typesetter| typesetter.fit(&text_box));
     Ok(Record::of([
         ("width", fitted.bounds.width.into()),
         ("height", fitted.bounds.height.into()),
@@ -164,21 +159,21 @@ fn measure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
 }
 
 fn art(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, ART.of_call(values)?);
+    let (context, arguments) = (CallContext::of(state)?, ART.of_call(values)?);
     let framing = Framing {
-        fit: arguments.choice("fit", &FITS)?.unwrap_or(canvas.framing.fit),
-        focus: arguments.point("focus")?.unwrap_or(canvas.framing.focus),
+        fit: arguments.choice("fit", &FITS)?.unwrap_or(context.framing.fit),
+        focus: arguments.point("focus")?.unwrap_or(context.framing.focus),
         radius: arguments.number("radius", 0.0..=FAR)?.unwrap_or(0.0),
     };
     let window = arguments.area()?;
     match arguments.string("path")? {
-        Some(path) if !window.is_empty() => canvas.place(Item::Art { path, window, framing }),
+        Some(path) if !window.is_empty() => context.place(Item::Art { path, window, framing }),
         _ => Ok(Value::from("")),
     }
 }
 
 fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, FIGURE.of_call(values)?);
+    let (context, arguments) = (CallContext::of(state)?, FIGURE.of_call(values)?);
     let about = match arguments.get("about") {
         Some(texts) if matches!(texts.kind(), ValueKind::Seq | ValueKind::Iterable) => {
             texts.try_iter()?.take(8).collect()
@@ -186,7 +181,7 @@ fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
         text => Vec::from_iter(text.cloned()),
     };
     let figure = Figure {
-        about: about.iter().map(Rich::from_value).collect::<Result<_, _>>()?,
+        about: about.iter().map(RichText::from_value).collect::<Result<_, _>>()?,
         seed: arguments.get("seed").map(Value::to_string),
         motif: arguments.choice("motif", &Motif::NAMED)?.unwrap_or(Motif::Emblem),
         color: arguments.color("color")?.unwrap_or(Color::BLACK),
@@ -194,16 +189,16 @@ fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     };
     state.consume_fuel(5000)?;
     let area = arguments.area()?;
-    if area.is_empty() { Ok(Value::from("")) } else { canvas.place(Item::Figure(figure, area)) }
+    if area.is_empty() { Ok(Value::from("")) } else { context.place(Item::Figure(figure, area)) }
 }
 
 fn icon(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let (canvas, arguments) = (Canvas::of(state)?, ICON.of_call(values)?);
+    let (context, arguments) = (CallContext::of(state)?, ICON.of_call(values)?);
     let (x, y, side) = (arguments.length("x")?, arguments.length("y")?, arguments.length("size")?);
     let (area, color) = (Rect { x, y, width: side, height: side }, arguments.color("color")?);
     match arguments.string("name")? {
         Some(name) if !area.is_empty() => {
-            canvas.place(Item::Icon { name, area, color: color.unwrap_or(Color::BLACK) })
+            context.place(Item::Icon { name, area, color: color.unwrap_or(Color::BLACK) })
         }
         _ => Ok(Value::from("")),
     }

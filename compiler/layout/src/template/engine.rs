@@ -11,12 +11,14 @@ use minijinja::{
     AutoEscape, Environment, Error, ErrorKind, OutputSpan, OutputSpanKind, UndefinedBehavior, Value,
 };
 
-use super::arguments::refusal;
+use super::arguments::invalid;
 use super::chain::{self, TooLong};
-use super::library::{File, Library, Template};
-use super::{Component, calls, component, filters};
-use crate::assets::{AssetError, Assets, join, parent};
-use crate::look::{DEFAULT_TEMPLATE, Declared};
+use super::loader::{DEFAULT_TEMPLATE, Loader, Template, TemplateFile};
+use super::output::Component;
+use super::{calls, component, filters};
+use crate::asset_error::AssetError;
+use crate::assets::Assets;
+use crate::paths::{join, parent};
 
 /// About how many steps a template may take over one face. The shipped ones take thousands.
 const FUEL: u64 = 1_000_000;
@@ -30,9 +32,9 @@ pub enum Side {
     Back,
 }
 
-pub struct Engine {
+pub struct TemplateEngine {
     environment: Environment<'static>,
-    files: Arc<BTreeMap<String, Result<File, AssetError>>>,
+    files: Arc<BTreeMap<String, Result<TemplateFile, AssetError>>>,
     /// By the name that looks call them. One that could not be loaded is absent.
     templates: BTreeMap<String, Template>,
 }
@@ -46,34 +48,26 @@ impl Template {
     }
 }
 
-impl Engine {
-    pub fn new(
+impl TemplateEngine {
+    /// Loads the templates that are `named`, and the default one.
+    pub fn new<'a>(
         game: &Game,
         assets: &Assets,
-        looks: &[Declared],
+        named: impl Iterator<Item = (&'a str, Span)>,
         sources: &mut Sources,
         found: &mut Vec<Diagnostic>,
     ) -> Self {
-        let named = looks.iter().flat_map(|Declared { look, .. }| {
-            let front = look.template.as_deref().map(|name| (name, look.span_of(&["template"])));
-            let back = look
-                .back
-                .template
-                .as_deref()
-                .map(|name| (name, look.span_of(&["back", "template"])));
-            front.into_iter().chain(back)
-        });
-        let mut library = Library { game, assets, sources, files: BTreeMap::new() };
+        let mut loader = Loader { game, assets, sources, files: BTreeMap::new() };
         let mut templates = BTreeMap::new();
         for (name, span) in named.chain([(DEFAULT_TEMPLATE, game.settings.node.key)]) {
             if !templates.contains_key(name) {
-                match library.load(name, span) {
+                match loader.load(name, span) {
                     Ok(template) => drop(templates.insert(name.to_owned(), template)),
-                    Err(refusal) => found.push(*refusal),
+                    Err(error) => found.push(*error),
                 }
             }
         }
-        let files = Arc::new(library.files);
+        let files = Arc::new(loader.files);
         Self { environment: environment(Arc::clone(&files)), files, templates }
     }
 
@@ -114,7 +108,7 @@ impl Engine {
         }
     }
 
-    /// Words an error at its innermost cause, which lies in the file that was included last.
+    /// Reports an error at its innermost cause, which lies in the file that was included last.
     pub fn report(&self, file: &str, error: &Error, subject: &str) -> Diagnostic {
         let causes = std::iter::successors(Some(error), |&error| error.source()?.downcast_ref());
         if let Some(chain) =
@@ -157,7 +151,7 @@ impl Engine {
         Diagnostic::new(code, self.span(name).slice(range), message).help(help)
     }
 
-    fn source(&self, name: &str) -> Option<&File> {
+    fn source(&self, name: &str) -> Option<&TemplateFile> {
         self.files.get(name)?.as_ref().ok()
     }
 
@@ -171,7 +165,9 @@ fn line_range(text: &str, line: usize) -> Range<usize> {
     start..start + text[start..].lines().next().map_or(0, str::len)
 }
 
-fn environment(files: Arc<BTreeMap<String, Result<File, AssetError>>>) -> Environment<'static> {
+fn environment(
+    files: Arc<BTreeMap<String, Result<TemplateFile, AssetError>>>,
+) -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -182,7 +178,7 @@ fn environment(files: Arc<BTreeMap<String, Result<File, AssetError>>>) -> Enviro
     environment.set_formatter(|out, state, value| match value.kind() {
         minijinja::value::ValueKind::None => Ok(()),
         minijinja::value::ValueKind::Bool => Ok(write!(out, "{}", value.is_true())?),
-        _ if value.downcast_object_ref::<Component>().is_some() => Err(refusal(String::from(
+        _ if value.downcast_object_ref::<Component>().is_some() => Err(invalid(String::from(
             "a component is printed by `.draw()`, or by the name of one of its values",
         ))),
         _ => minijinja::escape_formatter(out, state, value),
@@ -195,7 +191,7 @@ fn environment(files: Arc<BTreeMap<String, Result<File, AssetError>>>) -> Enviro
                     return Ok(Some(file.text.clone()));
                 };
                 let cause = TooLong { file: name.to_owned(), at };
-                return Err(refusal(cause.to_string()).with_source(cause));
+                return Err(invalid(cause.to_string()).with_source(cause));
             }
             Some(Err(AssetError::Missing)) => return Ok(None),
             None if !name.starts_with(['.', '/']) => return Ok(None),
@@ -204,7 +200,7 @@ fn environment(files: Arc<BTreeMap<String, Result<File, AssetError>>>) -> Enviro
                 "is outside the game's folders"
             }
         };
-        Err(refusal(format!("`{name}` {why}")))
+        Err(invalid(format!("`{name}` {why}")))
     });
     calls::register(&mut environment);
     filters::register(&mut environment);

@@ -1,19 +1,18 @@
-//! Templates: SVG with minijinja, escaped, strict and fuelled.
+//! Templates: SVG with minijinja, which escapes values, refuses undefined ones and limits steps.
 
 mod arguments;
 mod calls;
-mod canvas;
 mod chain;
 mod component;
+mod context;
 mod data;
 mod engine;
 mod filters;
-mod library;
-mod record;
+mod loader;
+mod output;
 
-pub use canvas::{Canvas, Rendering, Supplies};
-pub use component::Component;
-pub use data::Data;
-pub use engine::{Engine, Side};
-pub use library::{SHIPPED, Template, shipped_files};
-pub use record::{Pairs, Record};
+pub use context::{CallContext, SharedContext};
+pub use data::{Hashed, Pairs, Record};
+pub use engine::{Side, TemplateEngine};
+pub use loader::{DEFAULT_TEMPLATE, SHIPPED, Template, shipped_files};
+pub use output::{Item, Rendering};

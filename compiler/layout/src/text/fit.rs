@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use parley::{Alignment, AlignmentOptions, BreakReason, Line};
 
+use super::paragraph::FlatText;
 use super::shape::{EM, Shaped};
-use super::stanza::Letters;
-use super::{Rich, Typeface, Typesetter};
+use super::{RichText, Typeface, Typesetter};
 use crate::color::Color;
 use crate::layer::Rect;
 
@@ -19,7 +19,7 @@ pub const BLANK_LINE: f32 = 0.45;
 /// Forgives rounding, so that text fits a box of the size that it was measured at.
 pub const SLACK: f32 = 1.0005;
 
-/// How many ways of breaking a stanza are remembered.
+/// How many ways of breaking a paragraph are remembered.
 const BREAKS_KEPT: usize = 8;
 
 /// The height of capitals, in ems. Lines centre them, whichever font they fell back to.
@@ -45,8 +45,8 @@ pub enum VerticalAlign {
 
 /// Text and the box that it has to fit. The box may be endlessly wide or tall.
 #[derive(Debug, Clone)]
-pub struct Paragraph {
-    pub rich: Arc<Rich>,
+pub struct TextBox {
+    pub rich: Arc<RichText>,
     pub typeface: Typeface,
     pub area: Rect,
     pub size: f32,
@@ -61,7 +61,7 @@ pub struct Paragraph {
     pub term_color: Option<Color>,
 }
 
-/// A paragraph at the largest size that fits, or at its floor.
+/// A text box at the largest size that fits, or at its floor.
 #[derive(Debug, Clone, Copy)]
 pub struct Fitted {
     pub size: f32,
@@ -75,7 +75,7 @@ pub struct Fitted {
     splits_word: bool,
 }
 
-/// The lines of a stanza, or of several.
+/// The lines of a paragraph, or of several.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Lines {
     count: usize,
@@ -86,12 +86,12 @@ pub struct Lines {
     splits_word: bool,
 }
 
-/// A stanza's lines, at the widths and alignments that were asked for last.
+/// A paragraph's lines, at the widths and alignments that were asked for last.
 pub type Breaks = Vec<((f32, Align), Lines)>;
 
-impl Paragraph {
+impl TextBox {
     /// Upright text that starts at the top of `area` and does not shrink.
-    pub fn new(rich: Arc<Rich>, font: Arc<str>, area: Rect, size: f32) -> Self {
+    pub fn new(rich: Arc<RichText>, font: Arc<str>, area: Rect, size: f32) -> Self {
         let fallback = Arc::clone(&font);
         Self {
             rich,
@@ -122,15 +122,15 @@ impl Paragraph {
 }
 
 impl Typesetter {
-    pub fn fit(&mut self, paragraph: &Paragraph) -> Fitted {
-        let letters = Letters::of(&paragraph.rich, paragraph.typeface.caps);
+    pub fn fit(&mut self, text_box: &TextBox) -> Fitted {
+        let letters = FlatText::of(&text_box.rich, text_box.typeface.caps);
         let mut at_step = |step: u8| {
-            let shrink = (paragraph.size - paragraph.min_size) * f32::from(step) / f32::from(STEPS);
-            self.set(&letters, paragraph, paragraph.size - shrink)
+            let shrink = (text_box.size - text_box.min_size) * f32::from(step) / f32::from(STEPS);
+            self.set(&letters, text_box, text_box.size - shrink)
         };
         let is_good = |fitted: &Fitted| fitted.fits && !fitted.splits_word;
         let full = at_step(0);
-        if is_good(&full) || paragraph.min_size >= paragraph.size {
+        if is_good(&full) || text_box.min_size >= text_box.size {
             return full;
         }
         let (mut too_large, mut small_enough, mut best) = (0, STEPS, at_step(STEPS));
@@ -144,11 +144,11 @@ impl Typesetter {
         best
     }
 
-    fn set(&mut self, letters: &Letters, paragraph: &Paragraph, size: f32) -> Fitted {
+    fn set(&mut self, letters: &FlatText, text_box: &TextBox, size: f32) -> Fitted {
         let (mut all, mut missing, mut is_rtl) = (Lines::default(), None, false);
-        for stanza in letters.stanzas() {
-            self.with_shaped(&stanza, &paragraph.typeface, |shaped| {
-                let own = shaped.lines(paragraph, size);
+        for paragraph in letters.paragraphs() {
+            self.with_shaped(&paragraph, &text_box.typeface, |shaped| {
+                let own = shaped.lines(text_box, size);
                 all.count += own.count;
                 all.rows += own.rows;
                 all.width = all.width.max(own.width);
@@ -158,17 +158,17 @@ impl Typesetter {
             });
         }
         let Lines { count: lines, rows, width, splits_word } = all;
-        let (area, width) = (paragraph.area, width * (size / EM));
-        let height = rows * paragraph.leading * size;
+        let (area, width) = (text_box.area, width * (size / EM));
+        let height = rows * text_box.leading * size;
         let fits = height <= area.height * SLACK
             && width <= area.width * SLACK * SLACK
-            && paragraph.max_lines.is_none_or(|most| lines <= most);
-        let across = match (paragraph.align, is_rtl) {
+            && text_box.max_lines.is_none_or(|most| lines <= most);
+        let across = match (text_box.align, is_rtl) {
             (Align::Center, _) => 0.5,
             (Align::Right, _) | (Align::End, false) | (Align::Start | Align::Justify, true) => 1.0,
             (Align::Left, _) | (Align::End, true) | (Align::Start | Align::Justify, false) => 0.0,
         };
-        let down = match paragraph.valign {
+        let down = match text_box.valign {
             VerticalAlign::Top => 0.0,
             VerticalAlign::Middle => 0.5,
             VerticalAlign::Bottom => 1.0,
@@ -183,8 +183,8 @@ impl Typesetter {
 
 impl Shaped {
     /// Breaks the lines as they are at `size`, from the box's left edge.
-    pub(super) fn break_lines(&mut self, paragraph: &Paragraph, size: f32) {
-        let alignment = match paragraph.align {
+    pub(super) fn break_lines(&mut self, text_box: &TextBox, size: f32) {
+        let alignment = match text_box.align {
             Align::Start => Alignment::Start,
             Align::End => Alignment::End,
             Align::Left => Alignment::Left,
@@ -192,7 +192,7 @@ impl Shaped {
             Align::Right => Alignment::Right,
             Align::Justify => Alignment::Justify,
         };
-        let width = paragraph.measure(size);
+        let width = text_box.measure(size);
         self.layout.break_all_lines(width.is_finite().then_some(width));
         self.layout.align(alignment, AlignmentOptions::default());
     }
@@ -203,18 +203,18 @@ impl Shaped {
         if is_blank { BLANK_LINE } else { 1.0 }
     }
 
-    fn lines(&mut self, paragraph: &Paragraph, size: f32) -> Lines {
-        let is_one_line = self.natural_width * (size / EM) <= paragraph.area.width;
+    fn lines(&mut self, text_box: &TextBox, size: f32) -> Lines {
+        let is_one_line = self.natural_width * (size / EM) <= text_box.area.width;
         if self.text.trim().is_empty() {
             return Lines { rows: BLANK_LINE, ..Lines::default() };
         } else if is_one_line && !self.text.contains('\n') {
             return Lines { count: 1, rows: 1.0, width: self.natural_width, splits_word: false };
         }
-        let asked = (paragraph.measure(size), paragraph.align);
+        let asked = (text_box.measure(size), text_box.align);
         if let Some((_, lines)) = self.breaks.iter().find(|(known, _)| *known == asked) {
             return *lines;
         }
-        self.break_lines(paragraph, size);
+        self.break_lines(text_box, size);
         let mut lines = Lines { width: self.layout.width(), ..Lines::default() };
         for line in self.layout.lines() {
             let height = self.height_of(&line);

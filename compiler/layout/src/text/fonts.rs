@@ -10,9 +10,11 @@ use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo};
 use parley::{FontContext, FontData};
 use skrifa::MetadataProvider;
 
-use crate::assets::{AssetError, Assets, MEGABYTE, join};
+use crate::asset_error::{AssetError, MEGABYTE};
+use crate::assets::Assets;
+use crate::hash::key;
 use crate::layer::{Font, Key};
-use crate::stamp::key;
+use crate::paths::join;
 
 pub const TEXT_FONT: &str = "Inter";
 pub const TITLE_FONT: &str = "Barlow Condensed";
@@ -70,9 +72,9 @@ impl Fonts {
                     let key = key(&bytes);
                     fonts.register(Arc::new(bytes), key);
                 }
-                Err(fault) => {
+                Err(error) => {
                     let span = game.settings.span_of(&["fonts", &at.to_string()]);
-                    found.push(assets.report(&fault, "font", path, span));
+                    found.push(assets.report(&error, "font", path, span));
                 }
             }
         }

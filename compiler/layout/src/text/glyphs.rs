@@ -1,21 +1,21 @@
-//! Places the glyphs and icons of a fitted paragraph on the card.
+//! Places the glyphs and icons of a fitted text box on the card.
 
 use std::sync::Arc;
 
 use parley::{Cluster, Line, PositionedLayoutItem};
 
 use super::fit::{BLANK_LINE, CAP_HEIGHT};
-use super::outline::Synthetic;
+use super::paragraph::FlatText;
 use super::shape::{EM, ICON_SIDE, share};
-use super::stanza::Letters;
-use super::{Fitted, Fonts, Paragraph, Piece, Typesetter, ties};
+use super::synthetic::Synthetic;
+use super::{Fitted, Fonts, TextBox, TextPiece, Typesetter, no_break};
 use crate::color::Color;
 use crate::layer::{Glyph, GlyphRun, Rect};
 use crate::split::Scale;
 
-/// What a paragraph puts on the card, in card coordinates.
+/// What a text box puts on the card, in card coordinates.
 #[derive(Default)]
-pub struct Ink {
+pub struct PlacedText {
     pub runs: Vec<GlyphRun>,
     pub icons: Vec<(Arc<str>, Rect, Color)>,
     /// SVG shapes for the runs that their font cannot draw as it is.
@@ -25,10 +25,10 @@ pub struct Ink {
 }
 
 /// Where the next glyph goes.
-struct Pen<'a> {
-    paragraph: &'a Paragraph,
-    /// The stanza's pieces and text.
-    pieces: &'a [Piece],
+struct Cursor<'a> {
+    text_box: &'a TextBox,
+    /// The paragraph's pieces and text.
+    pieces: &'a [TextPiece],
     text: &'a str,
     fonts: &'a Fonts,
     /// From the units that text is shaped in to card coordinates.
@@ -38,24 +38,24 @@ struct Pen<'a> {
 }
 
 impl Typesetter {
-    pub fn ink(&mut self, paragraph: &Paragraph, fitted: &Fitted, scale: Scale) -> Ink {
+    pub fn place(&mut self, text_box: &TextBox, fitted: &Fitted, scale: Scale) -> PlacedText {
         let fonts = Arc::clone(&self.fonts);
         let size = fitted.size * scale.factor;
-        let (left, mut top) = (scale.rect(paragraph.area).x, scale.rect(fitted.bounds).y);
-        let mut ink = Ink::default();
-        for stanza in Letters::of(&paragraph.rich, paragraph.typeface.caps).stanzas() {
-            if stanza.text.trim().is_empty() {
-                top += BLANK_LINE * paragraph.leading * size;
+        let (left, mut top) = (scale.rect(text_box.area).x, scale.rect(fitted.bounds).y);
+        let mut ink = PlacedText::default();
+        for paragraph in FlatText::of(&text_box.rich, text_box.typeface.caps).paragraphs() {
+            if paragraph.text.trim().is_empty() {
+                top += BLANK_LINE * text_box.leading * size;
                 continue;
             }
-            self.with_shaped(&stanza, &paragraph.typeface, |shaped| {
-                shaped.break_lines(paragraph, fitted.size);
-                let (pieces, text, zoom) = (stanza.pieces, shaped.text.as_str(), size / EM);
+            self.with_shaped(&paragraph, &text_box.typeface, |shaped| {
+                shaped.break_lines(text_box, fitted.size);
+                let (pieces, text, zoom) = (paragraph.pieces, shaped.text.as_str(), size / EM);
                 for line in shaped.layout.lines() {
-                    let baseline = top + size * (paragraph.leading + CAP_HEIGHT) / 2.0;
-                    Pen { paragraph, pieces, text, fonts: &fonts, zoom, x: left, baseline }
+                    let baseline = top + size * (text_box.leading + CAP_HEIGHT) / 2.0;
+                    Cursor { text_box, pieces, text, fonts: &fonts, zoom, x: left, baseline }
                         .line(&line, &mut ink);
-                    top += shaped.height_of(&line) * paragraph.leading * size;
+                    top += shaped.height_of(&line) * text_box.leading * size;
                 }
             });
         }
@@ -63,8 +63,8 @@ impl Typesetter {
     }
 }
 
-impl Pen<'_> {
-    fn line(mut self, line: &Line<usize>, ink: &mut Ink) {
+impl Cursor<'_> {
+    fn line(mut self, line: &Line<usize>, ink: &mut PlacedText) {
         let (left, mut last_run) = (self.x, None);
         for item in line.items() {
             match item {
@@ -88,13 +88,13 @@ impl Pen<'_> {
         }
     }
 
-    fn color(&self, piece: &Piece) -> Color {
-        let of_term = self.paragraph.term_color.filter(|_| piece.term);
-        piece.color.or(of_term).unwrap_or(self.paragraph.color)
+    fn color(&self, piece: &TextPiece) -> Color {
+        let of_term = self.text_box.term_color.filter(|_| piece.term);
+        piece.color.or(of_term).unwrap_or(self.text_box.color)
     }
 
     /// An icon, centred on the pen and on the height of capitals.
-    fn icon(&self, index: usize, ink: &mut Ink) {
+    fn icon(&self, index: usize, ink: &mut PlacedText) {
         let Some(piece) = self.pieces.get(index) else { return };
         let em = EM * self.zoom * share(piece);
         let side = em * ICON_SIDE;
@@ -104,7 +104,7 @@ impl Pen<'_> {
     }
 
     /// Clusters of one font and style, from left to right.
-    fn run(&mut self, clusters: &[Cluster<usize>], ink: &mut Ink) -> Option<()> {
+    fn run(&mut self, clusters: &[Cluster<usize>], ink: &mut PlacedText) -> Option<()> {
         let first = clusters.first()?;
         let (run, piece) = (first.run(), self.pieces.get(first.first_style().brush)?);
         let size = run.font_size() * self.zoom;
@@ -134,7 +134,7 @@ impl Pen<'_> {
         let (font, text) = (Arc::clone(self.fonts.face(run.font())?), self.text.get(start..end)?);
         let mut placed =
             GlyphRun { font, size, color: self.color(piece).0, text: text.to_owned(), glyphs };
-        ties::untie(&mut placed);
+        no_break::restore_spaces(&mut placed);
         if let Some(synthetic) = Synthetic::of(&run) {
             synthetic.outline(&placed, &mut ink.outlines);
             // The run stays, unseen, so that a PDF's text can still be selected.

@@ -3,17 +3,17 @@
 mod fit;
 mod fonts;
 mod glyphs;
-mod outline;
+mod no_break;
+mod paragraph;
 mod pool;
 mod rich;
-mod roomy;
 mod shape;
-mod stanza;
-mod ties;
+mod synthetic;
+mod width_bound;
 
-pub use fit::{Align, Fitted, Paragraph, SLACK, VerticalAlign};
+pub use fit::{Align, Fitted, SLACK, TextBox, VerticalAlign};
 pub use fonts::{Fonts, TEXT_FONT, TITLE_FONT};
-pub use glyphs::Ink;
-pub use pool::Typesetters;
-pub use rich::{Piece, Rich};
+pub use glyphs::PlacedText;
+pub use pool::TypesetterPool;
+pub use rich::{RichText, TextPiece};
 pub use shape::{Typeface, Typesetter};

@@ -6,13 +6,13 @@ use super::{Fonts, Typesetter};
 
 type Slot = Option<Box<Typesetter>>;
 
-pub struct Typesetters {
+pub struct TypesetterPool {
     fonts: Arc<Fonts>,
     /// One for each worker, and one for every other thread. That of a busy thread is empty.
     slots: Vec<Mutex<Slot>>,
 }
 
-impl Typesetters {
+impl TypesetterPool {
     pub fn new(fonts: &Arc<Fonts>) -> Self {
         let slots = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         Self { fonts: Arc::clone(fonts), slots }

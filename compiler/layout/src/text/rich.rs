@@ -14,10 +14,10 @@ const MAX_DEPTH: usize = 32;
 const MAX_PIECES: usize = 10_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Rich(pub Vec<Piece>);
+pub struct RichText(pub Vec<TextPiece>);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Piece {
+pub struct TextPiece {
     /// For an icon, its name.
     pub text: Arc<str>,
     pub icon: bool,
@@ -32,7 +32,7 @@ pub struct Piece {
     pub percent: Option<u16>,
 }
 
-impl Piece {
+impl TextPiece {
     pub fn plain(text: impl Into<Arc<str>>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
@@ -44,7 +44,7 @@ impl Piece {
     }
 }
 
-impl Rich {
+impl RichText {
     pub fn from_runs(runs: &[TextRun]) -> Self {
         let pieces = runs.iter().map(|run| {
             let (text, icon, term) = match &run.mark {
@@ -52,7 +52,13 @@ impl Rich {
                 Some(Mark::Status(_) | Mark::Keyword(_)) => (&run.text, false, true),
                 None => (&run.text, false, false),
             };
-            Piece { icon, term, bold: run.bold, italic: run.italic, ..Piece::plain(text.as_str()) }
+            TextPiece {
+                icon,
+                term,
+                bold: run.bold,
+                italic: run.italic,
+                ..TextPiece::plain(text.as_str())
+            }
         });
         Self(pieces.collect())
     }
@@ -71,7 +77,7 @@ impl Rich {
     pub fn into_value(self) -> Value {
         match &self.0[..] {
             [only] if only.is_plain() => Value::from(&*only.text),
-            pieces if pieces.iter().all(Piece::is_plain) => Value::from(self.to_string()),
+            pieces if pieces.iter().all(TextPiece::is_plain) => Value::from(self.to_string()),
             _ => Value::from_object(self),
         }
     }
@@ -96,7 +102,7 @@ impl Rich {
                     letter
                 }
             });
-            Piece { text: letters.collect::<String>().into(), ..piece.clone() }
+            TextPiece { text: letters.collect::<String>().into(), ..piece.clone() }
         });
         Self(pieces.collect())
     }
@@ -114,10 +120,10 @@ impl Rich {
         match value.kind() {
             ValueKind::None => {}
             ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
-            ValueKind::String => self.0.extend(value.to_str().map(Piece::plain)),
-            ValueKind::Bool => self.0.push(Piece::plain(value.is_true().to_string())),
+            ValueKind::String => self.0.extend(value.to_str().map(TextPiece::plain)),
+            ValueKind::Bool => self.0.push(TextPiece::plain(value.is_true().to_string())),
             ValueKind::Number => {
-                self.0.push(Piece::plain(f64::try_from(value.clone())?.to_string()))
+                self.0.push(TextPiece::plain(f64::try_from(value.clone())?.to_string()))
             }
             ValueKind::Seq | ValueKind::Iterable => {
                 value.try_iter()?.try_for_each(|item| self.push(&item, depth + 1))?;
@@ -132,7 +138,7 @@ impl Rich {
     }
 }
 
-impl fmt::Display for Rich {
+impl fmt::Display for RichText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|piece| {
             if piece.icon { write!(f, "{{{}}}", piece.text) } else { f.write_str(&piece.text) }
@@ -140,7 +146,7 @@ impl fmt::Display for Rich {
     }
 }
 
-impl Object for Rich {
+impl Object for RichText {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
     }

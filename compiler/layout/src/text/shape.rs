@@ -12,9 +12,9 @@ use quick_cache::Weighter;
 use quick_cache::unsync::Cache;
 
 use super::fit::Breaks;
-use super::roomy::Widths;
-use super::stanza::Stanza;
-use super::{Fonts, Piece, ties};
+use super::paragraph::Paragraph;
+use super::width_bound::LetterWidths;
+use super::{Fonts, TextPiece, no_break};
 use crate::fingerprint::{self, Fingerprint};
 
 /// The size that text is shaped at.
@@ -44,7 +44,7 @@ pub struct Typeface {
 
 pub struct Shaped {
     pub text: String,
-    /// Brushes and inline boxes' ids are indices of the stanza's pieces.
+    /// Brushes and inline boxes' ids are indices of the paragraph's pieces.
     pub layout: Layout<usize>,
     /// How wide its longest line is when nothing wraps.
     pub natural_width: f32,
@@ -59,10 +59,10 @@ pub struct Typesetter {
     font_context: FontContext,
     layout_context: LayoutContext<usize>,
     shaped: Cache<Fingerprint, Box<Shaped>, Size, RandomState>,
-    pub(super) widths: Widths,
+    pub(super) widths: LetterWidths,
 }
 
-/// Roughly how many bytes a shaped stanza holds.
+/// Roughly how many bytes a shaped paragraph holds.
 struct Size;
 
 impl Weighter<Fingerprint, Box<Shaped>> for Size {
@@ -78,33 +78,34 @@ impl Typesetter {
             font_context: fonts.context(),
             layout_context: LayoutContext::new(),
             shaped: Cache::with(KEPT_BYTES, Size, RandomState::default(), Default::default()),
-            widths: Widths::default(),
+            widths: LetterWidths::default(),
         }
     }
 
     pub(super) fn with_shaped<T>(
         &mut self,
-        stanza: &Stanza,
+        paragraph: &Paragraph,
         typeface: &Typeface,
         task: impl FnOnce(&mut Shaped) -> T,
     ) -> T {
-        let key = fingerprint::of((typeface, stanza));
+        let key = fingerprint::of((typeface, paragraph));
         if let Some(mut shaped) = self.shaped.get_mut(&key) {
             return task(&mut shaped);
         }
-        let mut shaped = Box::new(self.shape(stanza, typeface));
+        let mut shaped = Box::new(self.shape(paragraph, typeface));
         let outcome = task(&mut shaped);
         self.shaped.insert(key, shaped);
         outcome
     }
 
-    fn shape(&mut self, stanza: &Stanza, typeface: &Typeface) -> Shaped {
-        let (mut text, mut ends) = (stanza.text.to_owned(), stanza.ends().collect::<Vec<_>>());
-        ties::tie(&mut text, &mut ends, stanza.pieces);
+    fn shape(&mut self, paragraph: &Paragraph, typeface: &Typeface) -> Shaped {
+        let (mut text, mut ends) =
+            (paragraph.text.to_owned(), paragraph.ends().collect::<Vec<_>>());
+        no_break::join_numbers(&mut text, &mut ends, paragraph.pieces);
         let mut builder =
             self.layout_context.style_run_builder(&mut self.font_context, &text, 1.0, false);
         let mut start = 0;
-        for (index, (piece, end)) in stanza.pieces.iter().zip(ends).enumerate() {
+        for (index, (piece, end)) in paragraph.pieces.iter().zip(ends).enumerate() {
             if end > start {
                 let style = builder.push_style(style(piece, index, typeface, &self.fonts));
                 builder.push_style_run(style, start..end);
@@ -122,12 +123,12 @@ impl Typesetter {
 }
 
 /// A piece's size, as a share of the size of the text round it.
-pub fn share(piece: &Piece) -> f32 {
+pub fn share(piece: &TextPiece) -> f32 {
     piece.percent.map_or(1.0, |percent| f32::from(percent) / 100.0)
 }
 
 fn style<'a>(
-    piece: &'a Piece,
+    piece: &'a TextPiece,
     index: usize,
     typeface: &'a Typeface,
     fonts: &'a Fonts,
@@ -156,7 +157,7 @@ fn style<'a>(
     }
 }
 
-fn icon_box(piece: &Piece, index: usize, at: usize) -> InlineBox {
+fn icon_box(piece: &TextPiece, index: usize, at: usize) -> InlineBox {
     InlineBox {
         id: index as u64,
         kind: InlineBoxKind::InFlow,

@@ -7,11 +7,12 @@
 use cardc_language::TextRun;
 use cardc_layout::Rect;
 
+use super::context::PrintContext;
 use super::margin::Ruler;
-use super::page::{Page, Pen, Point};
+use super::page::{LineStyle, Page, Point};
 use super::setup::MM;
-use super::{Offset, Orientation, PdfWriter};
-use crate::raster::lettering::{self, Style};
+use super::{Offset, Orientation};
+use crate::raster::caption::{self, TextStyle};
 
 /// Rungs on each side of zero.
 const RUNGS: i8 = 10;
@@ -21,21 +22,21 @@ const RUNG_STEP_MM: f32 = 0.5;
 const REACH: f32 = 92.0 * MM;
 
 /// Heavy enough to show through card.
-const HEAVY: Pen = Pen { width: 4.0, ..Pen::FINE };
+const HEAVY: LineStyle = LineStyle { width: 4.0, ..LineStyle::FINE };
 
-const TITLE: Style = Style { size: 64.0, bold: true, ..Style::PLAIN };
-const BODY: Style = Style { size: 38.0, ..Style::PLAIN };
-const FIGURE: Style = Style { size: 27.0, ..Style::PLAIN };
+const TITLE: TextStyle = TextStyle { size: 64.0, bold: true, ..TextStyle::PLAIN };
+const BODY: TextStyle = TextStyle { size: 38.0, ..TextStyle::PLAIN };
+const FIGURE: TextStyle = TextStyle { size: 27.0, ..TextStyle::PLAIN };
 
-pub fn pages<'a>(press: &PdfWriter, orientation: Orientation) -> Vec<Page<'a>> {
-    let size = press.setup.paper.size(orientation);
+pub fn pages<'a>(context: &PrintContext, orientation: Orientation) -> Vec<Page<'a>> {
+    let size = context.setup.paper.size(orientation);
     let centre = (size.0 / 2.0, size.1 / 2.0);
     let (mut front, mut back) = (Page::blank(size), Page::blank(size));
     cross(&mut front, centre);
-    instructions(&mut front, press, centre);
-    size_check(&mut front, press, centre);
-    ladders(&mut back, press, centre, press.setup.offset(orientation));
-    saving(&mut back, press, centre);
+    instructions(&mut front, context, centre);
+    size_check(&mut front, context, centre);
+    ladders(&mut back, context, centre, context.setup.offset(orientation));
+    saving(&mut back, context, centre);
     vec![front, back]
 }
 
@@ -45,8 +46,8 @@ fn cross(page: &mut Page, (x, y): Point) {
 }
 
 /// The text keeps to the corners of the page, where it hides no rung whichever way it is flipped.
-fn instructions(page: &mut Page, press: &PdfWriter, (x, y): Point) {
-    let edge = press.setup.backs.edge().unwrap_or("long");
+fn instructions(page: &mut Page, context: &PrintContext, (x, y): Point) {
+    let edge = context.setup.backs.edge().unwrap_or("long");
     let paragraphs = [
         (TITLE, "Line up your backs".to_owned()),
         (BODY, format!("1. Print this file two-sided, at actual size, flipping on the {edge} edge.")),
@@ -54,49 +55,56 @@ fn instructions(page: &mut Page, press: &PdfWriter, (x, y): Point) {
         (BODY, "3. On each ladder, find the rung that lies on this side's line. Its number is X or Y.".to_owned()),
         (BODY, "4. Save the two numbers as it says under the ladders. Later prints then move their backs to match.".to_owned()),
     ];
-    column(page, press, (x - REACH, y - REACH), &paragraphs);
+    column(page, context, (x - REACH, y - REACH), &paragraphs);
 }
 
-fn size_check(page: &mut Page, press: &PdfWriter, (x, y): Point) {
-    let ruler = Ruler::of(press.setup.paper);
+fn size_check(page: &mut Page, context: &PrintContext, (x, y): Point) {
+    let ruler = Ruler::of(context.setup.paper);
     let advice = format!(
         "The ruler below is {} long. If yours is shorter, choose \"Actual size\" or 100% in the print dialog, and not \"Fit\".",
         ruler.label
     );
     column(
         page,
-        press,
+        context,
         (x - REACH, y + 45.0 * MM),
         &[(TITLE, "Check the size".to_owned()), (BODY, advice)],
     );
-    page.strokes.push(Pen::FINE.draw(ruler.lines((x - REACH, y + REACH + 5.0 * MM))));
+    page.strokes.push(LineStyle::FINE.draw(ruler.lines((x - REACH, y + REACH + 5.0 * MM))));
 }
 
-fn column(page: &mut Page, press: &PdfWriter, (x, mut y): Point, paragraphs: &[(Style, String)]) {
+fn column(
+    page: &mut Page,
+    context: &PrintContext,
+    (x, mut y): Point,
+    paragraphs: &[(TextStyle, String)],
+) {
     for (style, text) in paragraphs {
         let runs = [TextRun { text: text.clone(), ..TextRun::default() }];
         let (layers, height) =
-            lettering::paragraph(press.faces, &runs, (x, y), REACH - 14.0 * MM, *style);
+            caption::paragraph(context.faces, &runs, (x, y), REACH - 14.0 * MM, *style);
         page.write(layers);
         y += height + 2.5 * MM;
     }
 }
 
-fn ladders(page: &mut Page, press: &PdfWriter, (x, y): Point, saved: Offset) {
+fn ladders(page: &mut Page, context: &PrintContext, (x, y): Point, saved: Offset) {
     let mut rungs = Vec::new();
-    let mut label = |text: &str, (x, y): Point, style: Style| {
+    let mut label = |text: &str, (x, y): Point, style: TextStyle| {
         let area = Rect {
             x: x - 70.0 * MM,
             y: y - style.size,
             width: 140.0 * MM,
             height: 2.0 * style.size,
         };
-        page.write(lettering::line(press.faces, text, area, style.centred()));
+        page.write(caption::line(context.faces, text, area, style.centred()));
     };
     for rung in -RUNGS..=RUNGS {
         let (rung, millimetres) = (f32::from(rung), f32::from(rung) * RUNG_STEP_MM);
-        let style =
-            |saved: f32| Style { bold: (saved - millimetres).abs() < RUNG_STEP_MM / 2.0, ..FIGURE };
+        let style = |saved: f32| TextStyle {
+            bold: (saved - millimetres).abs() < RUNG_STEP_MM / 2.0,
+            ..FIGURE
+        };
 
         let (left, top) = (x + millimetres * MM, y + (rung * 3.7 - 52.0) * MM);
         rungs.push([(left, top - 1.5 * MM), (left, top + 1.5 * MM)]);
@@ -117,15 +125,15 @@ fn ladders(page: &mut Page, press: &PdfWriter, (x, y): Point, saved: Offset) {
     page.strokes.push(HEAVY.draw(rungs));
 }
 
-fn saving(page: &mut Page, press: &PdfWriter, (x, y): Point) {
-    let line = |text, below: f32, style: Style| {
+fn saving(page: &mut Page, context: &PrintContext, (x, y): Point) {
+    let line = |text, below: f32, style: TextStyle| {
         let area = Rect { x: x - REACH, y: y + below * MM, width: 2.0 * REACH, height: 6.0 * MM };
-        lettering::line(press.faces, text, area, style.centred())
+        caption::line(context.faces, text, area, style.centred())
     };
     page.write(line(
         "To save your reading, add this to the command that made this sheet:",
         33.0,
         BODY,
     ));
-    page.write(line("--offset X,Y --save-offset", 39.0, Style { bold: true, ..BODY }));
+    page.write(line("--offset X,Y --save-offset", 39.0, TextStyle { bold: true, ..BODY }));
 }

@@ -2,34 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Card;
-
-/// Copies of one card, as it was printed from an earlier pack.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct PrintedCard {
-    /// `kind.id`.
-    pub key: String,
-    pub name: String,
-    pub stamp: String,
-    pub copies: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reason {
-    Changed,
-    Removed,
-    Fewer,
-}
-
-impl Reason {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Changed => "changed",
-            Self::Removed => "removed",
-            Self::Fewer => "fewer copies",
-        }
-    }
-}
+use super::job::{Card, PrintedCard, Reason};
 
 pub struct Changes<'a> {
     pub print: Vec<Card<'a>>,
@@ -37,14 +10,14 @@ pub struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    /// From the `sleeved` cards to the `wanted` ones, each of which comes with its stamp.
-    pub fn between(sleeved: Vec<PrintedCard>, wanted: Vec<(Card<'a>, String)>) -> Self {
-        let sleeved = sleeved.into_iter().filter(|old| old.copies > 0);
-        let mut sleeved: BTreeMap<String, PrintedCard> =
-            sleeved.map(|old| (old.key.clone(), old)).collect();
+    /// From the cards `in_use` to the `wanted` ones, each of which comes with its stamp.
+    pub fn between(in_use: Vec<PrintedCard>, wanted: Vec<(Card<'a>, String)>) -> Self {
+        let in_use = in_use.into_iter().filter(|old| old.copies > 0);
+        let mut in_use: BTreeMap<String, PrintedCard> =
+            in_use.map(|old| (old.key.clone(), old)).collect();
         let (mut print, mut pull) = (Vec::new(), Vec::new());
         for (card, stamp) in wanted.into_iter().filter(|(card, _)| card.copies > 0) {
-            let old = sleeved.remove(&card.entry.key());
+            let old = in_use.remove(&card.entry.key());
             let current = old.as_ref().filter(|old| old.stamp == stamp);
             let kept = current.map_or(0, |old| old.copies.min(card.copies));
             if card.copies > kept {
@@ -55,7 +28,7 @@ impl<'a> Changes<'a> {
                 pull.push((PrintedCard { copies: old.copies - kept, ..old }, reason));
             }
         }
-        pull.extend(sleeved.into_values().map(|old| (old, Reason::Removed)));
+        pull.extend(in_use.into_values().map(|old| (old, Reason::Removed)));
         Self { print, pull }
     }
 }

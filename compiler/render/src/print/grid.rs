@@ -2,7 +2,7 @@
 
 use cardc_layout::{BLEED, Rect};
 
-use super::page::{Spot, Turn, at_origin, grown};
+use super::page::{Placement, Rotation, at_origin, grown};
 use super::setup::{Backs, MM, Orientation, Setup};
 
 /// Home printers leave up to a quarter of an inch blank at each edge.
@@ -75,14 +75,14 @@ impl Grid {
         }
     }
 
-    /// The spots of the two bands, and their length.
-    pub fn bands(&self) -> ([Spot; 2], f32) {
+    /// The placements of the two bands, and their length.
+    pub fn bands(&self) -> ([Placement; 2], f32) {
         let Rect { x, y, width, height } = grown(at_origin(self.page), -UNPRINTABLE);
         if self.side_bands {
-            let spot = |x| Spot { x, y: y + height, turn: Turn::Left };
-            ([spot(x), spot(x + width - BAND)], height)
+            let placement = |x| Placement { x, y: y + height, rotation: Rotation::Left };
+            ([placement(x), placement(x + width - BAND)], height)
         } else {
-            ([Spot::upright(x, y), Spot::upright(x, y + height - BAND)], width)
+            ([Placement::upright(x, y), Placement::upright(x, y + height - BAND)], width)
         }
     }
 
@@ -100,16 +100,16 @@ impl Grid {
     }
 
     /// The trim of the back that meets the front in `slot`, and how its art is turned.
-    pub fn back(&self, slot: usize) -> (Rect, Turn) {
+    pub fn back(&self, slot: usize) -> (Rect, Rotation) {
         let front = self.front(slot);
         let turns_like_a_book = matches!(
             (self.orientation, self.backs),
             (Orientation::Portrait, Backs::LongEdge) | (Orientation::Landscape, Backs::ShortEdge)
         );
         if turns_like_a_book {
-            (Rect { x: self.page.0 - front.x - front.width, ..front }, Turn::Upright)
+            (Rect { x: self.page.0 - front.x - front.width, ..front }, Rotation::Upright)
         } else {
-            (Rect { y: self.page.1 - front.y - front.height, ..front }, Turn::Half)
+            (Rect { y: self.page.1 - front.y - front.height, ..front }, Rotation::Half)
         }
     }
 }

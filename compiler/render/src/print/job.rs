@@ -2,12 +2,37 @@
 
 use cardc_model::{Entry, Game};
 
-use super::{PrintedCard, Reason};
-
 #[derive(Debug, Clone, Copy)]
 pub struct Card<'a> {
     pub entry: &'a Entry,
     pub copies: usize,
+}
+
+/// Copies of one card, as it was printed from an earlier pack.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PrintedCard {
+    /// `kind.id`.
+    pub key: String,
+    pub name: String,
+    pub stamp: String,
+    pub copies: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Changed,
+    Removed,
+    Fewer,
+}
+
+impl Reason {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Changed => "changed",
+            Self::Removed => "removed",
+            Self::Fewer => "fewer copies",
+        }
+    }
 }
 
 pub struct Job<'a> {

@@ -2,81 +2,91 @@
 
 use cardc_layout::{Face, Rect};
 
+use super::context::PrintContext;
 use super::grid::{BAND, Grid};
-use super::page::{Page, Pen, Placed, Point, Spot};
+use super::page::{LineStyle, Page, PlacedFace, Placement, Point};
 use super::setup::MM;
-use super::{Backs, Job, Offset, Paper, PdfWriter};
-use crate::raster::lettering::{self, Style};
+use super::{Backs, Job, Offset, Paper};
+use crate::raster::caption::{self, TextStyle};
 
-const NOTE: Style = Style { size: 27.0, grey: 60, ..Style::PLAIN };
+const NOTE: TextStyle = TextStyle { size: 27.0, grey: 60, ..TextStyle::PLAIN };
 
 /// Keeps the notes clear of the printer's unprinted corners.
 const INSET: f32 = 3.0 * MM;
 
 pub fn front(
     page: &mut Page,
-    press: &PdfWriter,
+    context: &PrintContext,
     job: &Job,
     grid: &Grid,
     number: usize,
     total: usize,
 ) {
     let ([head, foot], length) = grid.bands();
-    heading(page, press, job, head, length, &format!("Page {number} of {total}"));
+    heading(page, context, job, head, length, &format!("Page {number} of {total}"));
 
-    let ruler = Ruler::of(press.setup.paper);
+    let ruler = Ruler::of(context.setup.paper);
     let lines = ruler.lines((INSET, BAND)).map(|line| line.map(|point| foot.point(point)));
-    page.strokes.push(Pen::FINE.draw(lines));
-    let then = match press.setup.backs {
+    page.strokes.push(LineStyle::FINE.draw(lines));
+    let then = match context.setup.backs {
         Backs::None => "",
         Backs::LongEdge => " Flip on the long edge.",
         Backs::ShortEdge => " Flip on the short edge.",
         Backs::Fold => " Fold on the dashes, glue, cut.",
     };
     let advice = format!("{} at actual size (100%).{then}", ruler.label);
-    note(page, press, foot, (INSET + ruler.length + 2.0 * MM, length), &advice, NOTE);
+    note(page, context, foot, (INSET + ruler.length + 2.0 * MM, length), &advice, NOTE);
 }
 
 pub fn back(
     page: &mut Page,
-    press: &PdfWriter,
+    context: &PrintContext,
     job: &Job,
     grid: &Grid,
     number: usize,
     total: usize,
 ) {
     let ([head, foot], length) = grid.bands();
-    heading(page, press, job, head, length, &format!("Backs · Page {number} of {total}"));
-    let offset = press.setup.offset(grid.orientation);
+    heading(page, context, job, head, length, &format!("Backs · Page {number} of {total}"));
+    let offset = context.setup.offset(grid.orientation);
     if offset != Offset::default() {
         let moved =
             format!("Backs moved by {} mm right and {} mm down.", offset.right, offset.down);
-        note(page, press, foot, (INSET, length), &moved, NOTE);
+        note(page, context, foot, (INSET, length), &moved, NOTE);
     }
 }
 
-/// The game's name and version.
-pub fn edition(press: &PdfWriter) -> String {
-    format!("{} {}", press.game.settings.name(), press.game.settings.version())
-}
-
-fn heading(page: &mut Page, press: &PdfWriter, job: &Job, band: Spot, length: f32, number: &str) {
+fn heading(
+    page: &mut Page,
+    context: &PrintContext,
+    job: &Job,
+    band: Placement,
+    length: f32,
+    number: &str,
+) {
     let split = length - 42.0 * MM;
-    note(page, press, band, (INSET, split), &format!("{} · {}", edition(press), job.title), NOTE);
-    note(page, press, band, (split, length - INSET), number, NOTE.right());
+    note(
+        page,
+        context,
+        band,
+        (INSET, split),
+        &format!("{} · {}", context.edition(), job.title),
+        NOTE,
+    );
+    note(page, context, band, (split, length - INSET), number, NOTE.right());
 }
 
 fn note(
     page: &mut Page,
-    press: &PdfWriter,
-    band: Spot,
+    context: &PrintContext,
+    band: Placement,
     (from, to): (f32, f32),
     text: &str,
-    style: Style,
+    style: TextStyle,
 ) {
     let area = Rect { x: from, y: 0.0, width: to - from, height: BAND };
-    let layers = lettering::line(press.faces, text, area, style);
-    page.faces.push(Placed::lettering(Face { width: to, height: BAND, layers }, band));
+    let layers = caption::line(context.faces, text, area, style);
+    page.faces.push(PlacedFace::caption(Face { width: to, height: BAND, layers }, band));
 }
 
 /// A ruler in the units of the people who use a paper.

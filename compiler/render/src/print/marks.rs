@@ -4,7 +4,7 @@
 use cardc_layout::Rect;
 
 use super::grid::Grid;
-use super::page::{Pen, Point, Strokes};
+use super::page::{LineStyle, Point, Strokes};
 use super::setup::{Cut, MM};
 
 /// The length of a mark in the margin, where there is room for it.
@@ -34,10 +34,10 @@ pub fn guides(grid: &Grid, cards: usize, cut: Cut) -> Vec<Strokes> {
     };
     match cut {
         Cut::None => Vec::new(),
-        Cut::Lines => vec![Pen::GREY.draw(both(&[down], &[across]))],
+        Cut::Lines => vec![LineStyle::GREY.draw(both(&[down], &[across]))],
         Cut::Marks => vec![
-            Pen::GREY.draw(both(&crosses(&ys, grid.bleed), &crosses(&xs, grid.bleed))),
-            Pen::FINE.draw(both(&outside(&ys, grid.bleed), &outside(&xs, grid.bleed))),
+            LineStyle::GREY.draw(both(&crosses(&ys, grid.bleed), &crosses(&xs, grid.bleed))),
+            LineStyle::FINE.draw(both(&outside(&ys, grid.bleed), &outside(&xs, grid.bleed))),
         ],
     }
 }

@@ -2,18 +2,19 @@
 
 mod calibration;
 mod changes;
+mod context;
 mod grid;
 mod job;
 mod margin;
 mod marks;
 mod page;
 mod pdf;
-mod press;
 mod reference;
 mod setup;
 mod sheet;
+mod writer;
 
-pub use changes::{Changes, PrintedCard, Reason};
-pub use job::{Card, Job, short_stamp};
-pub use press::{PdfWriter, Printed};
+pub use changes::Changes;
+pub use job::{Card, Job, PrintedCard, Reason, short_stamp};
 pub use setup::{Backs, Cut, Offset, Orientation, Paper, Setup};
+pub use writer::{PdfWriter, Printed};

@@ -10,7 +10,7 @@ pub struct Page<'a> {
     pub size: (f32, f32),
     /// Where a print shop cuts a page that is one card. The rest of the page is its bleed.
     pub trim: Option<Rect>,
-    pub faces: Vec<Placed<'a>>,
+    pub faces: Vec<PlacedFace<'a>>,
     pub strokes: Vec<Strokes>,
 }
 
@@ -22,45 +22,48 @@ impl Page<'_> {
     /// Adds text that is already in the page's coordinates.
     pub fn write(&mut self, layers: Vec<Layer>) {
         let (width, height) = self.size;
-        self.faces.push(Placed::lettering(Face { width, height, layers }, Spot::upright(0.0, 0.0)));
+        self.faces.push(PlacedFace::caption(
+            Face { width, height, layers },
+            Placement::upright(0.0, 0.0),
+        ));
     }
 }
 
-pub struct Placed<'a> {
+pub struct PlacedFace<'a> {
     pub face: Arc<Face>,
-    pub spot: Spot,
+    pub placement: Placement,
     /// How much of the face shows beyond its trim.
     pub bleed: f32,
-    /// Whose face it is. The page's own lettering is nobody's.
+    /// Whose face it is. The page's own text is nobody's.
     pub entry: Option<&'a Entry>,
     /// What is wrong with the face in this theme alone.
     pub errors: Vec<Diagnostic>,
 }
 
-impl Placed<'_> {
-    pub fn lettering(face: Face, spot: Spot) -> Self {
-        Self { face: Arc::new(face), spot, bleed: 0.0, entry: None, errors: Vec::new() }
+impl PlacedFace<'_> {
+    pub fn caption(face: Face, placement: Placement) -> Self {
+        Self { face: Arc::new(face), placement, bleed: 0.0, entry: None, errors: Vec::new() }
     }
 }
 
 /// Where a face's own top left corner lies on the page, and how it is turned about that corner.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Spot {
+pub struct Placement {
     pub x: f32,
     pub y: f32,
-    pub turn: Turn,
+    pub rotation: Rotation,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Turn {
+pub enum Rotation {
     Upright,
     /// A quarter turn, so that text runs up the page.
     Left,
     Half,
 }
 
-impl Turn {
-    /// The cosine and the sine of the turn, exactly.
+impl Rotation {
+    /// The cosine and the sine of the rotation, exactly.
     pub fn cos_sin(self) -> (f32, f32) {
         match self {
             Self::Upright => (1.0, 0.0),
@@ -70,38 +73,38 @@ impl Turn {
     }
 }
 
-impl Spot {
+impl Placement {
     pub fn upright(x: f32, y: f32) -> Self {
-        Self { x, y, turn: Turn::Upright }
+        Self { x, y, rotation: Rotation::Upright }
     }
 
-    /// The spot of a face that fills `area` once it is turned.
-    pub fn filling(area: Rect, turn: Turn) -> Self {
-        let (x, y) = match turn {
-            Turn::Upright => (area.x, area.y),
-            Turn::Left => (area.x, area.y + area.height),
-            Turn::Half => (area.x + area.width, area.y + area.height),
+    /// The placement of a face that fills `area` once it is turned.
+    pub fn filling(area: Rect, rotation: Rotation) -> Self {
+        let (x, y) = match rotation {
+            Rotation::Upright => (area.x, area.y),
+            Rotation::Left => (area.x, area.y + area.height),
+            Rotation::Half => (area.x + area.width, area.y + area.height),
         };
-        Self { x, y, turn }
+        Self { x, y, rotation }
     }
 
     /// Where a point of the face lies on the page.
     pub fn point(self, (x, y): Point) -> Point {
-        let (cos, sin) = self.turn.cos_sin();
+        let (cos, sin) = self.rotation.cos_sin();
         (self.x + x * cos - y * sin, self.y + x * sin + y * cos)
     }
 }
 
 pub type Point = (f32, f32);
 
-/// Straight lines, all drawn with one pen.
+/// Straight lines, all drawn in one style.
 pub struct Strokes {
-    pub pen: Pen,
+    pub style: LineStyle,
     pub lines: Vec<[Point; 2]>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Pen {
+pub struct LineStyle {
     pub width: f32,
     /// From black, 0, to white, 255.
     pub grey: u8,
@@ -109,13 +112,13 @@ pub struct Pen {
     pub dash: Option<f32>,
 }
 
-impl Pen {
+impl LineStyle {
     pub const FINE: Self = Self { width: 1.5, grey: 0, dash: None };
     /// Shows on light cards and on dark ones.
     pub const GREY: Self = Self { width: 1.5, grey: 140, dash: None };
 
     pub fn draw(self, lines: impl IntoIterator<Item = [Point; 2]>) -> Strokes {
-        Strokes { pen: self, lines: lines.into_iter().collect() }
+        Strokes { style: self, lines: lines.into_iter().collect() }
     }
 }
 

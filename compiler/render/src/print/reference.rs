@@ -7,10 +7,11 @@ use cardc_layout::{Face, Layer, Rect};
 use cardc_model::{Entry, Game, Value};
 use cardc_syntax::diagnostic::wording;
 
-use super::page::{Page, Pen, Placed, Spot};
+use super::context::PrintContext;
+use super::page::{LineStyle, Page, PlacedFace, Placement};
 use super::setup::{MM, Orientation};
-use super::{Job, PdfWriter, margin, short_stamp};
-use crate::raster::lettering::{self, Style};
+use super::{Job, short_stamp};
+use crate::raster::caption::{self, TextStyle};
 
 const MARGIN: f32 = 16.0 * MM;
 const GUTTER: f32 = 10.0 * MM;
@@ -18,10 +19,10 @@ const GUTTER: f32 = 10.0 * MM;
 const TOP: f32 = 36.0 * MM;
 const ROW: f32 = 4.9 * MM;
 
-const TITLE: Style = Style { size: 84.0, bold: true, ..Style::PLAIN };
-const HEADING: Style = Style { size: 42.0, bold: true, ..Style::PLAIN };
-const BODY: Style = Style { size: 37.0, ..Style::PLAIN };
-const QUIET: Style = Style { size: 32.0, grey: 100, ..Style::PLAIN };
+const TITLE: TextStyle = TextStyle { size: 84.0, bold: true, ..TextStyle::PLAIN };
+const HEADING: TextStyle = TextStyle { size: 42.0, bold: true, ..TextStyle::PLAIN };
+const BODY: TextStyle = TextStyle { size: 37.0, ..TextStyle::PLAIN };
+const QUIET: TextStyle = TextStyle { size: 32.0, grey: 100, ..TextStyle::PLAIN };
 
 /// Something that is never split between columns.
 struct Block {
@@ -30,17 +31,17 @@ struct Block {
     is_heading: bool,
 }
 
-pub fn pages<'a>(press: &PdfWriter, job: &Job) -> Vec<Page<'a>> {
-    let size = press.setup.paper.size(Orientation::Portrait);
-    let column = Column { press, width: (size.0 - 2.0 * MARGIN - GUTTER) / 2.0 };
+pub fn pages<'a>(context: &PrintContext, job: &Job) -> Vec<Page<'a>> {
+    let size = context.setup.paper.size(Orientation::Portrait);
+    let column = ReferenceColumn { context, width: (size.0 - 2.0 * MARGIN - GUTTER) / 2.0 };
     let mut blocks = column.pull_list(job);
     blocks.extend(column.card_list(job));
-    let named = named(press.game, job);
+    let named = named(context.game, job);
     for (kind, heading) in [("status", "Statuses"), ("keyword", "Keywords")] {
         let entries = named
             .iter()
             .filter(|key| key.0 == kind)
-            .filter_map(|key| press.game.entry(kind, key.1));
+            .filter_map(|key| context.game.entry(kind, key.1));
         blocks.extend(
             column.section(heading, entries.map(|entry| column.definition(entry)).collect()),
         );
@@ -49,17 +50,16 @@ pub fn pages<'a>(press: &PdfWriter, job: &Job) -> Vec<Page<'a>> {
     let mut pages = flow(blocks, size, column.width);
     let total = pages.len();
     for (page, number) in pages.iter_mut().zip(1..) {
-        let line = |text: &str, top: f32, style: Style| {
+        let line = |text: &str, top: f32, style: TextStyle| {
             let area = Rect {
                 x: MARGIN,
                 y: top * MM,
                 width: size.0 - 2.0 * MARGIN,
                 height: style.size * 1.5,
             };
-            lettering::line(press.faces, text, area, style)
+            caption::line(context.faces, text, area, style)
         };
-        let about =
-            format!("{} · {}", margin::edition(press), wording::count(job.copies(), "card"));
+        let about = format!("{} · {}", context.edition(), wording::count(job.copies(), "card"));
         page.write(line(&job.title, 14.0, TITLE));
         page.write(line(&format!("{about} · Reference {number} of {total}"), 25.0, QUIET));
     }
@@ -85,22 +85,23 @@ fn flow<'a>(blocks: Vec<Block>, size: (f32, f32), width: f32) -> Vec<Page<'a>> {
         }
         pages.resize_with(column / 2 + 1, || Page::blank(size));
         let (page, x) = (&mut pages[column / 2], MARGIN + (column % 2) as f32 * (width + GUTTER));
-        let lettering = Placed::lettering(Face { width, height, layers }, Spot::upright(x, y));
-        page.faces.push(Placed { bleed: MM, ..lettering });
+        let caption = PlacedFace::caption(Face { width, height, layers }, Placement::upright(x, y));
+        page.faces.push(PlacedFace { bleed: MM, ..caption });
         y += height;
         if is_heading {
-            page.strokes.push(Pen::FINE.draw([[(x, y - 1.2 * MM), (x + width, y - 1.2 * MM)]]));
+            page.strokes
+                .push(LineStyle::FINE.draw([[(x, y - 1.2 * MM), (x + width, y - 1.2 * MM)]]));
         }
     }
     pages
 }
 
-struct Column<'a> {
-    press: &'a PdfWriter<'a>,
+struct ReferenceColumn<'a> {
+    context: &'a PrintContext<'a>,
     width: f32,
 }
 
-impl Column<'_> {
+impl ReferenceColumn<'_> {
     fn pull_list(&self, job: &Job) -> Vec<Block> {
         let rows =
             job.pull.iter().map(|(old, reason)| self.row(old.copies, &old.name, reason.words()));
@@ -108,14 +109,14 @@ impl Column<'_> {
     }
 
     fn card_list(&self, job: &Job) -> Vec<Block> {
-        let sections = self.press.game.kinds.values().flat_map(|kind| {
+        let sections = self.context.game.kinds.values().flat_map(|kind| {
             let cards =
                 job.cards.iter().filter(|card| card.entry.kind == kind.name && card.copies > 0);
             let rows = cards.clone().map(|card| {
                 self.row(
                     card.copies,
                     &card.entry.name(),
-                    short_stamp(&self.press.faces.stamp(card.entry)),
+                    short_stamp(&self.context.faces.stamp(card.entry)),
                 )
             });
             let copies: usize = cards.map(|card| card.copies).sum();
@@ -143,9 +144,9 @@ impl Column<'_> {
         Block { layers: cells.concat(), height: ROW, is_heading: false }
     }
 
-    fn cell(&self, text: &str, from: f32, to: f32, style: Style) -> Vec<Layer> {
-        lettering::line(
-            self.press.faces,
+    fn cell(&self, text: &str, from: f32, to: f32, style: TextStyle) -> Vec<Layer> {
+        caption::line(
+            self.context.faces,
             text,
             Rect { x: from, y: 0.0, width: to - from, height: ROW },
             style,
@@ -156,7 +157,7 @@ impl Column<'_> {
         let plain = |text: String| TextRun { text, ..TextRun::default() };
         let mut runs = Vec::new();
         let icon = entry.text("icon").unwrap_or(&entry.id);
-        if self.press.game.icons.contains_key(icon) {
+        if self.context.game.icons.contains_key(icon) {
             let mark = Some(Mark::Icon(icon.to_owned()));
             runs.extend([TextRun { mark, ..plain(format!("{{{icon}}}")) }, plain(" ".to_owned())]);
         }
@@ -173,7 +174,7 @@ impl Column<'_> {
             runs.extend(meaning.runs.iter().cloned());
         }
         let (layers, height) =
-            lettering::paragraph(self.press.faces, &runs, (0.0, 0.8 * MM), self.width, BODY);
+            caption::paragraph(self.context.faces, &runs, (0.0, 0.8 * MM), self.width, BODY);
         Block { layers, height: height + 2.2 * MM, is_heading: false }
     }
 }

@@ -6,21 +6,22 @@ use cardc_layout::{BLEED, Face, Rect, Theme};
 use cardc_model::Entry;
 use cardc_syntax::diagnostic::Diagnostic;
 
+use super::context::PrintContext;
 use super::grid::Grid;
-use super::page::{Page, Pen, Placed, Spot, Turn, at_origin, grown};
+use super::page::{LineStyle, Page, PlacedFace, Placement, Rotation, at_origin, grown};
 use super::setup::MM;
-use super::{Backs, Job, Offset, PdfWriter, Setup, margin, marks};
+use super::{Backs, Job, Offset, Setup, margin, marks};
 
-const FOLD: Pen = Pen { dash: Some(2.0 * MM), ..Pen::FINE };
+const FOLD: LineStyle = LineStyle { dash: Some(2.0 * MM), ..LineStyle::FINE };
 
 #[derive(Debug, Clone, Copy)]
-pub enum Layout {
+pub enum SheetLayout {
     Grid(Grid),
     /// A page the size of one card and its bleed.
     Shop((f32, f32)),
 }
 
-impl Layout {
+impl SheetLayout {
     /// `None` if a card of this size does not fit the paper.
     pub fn new(card: (f32, f32), setup: &Setup) -> Option<Self> {
         if setup.shop { Some(Self::Shop(card)) } else { Grid::new(card, setup).map(Self::Grid) }
@@ -35,7 +36,7 @@ impl Layout {
 }
 
 pub struct PaperSheet<'a> {
-    pub layout: Layout,
+    pub layout: SheetLayout,
     /// One for each slot that is taken.
     pub cards: Vec<&'a Entry>,
 }
@@ -51,34 +52,37 @@ impl<'a> PaperSheet<'a> {
     /// The sheet's pages, of which the first is `number` out of `total`.
     pub fn pages(
         &self,
-        press: &PdfWriter,
+        context: &PrintContext,
         job: &Job,
         number: usize,
         total: usize,
     ) -> Vec<Page<'a>> {
         match &self.layout {
-            Layout::Grid(grid) => self.home_pages(press, job, grid, number, total),
-            Layout::Shop(card) => self.shop_pages(press, job, *card),
+            SheetLayout::Grid(grid) => self.home_pages(context, job, grid, number, total),
+            SheetLayout::Shop(card) => self.shop_pages(context, job, *card),
         }
     }
 
     fn home_pages(
         &self,
-        press: &PdfWriter,
+        context: &PrintContext,
         job: &Job,
         grid: &Grid,
         number: usize,
         total: usize,
     ) -> Vec<Page<'a>> {
         let mut front = Page::blank(grid.page);
-        front.faces =
-            self.fronts(press, job, |slot| Spot::filling(grid.front(slot), Turn::Upright));
-        front.strokes = marks::guides(grid, self.cards.len(), press.setup.cut);
+        front.faces = self
+            .fronts(context, job, |slot| Placement::filling(grid.front(slot), Rotation::Upright));
+        front.strokes = marks::guides(grid, self.cards.len(), context.setup.cut);
 
         let backs = |Offset { right, down }| {
-            self.backs(press, job, |slot| {
-                let (trim, turn) = grid.back(slot);
-                Spot::filling(Rect { x: trim.x + right * MM, y: trim.y + down * MM, ..trim }, turn)
+            self.backs(context, job, |slot| {
+                let (trim, rotation) = grid.back(slot);
+                Placement::filling(
+                    Rect { x: trim.x + right * MM, y: trim.y + down * MM, ..trim },
+                    rotation,
+                )
             })
         };
         if let Some(fold) = grid.fold() {
@@ -86,60 +90,68 @@ impl<'a> PaperSheet<'a> {
             front.faces.extend(backs(Offset::default()));
             front.strokes.push(FOLD.draw([[(room.x, fold), (room.x + room.width, fold)]]));
         }
-        margin::front(&mut front, press, job, grid, number, total);
-        if press.setup.backs.edge().is_none() {
+        margin::front(&mut front, context, job, grid, number, total);
+        if context.setup.backs.edge().is_none() {
             return vec![front];
         }
 
         // A back has no marks: with any drift, they would disagree with the front's.
         let mut back = Page::blank(grid.page);
-        back.faces = backs(press.setup.offset(grid.orientation));
-        margin::back(&mut back, press, job, grid, number + 1, total);
+        back.faces = backs(context.setup.offset(grid.orientation));
+        margin::back(&mut back, context, job, grid, number + 1, total);
         vec![front, back]
     }
 
-    fn shop_pages(&self, press: &PdfWriter, job: &Job, card: (f32, f32)) -> Vec<Page<'a>> {
+    fn shop_pages(&self, context: &PrintContext, job: &Job, card: (f32, f32)) -> Vec<Page<'a>> {
         let whole = grown(at_origin(card), BLEED);
         let trim = Rect { x: BLEED, y: BLEED, ..at_origin(card) };
-        let spot = |_| Spot::filling(trim, Turn::Upright);
+        let placement = |_| Placement::filling(trim, Rotation::Upright);
         let page =
             |faces| Page { trim: Some(trim), faces, ..Page::blank((whole.width, whole.height)) };
-        let back = (press.setup.backs != Backs::None).then(|| self.backs(press, job, spot));
-        std::iter::once(self.fronts(press, job, spot)).chain(back).map(page).collect()
+        let back =
+            (context.setup.backs != Backs::None).then(|| self.backs(context, job, placement));
+        std::iter::once(self.fronts(context, job, placement)).chain(back).map(page).collect()
     }
 
     fn fronts(
         &self,
-        press: &PdfWriter,
+        context: &PrintContext,
         job: &Job,
-        spot: impl Fn(usize) -> Spot,
-    ) -> Vec<Placed<'a>> {
-        self.place(press, job, spot, |entry, theme| press.faces.front(entry, theme))
+        placement: impl Fn(usize) -> Placement,
+    ) -> Vec<PlacedFace<'a>> {
+        self.place(context, job, placement, |entry, theme| context.faces.front(entry, theme))
     }
 
-    fn backs(&self, press: &PdfWriter, job: &Job, spot: impl Fn(usize) -> Spot) -> Vec<Placed<'a>> {
-        self.place(press, job, spot, |entry, theme| press.faces.back(entry, job.deck, theme))
+    fn backs(
+        &self,
+        context: &PrintContext,
+        job: &Job,
+        placement: impl Fn(usize) -> Placement,
+    ) -> Vec<PlacedFace<'a>> {
+        self.place(context, job, placement, |entry, theme| {
+            context.faces.back(entry, job.deck, theme)
+        })
     }
 
     /// Lays out each run of copies once, and puts every copy in its slot.
     fn place(
         &self,
-        press: &PdfWriter,
+        context: &PrintContext,
         job: &Job,
-        spot: impl Fn(usize) -> Spot,
+        placement: impl Fn(usize) -> Placement,
         lay_out: impl Fn(&Entry, Theme) -> (Face, Vec<Diagnostic>),
-    ) -> Vec<Placed<'a>> {
-        let (mut placed, bleed) = (Vec::new(), press.setup.bleed());
+    ) -> Vec<PlacedFace<'a>> {
+        let (mut placed, bleed) = (Vec::new(), context.setup.bleed());
         for copies in self.cards.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
             let entry = copies[0];
-            let (face, found) = lay_out(entry, press.setup.theme());
-            let mut errors = press.faces.unjudged(entry, job.deck, found);
+            let (face, found) = lay_out(entry, context.setup.theme());
+            let mut errors = context.faces.unjudged(entry, job.deck, found);
             let face = Arc::new(face);
             for _ in copies {
                 let (face, errors) = (Arc::clone(&face), std::mem::take(&mut errors));
-                placed.push(Placed {
+                placed.push(PlacedFace {
                     face,
-                    spot: spot(placed.len()),
+                    placement: placement(placed.len()),
                     bleed,
                     entry: Some(entry),
                     errors,

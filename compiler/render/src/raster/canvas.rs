@@ -1,4 +1,4 @@
-//! An opaque image that sprites and other images are laid on.
+//! An opaque image that bitmaps and other images are laid on.
 
 /// sRGB, three bytes a pixel: the order that PNG and JPEG take, so encoding copies nothing.
 #[derive(Debug, Clone, PartialEq, Eq)]

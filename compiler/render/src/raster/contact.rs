@@ -3,7 +3,7 @@
 use cardc_layout::{Face, Layer, Rect};
 use cardc_model::Entry;
 
-use super::lettering::{self, Style};
+use super::caption::{self, TextStyle};
 use super::{Canvas, Drawn, Renderer, View};
 
 const COLUMNS: usize = 8;
@@ -19,8 +19,8 @@ const CAPTION: u32 = 44;
 /// Sets off both light and dark cards.
 const GROUND: u8 = 214;
 
-const TITLE: Style = Style { size: 46.0, bold: true, ..Style::PLAIN };
-const NOTE: Style = Style { size: 22.0, grey: 70, ..Style::PLAIN };
+const TITLE: TextStyle = TextStyle { size: 46.0, bold: true, ..TextStyle::PLAIN };
+const NOTE: TextStyle = TextStyle { size: 22.0, grey: 70, ..TextStyle::PLAIN };
 
 /// How many faces one sheet takes.
 pub const PER_SHEET: usize = COLUMNS * ROWS;
@@ -44,7 +44,7 @@ pub fn draw(renderer: &Renderer, entries: &[&Entry], title: &str) -> Drawn<Canva
 
     let line = |text: &str, (x, y): (u32, u32), (width, height): (u32, u32), style| {
         let [x, y, width, height] = [x, y, width, height].map(|pixels| pixels as f32);
-        lettering::line(renderer.faces, text, Rect { x, y, width, height }, style)
+        caption::line(renderer.faces, text, Rect { x, y, width, height }, style)
     };
     let (settings, across) = (&renderer.game.settings, sheet.width - 2 * MARGIN);
     let mut layers: Vec<Layer> = line(title, (MARGIN, 32), (across, 64), TITLE);
@@ -60,11 +60,11 @@ pub fn draw(renderer: &Renderer, entries: &[&Entry], title: &str) -> Drawn<Canva
     }
     let captions = Face { width: sheet.width as f32, height: sheet.height as f32, layers };
     let lettered = renderer.painter.paint_on(&mut sheet, &captions, View::trimmed(1.0));
-    lettered.map_err(|fault| vec![fault.about_sheet(renderer.game, title)])?;
+    lettered.map_err(|error| vec![error.about_sheet(renderer.game, title)])?;
 
     let paste = |sheet: &mut Canvas, at: usize, card: &Canvas| {
         let (x, y) = corner(at);
         sheet.paste(card, x + (width - card.width) / 2, y + height - card.height, 0);
     };
-    renderer.collage(sheet, entries, |_| view, paste)
+    renderer.draw_all_onto(sheet, entries, |_| view, paste)
 }

@@ -18,14 +18,14 @@ pub enum DrawError {
 }
 
 impl DrawError {
-    /// The fault as a finding about the entry whose face met it.
+    /// The error as a finding about the entry whose face met it.
     pub fn about(&self, entry: &Entry) -> Diagnostic {
         let is_arts = matches!(self, Self::Picture { path, .. } | Self::Svg { path, .. } if entry.text("art") == Some(path));
         let span = if is_arts { entry.span_of("art") } else { entry.span };
         self.diagnostic(&entry.key(), span).about(entry.key())
     }
 
-    /// The fault as a finding about a whole sheet or document.
+    /// The error as a finding about a whole sheet or document.
     pub fn about_sheet(&self, game: &Game, title: &str) -> Diagnostic {
         self.diagnostic(&format!("\"{title}\""), game.settings.span_of(&["id"]))
     }

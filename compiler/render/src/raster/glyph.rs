@@ -6,7 +6,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-use super::sprite::Sprite;
+use super::bitmap::SparseBitmap;
 use super::view::Edges;
 
 /// A glyph is placed to this part of a pixel.
@@ -17,7 +17,7 @@ const REACH: i32 = 4096;
 
 /// Everything that decides a glyph's pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Impression {
+pub struct GlyphKey {
     pub font: Key,
     pub id: u32,
     /// The bits of the size in pixels.
@@ -27,22 +27,22 @@ pub struct Impression {
     pub phase: (i32, i32),
 }
 
-impl Impression {
+impl GlyphKey {
     /// `None` if the font draws the glyph with something other than an outline.
-    pub fn rasterise(&self, font: &Font) -> Option<Sprite> {
+    pub fn rasterise(&self, font: &Font) -> Option<SparseBitmap> {
         let font = FontRef::from_index((*font.data).as_ref(), font.index).ok()?;
         let id = GlyphId::new(self.id);
         let size = Size::new(f32::from_bits(self.size));
-        let mut pen = Pen(PathBuilder::new());
+        let mut sink = PathSink(PathBuilder::new());
         let settings = DrawSettings::unhinted(size, LocationRef::default());
-        font.outline_glyphs().get(id)?.draw(settings, &mut pen).ok()?;
-        match pen.0.finish() {
+        font.outline_glyphs().get(id)?.draw(settings, &mut sink).ok()?;
+        match sink.0.finish() {
             Some(outline) => Some(self.fill(outline).unwrap_or_default()),
-            None => font.color_glyphs().get(id).is_none().then(Sprite::default),
+            None => font.color_glyphs().get(id).is_none().then(SparseBitmap::default),
         }
     }
 
-    fn fill(&self, outline: Path) -> Option<Sprite> {
+    fn fill(&self, outline: Path) -> Option<SparseBitmap> {
         let part = |steps: i32| steps as f32 / STEPS as f32;
         let upright =
             Transform::from_row(1.0, 0.0, 0.0, -1.0, part(self.phase.0), part(self.phase.1));
@@ -51,21 +51,21 @@ impl Impression {
         let (left, top, right, bottom) =
             (bounds.left(), bounds.top(), bounds.right(), bounds.bottom());
         let reach = Edges { left: -REACH, top: -REACH, right: REACH, bottom: REACH };
-        let inked = Edges { left, top, right, bottom }.within(reach)?;
+        let covered = Edges { left, top, right, bottom }.within(reach)?;
 
-        let mut pixmap = Pixmap::new(inked.width(), inked.height())?;
+        let mut pixmap = Pixmap::new(covered.width(), covered.height())?;
         let mut paint = Paint::default();
         let [r, g, b, a] = self.color;
         paint.set_color_rgba8(r, g, b, a);
-        let shift = Transform::from_translate(-inked.left as f32, -inked.top as f32);
+        let shift = Transform::from_translate(-covered.left as f32, -covered.top as f32);
         pixmap.fill_path(&outline, &paint, FillRule::Winding, shift, None);
-        Some(Sprite::new(&pixmap, inked.left, inked.top))
+        Some(SparseBitmap::new(&pixmap, covered.left, covered.top))
     }
 }
 
-struct Pen(PathBuilder);
+struct PathSink(PathBuilder);
 
-impl OutlinePen for Pen {
+impl OutlinePen for PathSink {
     fn move_to(&mut self, x: f32, y: f32) {
         self.0.move_to(x, y);
     }

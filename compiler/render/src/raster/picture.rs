@@ -16,7 +16,7 @@ use resvg::tiny_skia::{
 };
 
 use super::DrawError;
-use super::sprite::Sprite;
+use super::bitmap::SparseBitmap;
 use super::view::Edges;
 
 /// The most bytes that a picture may take, as a file and once decoded.
@@ -27,15 +27,15 @@ const LARGE_PIXELS: u64 = 12_000_000;
 static LARGE: Mutex<()> = Mutex::new(());
 
 /// Held for as long as a large picture is.
-type Turn = Option<MutexGuard<'static, ()>>;
+type LargeGuard = Option<MutexGuard<'static, ()>>;
 
 /// A whole picture, upright.
-pub struct Picture<'a> {
+pub struct DecodedPicture<'a> {
     path: &'a str,
     rgba: RgbaImage,
     has_alpha: bool,
     profile: Option<ColorProfile>,
-    _turn: Turn,
+    _guard: LargeGuard,
 }
 
 /// sRGB, with straight alpha.
@@ -44,16 +44,16 @@ pub struct Pixels {
     pub opaque: bool,
 }
 
-impl<'a> Picture<'a> {
+impl<'a> DecodedPicture<'a> {
     pub fn open(files: &dyn Files, path: &'a str) -> Result<Self, DrawError> {
         let bytes = files.read(path, MOST_BYTES).map_err(|error| unreadable(path, &error))?;
-        let (image, profile, _turn) = decode(&bytes).map_err(|error| unreadable(path, &*error))?;
+        let (image, profile, _guard) = decode(&bytes).map_err(|error| unreadable(path, &*error))?;
         Ok(Self {
             path,
             has_alpha: image.color().has_alpha(),
             rgba: image.into_rgba8(),
             profile,
-            _turn,
+            _guard,
         })
     }
 
@@ -98,7 +98,7 @@ impl<'a> Picture<'a> {
 /// The picture, upright, and its colour profile.
 pub(super) fn decode(
     bytes: &[u8],
-) -> Result<(DynamicImage, Option<ColorProfile>, Turn), Box<dyn Error>> {
+) -> Result<(DynamicImage, Option<ColorProfile>, LargeGuard), Box<dyn Error>> {
     if is_cut_short_jpeg(bytes) {
         return Err("the file ends before the picture does".into());
     }
@@ -108,7 +108,7 @@ pub(super) fn decode(
     limits.max_alloc = Some(MOST_BYTES);
     let pixels = u64::from(width) * u64::from(height);
     limits.reserve(pixels * 4)?;
-    let turn =
+    let guard =
         (pixels > LARGE_PIXELS).then(|| LARGE.lock().unwrap_or_else(PoisonError::into_inner));
 
     // Viewers show a picture whose metadata is damaged, so it is no reason to refuse one.
@@ -116,7 +116,7 @@ pub(super) fn decode(
     let profile = decoder.icc_profile().ok().flatten();
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
-    Ok((image, profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok()), turn))
+    Ok((image, profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok()), guard))
 }
 
 /// The decoder fills the rest of such a picture with grey, and says nothing.
@@ -153,7 +153,7 @@ pub(super) fn rasterise(
     radius: f32,
     area: Edges,
     window: Edges,
-) -> Result<Sprite, DrawError> {
+) -> Result<SparseBitmap, DrawError> {
     let across = art.crop.width / area.width() as f32;
     let down = art.crop.height / area.height() as f32;
     let shown = Rect {
@@ -162,15 +162,16 @@ pub(super) fn rasterise(
         width: window.width() as f32 * across,
         height: window.height() as f32 * down,
     };
-    let pixels = Picture::open(files, &art.path)?.scaled(shown, window.width(), window.height())?;
-    let sprite = premultiplied(pixels, window).map(|mut pixmap| {
+    let pixels =
+        DecodedPicture::open(files, &art.path)?.scaled(shown, window.width(), window.height())?;
+    let bitmap = premultiplied(pixels, window).map(|mut pixmap| {
         if let Some(corners) = corners(area.from(window.left, window.top), radius) {
             let eraser = Paint { blend_mode: BlendMode::DestinationOut, ..Paint::default() };
             pixmap.fill_path(&corners, &eraser, FillRule::EvenOdd, Transform::identity(), None);
         }
-        Sprite::new(&pixmap, window.left, window.top)
+        SparseBitmap::new(&pixmap, window.left, window.top)
     });
-    Ok(sprite.unwrap_or_default())
+    Ok(bitmap.unwrap_or_default())
 }
 
 fn premultiplied(mut pixels: Pixels, size: Edges) -> Option<Pixmap> {

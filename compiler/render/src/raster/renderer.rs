@@ -43,7 +43,7 @@ impl<'a> Renderer<'a> {
         if !errors.is_empty() {
             return Err(errors);
         }
-        self.painter.paint(&face, view).map_err(|fault| vec![fault.about(entry)])
+        self.painter.paint(&face, view).map_err(|error| vec![error.about(entry)])
     }
 
     /// Equal for two entries whose backs are the same in size and in every layer.
@@ -53,7 +53,7 @@ impl<'a> Renderer<'a> {
 
     /// Draws every entry on all cores, and has `paste` put each on `sheet`, given its index.
     /// No two may overlap, or the order in which they are finished would show.
-    pub(super) fn collage(
+    pub(super) fn draw_all_onto(
         &self,
         sheet: Canvas,
         entries: &[&Entry],
@@ -61,15 +61,15 @@ impl<'a> Renderer<'a> {
         paste: impl Fn(&mut Canvas, usize, &Canvas) + Sync,
     ) -> Drawn<Canvas> {
         let sheet = Mutex::new(sheet);
-        let faults = entries.par_iter().enumerate().filter_map(|(at, entry)| {
+        let errors = entries.par_iter().enumerate().filter_map(|(at, entry)| {
             let lock = || sheet.lock().unwrap_or_else(PoisonError::into_inner);
             self.front(entry, view(entry)).map(|card| paste(&mut lock(), at, &card)).err()
         });
-        let faults: Vec<Diagnostic> = faults.flatten_iter().collect();
-        if faults.is_empty() {
+        let errors: Vec<Diagnostic> = errors.flatten_iter().collect();
+        if errors.is_empty() {
             Ok(sheet.into_inner().unwrap_or_else(PoisonError::into_inner))
         } else {
-            Err(faults)
+            Err(errors)
         }
     }
 }

@@ -82,7 +82,7 @@ impl<'a> DeckImage<'a> {
             sheet.paste(card, (slot % columns) as u32 * width, (slot / columns) as u32 * height, 0);
         };
         let entries: Vec<&Entry> = self.cards.iter().map(|card| card.0).collect();
-        renderer.collage(
+        renderer.draw_all_onto(
             Canvas::new(width * columns as u32, height * rows as u32),
             &entries,
             |_| view,

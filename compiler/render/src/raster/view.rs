@@ -1,4 +1,4 @@
-//! How card coordinates become pixels: the presets, and the frame that each puts round a face.
+//! How card coordinates become pixels: the presets, and the viewport that each puts round a face.
 
 use cardc_layout::{BLEED, Rect};
 
@@ -62,20 +62,20 @@ impl View {
         (side(width), side(height))
     }
 
-    pub(super) fn frame(self, size: (f32, f32)) -> Frame {
+    pub(super) fn viewport(self, size: (f32, f32)) -> Viewport {
         let (width, height) = self.pixels(size);
         // A size in millimetres is no whole number of pixels. The face covers the rounded
         // image, so that no edge is left half painted.
         let cover = |pixels: u32, trim: f32| pixels as f32 / (trim + 2.0 * self.bleed);
         let scale = cover(width, size.0).max(cover(height, size.1));
         let centre = |pixels: u32, trim: f32| (pixels as f32 - trim * scale) / 2.0;
-        Frame { width, height, scale, left: centre(width, size.0), top: centre(height, size.1) }
+        Viewport { width, height, scale, left: centre(width, size.0), top: centre(height, size.1) }
     }
 }
 
 /// Where one face lies in its image.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct Viewport {
     pub width: u32,
     pub height: u32,
     pub scale: f32,
@@ -83,7 +83,7 @@ pub(super) struct Frame {
     top: f32,
 }
 
-impl Frame {
+impl Viewport {
     pub fn point(&self, x: f32, y: f32) -> (f32, f32) {
         (self.left + x * self.scale, self.top + y * self.scale)
     }
@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn the_trim_lies_in_the_middle_of_the_bleed() {
-        assert_eq!(Preset::Tgc.view().frame((750.0, 1050.0)).point(0.0, 0.0), (37.5, 37.5));
-        assert_eq!(Preset::Mpc.view().frame((750.0, 1050.0)).point(750.0, 0.0), (786.0, 36.0));
+        assert_eq!(Preset::Tgc.view().viewport((750.0, 1050.0)).point(0.0, 0.0), (37.5, 37.5));
+        assert_eq!(Preset::Mpc.view().viewport((750.0, 1050.0)).point(750.0, 0.0), (786.0, 36.0));
     }
 }

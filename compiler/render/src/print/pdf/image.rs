@@ -6,7 +6,7 @@ use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
 use krilla::image::Image;
 
-use crate::raster::{DrawError, Picture, Pixels};
+use crate::raster::{DecodedPicture, DrawError, Pixels};
 
 const JPEG_QUALITY: u8 = 90;
 
@@ -14,7 +14,7 @@ const JPEG_QUALITY: u8 = 90;
 const SMALL: u32 = 128 * 128;
 
 pub fn prepare(files: &dyn Files, art: &Art) -> Result<Image, DrawError> {
-    let picture = Picture::open(files, &art.path)?;
+    let picture = DecodedPicture::open(files, &art.path)?;
     let (width, height) = picture.size();
     // Viewers enlarge a picture each in their own way, so it is enlarged here, as for images.
     let side = |area: f32, shown: f32| (area.min(shown.max(1024.0)).round() as u32).max(1);

@@ -2,7 +2,7 @@
 //! is drawn, and text stays text.
 
 mod image;
-mod stock;
+mod resources;
 mod text;
 
 use cardc_layout::{Art, Layer, Rect};
@@ -17,8 +17,8 @@ use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
 use resvg::tiny_skia::PathSegment;
 
-use self::stock::Stock;
-use super::page::{Page, Placed, Strokes, at_origin, grown};
+use self::resources::PdfResources;
+use super::page::{Page, PlacedFace, Strokes, at_origin, grown};
 use crate::raster::{DrawError, rounded};
 
 /// PDF points to the card coordinate.
@@ -29,7 +29,7 @@ const FAR: f32 = 1e7;
 
 pub struct Pdf<'a> {
     document: Document,
-    stock: Stock<'a>,
+    resources: PdfResources<'a>,
 }
 
 impl<'a> Pdf<'a> {
@@ -40,30 +40,30 @@ impl<'a> Pdf<'a> {
             ..SerializeSettings::default()
         });
         document.set_metadata(Metadata::new().title(title).creator("cardc".to_owned()));
-        Self { document, stock: Stock::new(files) }
+        Self { document, resources: PdfResources::new(files) }
     }
 
     /// Adds pages, and returns what could not be drawn on them, with whose face it was on.
     pub fn add<'e>(&mut self, pages: &[Page<'e>]) -> Vec<(Option<&'e Entry>, DrawError)> {
-        let faults = self.stock.prepare(pages.iter().flat_map(|page| &page.faces));
+        let errors = self.resources.prepare(pages.iter().flat_map(|page| &page.faces));
         for page in pages {
             let Some(settings) = settings(page) else { continue };
             let mut sheet = self.document.start_page_with(settings);
             let mut surface = sheet.surface();
             surface.push_transform(&Transform::from_scale(POINTS, POINTS));
             for placed in &page.faces {
-                draw_face(&mut surface, &mut self.stock, placed);
+                draw_face(&mut surface, &mut self.resources, placed);
             }
             for strokes in &page.strokes {
                 draw_strokes(&mut surface, strokes);
             }
             surface.pop();
         }
-        faults
+        errors
     }
 
     pub fn finish(self) -> Result<Vec<u8>, DrawError> {
-        drop(self.stock);
+        drop(self.resources);
         self.document.finish().map_err(|error| DrawError::Encoding(error.to_string()))
     }
 }
@@ -101,20 +101,20 @@ fn outline(area: Rect, radius: f32) -> Option<Path> {
     path.finish()
 }
 
-fn draw_face(surface: &mut Surface, stock: &mut Stock, placed: &Placed) {
-    let Placed { face, spot, bleed, .. } = placed;
+fn draw_face(surface: &mut Surface, resources: &mut PdfResources, placed: &PlacedFace) {
+    let PlacedFace { face, placement, bleed, .. } = placed;
     let Some(shown) = outline(grown(at_origin((face.width, face.height)), *bleed), 0.0) else {
         return;
     };
-    let (cos, sin) = spot.turn.cos_sin();
-    surface.push_transform(&Transform::from_row(cos, sin, -sin, cos, spot.x, spot.y));
+    let (cos, sin) = placement.rotation.cos_sin();
+    surface.push_transform(&Transform::from_row(cos, sin, -sin, cos, placement.x, placement.y));
     surface.push_clip_path(&shown, &FillRule::NonZero);
     for layer in &face.layers {
         match layer {
-            Layer::Vector(vector) => stock.draw_vector(surface, vector),
-            Layer::Art(art) => draw_art(surface, stock, art),
+            Layer::Vector(vector) => resources.draw_vector(surface, vector),
+            Layer::Art(art) => draw_art(surface, resources, art),
             Layer::Text(runs) => {
-                for (run, font) in runs.iter().filter_map(|run| Some((run, stock.font(run)?))) {
+                for (run, font) in runs.iter().filter_map(|run| Some((run, resources.font(run)?))) {
                     text::draw(surface, run, font);
                 }
             }
@@ -124,10 +124,10 @@ fn draw_face(surface: &mut Surface, stock: &mut Stock, placed: &Placed) {
     surface.pop();
 }
 
-fn draw_art(surface: &mut Surface, stock: &Stock, art: &Art) {
+fn draw_art(surface: &mut Surface, resources: &PdfResources, art: &Art) {
     let size = Size::from_wh(art.area.width, art.area.height);
     let (Some(image), Some(size), Some(window)) =
-        (stock.image(art), size, outline(art.area, art.radius))
+        (resources.image(art), size, outline(art.area, art.radius))
     else {
         return;
     };
@@ -138,17 +138,17 @@ fn draw_art(surface: &mut Surface, stock: &Stock, art: &Art) {
     surface.pop();
 }
 
-fn draw_strokes(surface: &mut Surface, Strokes { pen, lines }: &Strokes) {
+fn draw_strokes(surface: &mut Surface, Strokes { style, lines }: &Strokes) {
     let mut path = PathBuilder::new();
     for [from, to] in lines {
         path.move_to(from.0, from.1);
         path.line_to(to.0, to.1);
     }
     let Some(path) = path.finish() else { return };
-    let dash = pen.dash.map(|length| StrokeDash { array: vec![length; 2], offset: 0.0 });
-    let paint = luma::Color::new(pen.grey).into();
+    let dash = style.dash.map(|length| StrokeDash { array: vec![length; 2], offset: 0.0 });
+    let paint = luma::Color::new(style.grey).into();
     surface.set_fill(None);
-    surface.set_stroke(Some(Stroke { paint, width: pen.width, dash, ..Stroke::default() }));
+    surface.set_stroke(Some(Stroke { paint, width: style.width, dash, ..Stroke::default() }));
     surface.draw_path(&path);
     surface.set_stroke(None);
 }

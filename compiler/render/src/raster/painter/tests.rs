@@ -139,8 +139,8 @@ fn damaged_art_is_a_fault_that_names_the_file() {
         whole[..whole.len() - 20].to_vec()
     });
     for bytes in cut_short.into_iter().chain([b"not a picture".to_vec(), Vec::new()]) {
-        let fault = paint(vec![Layer::Art(art("art", WINDOW))], bytes).unwrap_err();
-        assert!(fault.to_string().starts_with("the picture `art` cannot be read: "), "{fault}");
+        let error = paint(vec![Layer::Art(art("art", WINDOW))], bytes).unwrap_err();
+        assert!(error.to_string().starts_with("the picture `art` cannot be read: "), "{error}");
     }
 }
 
@@ -171,8 +171,8 @@ fn svg_that_would_abort_hang_or_vanish_is_a_fault_that_names_the_file() {
             "damaged picture",
         ),
     ] {
-        let fault = paint(vec![vector(&body, WINDOW)], Vec::new()).unwrap_err().to_string();
-        assert!(fault.starts_with("`a.svg` ") && fault.contains(words), "{fault}");
+        let error = paint(vec![vector(&body, WINDOW)], Vec::new()).unwrap_err().to_string();
+        assert!(error.starts_with("`a.svg` ") && error.contains(words), "{error}");
     }
 }
 

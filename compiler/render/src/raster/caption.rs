@@ -14,7 +14,7 @@ const LONGEST: usize = 200;
 const SHRINKS: [f32; 3] = [1.0, 0.9, 0.8];
 
 #[derive(Debug, Clone, Copy)]
-pub struct Style {
+pub struct TextStyle {
     pub size: f32,
     /// From black, 0, to white, 255.
     pub grey: u8,
@@ -22,7 +22,7 @@ pub struct Style {
     pub align: Align,
 }
 
-impl Style {
+impl TextStyle {
     pub const PLAIN: Self = Self { size: 36.0, grey: 0, bold: false, align: Align::Left };
 
     pub fn right(self) -> Self {
@@ -40,7 +40,7 @@ pub fn paragraph(
     runs: &[TextRun],
     (x, y): (f32, f32),
     width: f32,
-    style: Style,
+    style: TextStyle,
 ) -> (Vec<Layer>, f32) {
     let runs: Vec<TextRun> =
         runs.iter().map(|run| TextRun { bold: run.bold || style.bold, ..run.clone() }).collect();
@@ -49,7 +49,7 @@ pub fn paragraph(
 }
 
 /// One line, half way down `area`. A long one shrinks a little, and then ends in an ellipsis.
-pub fn line(faces: &Faces, text: &str, area: Rect, style: Style) -> Vec<Layer> {
+pub fn line(faces: &Faces, text: &str, area: Rect, style: TextStyle) -> Vec<Layer> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let letters: Vec<&str> = text.graphemes(true).take(LONGEST).collect();
     let whole = SHRINKS.into_iter().map(|share| (letters.concat(), share));
@@ -57,7 +57,7 @@ pub fn line(faces: &Faces, text: &str, area: Rect, style: Style) -> Vec<Layer> {
         (format!("{}…", letters[..kept].concat().trim_end()), SHRINKS[SHRINKS.len() - 1])
     });
     let mut tries = whole.chain(shortened).map(|(text, share)| {
-        let style = Style { size: style.size * share, ..style };
+        let style = TextStyle { size: style.size * share, ..style };
         let top = area.y + (area.height - LEADING * style.size) / 2.0;
         let (layers, height) = paragraph(
             faces,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use resvg::usvg::roxmltree::{Node, NodeId};
 
-use super::{Flaw, references, urls};
+use super::{SvgError, references, urls};
 
 pub const MAX_ELEMENTS: u32 = 250_000;
 const MAX_DEPTH: usize = 100;
@@ -13,21 +13,21 @@ const MAX_BYTES: u64 = 64 << 20;
 
 const SIMPLIFY: &str = "simplify the drawing, or export it as a PNG";
 
-pub fn too_many_elements(at: usize) -> Flaw {
-    Flaw::limit(at, format!("it comes to more than {MAX_ELEMENTS} elements"), SIMPLIFY)
+pub fn too_many_elements(at: usize) -> SvgError {
+    SvgError::limit(at, format!("it comes to more than {MAX_ELEMENTS} elements"), SIMPLIFY)
 }
 
-fn too_large(at: usize) -> Flaw {
-    Flaw::limit(at, format!("it comes to more than {} MB", MAX_BYTES >> 20), SIMPLIFY)
+fn too_large(at: usize) -> SvgError {
+    SvgError::limit(at, format!("it comes to more than {} MB", MAX_BYTES >> 20), SIMPLIFY)
 }
 
-fn too_deep(at: usize) -> Flaw {
+fn too_deep(at: usize) -> SvgError {
     let message = format!("elements are nested more than {MAX_DEPTH} deep");
-    Flaw::limit(at, message, "close each element, and ungroup some")
+    SvgError::limit(at, message, "close each element, and ungroup some")
 }
 
 /// What has to be known before the text is read as XML.
-pub fn check_text(text: &str) -> Result<(), Flaw> {
+pub fn check_text(text: &str) -> Result<(), SvgError> {
     check_entities(text)?;
     let tags = text.matches('<').count();
     if tags <= MAX_DEPTH {
@@ -40,7 +40,7 @@ pub fn check_text(text: &str) -> Result<(), Flaw> {
 }
 
 /// Illustrator names its namespaces and styles with entities, so plain ones have to pass.
-fn check_entities(text: &str) -> Result<(), Flaw> {
+fn check_entities(text: &str) -> Result<(), SvgError> {
     let mut uses = None;
     for (at, _) in text.match_indices("<!ENTITY") {
         let rest = text[at..].trim_start_matches(|letter| !matches!(letter, '"' | '\''));
@@ -48,7 +48,7 @@ fn check_entities(text: &str) -> Result<(), Flaw> {
         let value = rest[1..].split(quote).next().unwrap_or_default();
         if value.contains(['<', '&']) {
             let message = "an `<!ENTITY>` holds elements or other entities".to_owned();
-            return Err(Flaw::limit(at, message, "save it again as plain SVG"));
+            return Err(SvgError::limit(at, message, "save it again as plain SVG"));
         }
         let uses = *uses.get_or_insert_with(|| text.matches('&').count() as u64);
         if uses.saturating_mul(value.len() as u64) > MAX_BYTES {
@@ -59,24 +59,24 @@ fn check_entities(text: &str) -> Result<(), Flaw> {
 }
 
 /// Counts each element once for each way that it is reached: by nesting, `<use>`, or `url(#id)`.
-pub fn check_references(root: Node) -> Result<(), Flaw> {
+pub fn check_references(root: Node) -> Result<(), SvgError> {
     let by_id: HashMap<&str, Node> =
         root.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     if by_id.is_empty() {
         return Ok(());
     }
-    let mut scales = Scales { by_id, styled: styled(root), weighed: HashMap::new() };
-    scales.weigh(root, 0).map(drop)
+    let mut counter = SizeCounter { by_id, styled: styled(root), counted: HashMap::new() };
+    counter.count(root, 0).map(drop)
 }
 
 #[derive(Clone, Copy)]
-struct Weight {
+struct ExpandedSize {
     elements: u64,
     bytes: u64,
     depth: usize,
 }
 
-impl Weight {
+impl ExpandedSize {
     fn add(&mut self, inner: Self, times: u64) {
         self.elements = self.elements.saturating_add(inner.elements.saturating_mul(times));
         self.bytes = self.bytes.saturating_add(inner.bytes.saturating_mul(times));
@@ -84,46 +84,48 @@ impl Weight {
     }
 }
 
-struct Scales<'a, 'input> {
+struct SizeCounter<'a, 'input> {
     by_id: HashMap<&'a str, Node<'a, 'input>>,
     styled: HashMap<&'a str, Vec<&'a str>>,
-    /// `None` while an element is being weighed.
-    weighed: HashMap<NodeId, Option<Weight>>,
+    /// `None` while an element is being counted.
+    counted: HashMap<NodeId, Option<ExpandedSize>>,
 }
 
-impl<'a, 'input> Scales<'a, 'input> {
-    fn weigh(&mut self, node: Node<'a, 'input>, depth: usize) -> Result<Weight, Flaw> {
+impl<'a, 'input> SizeCounter<'a, 'input> {
+    fn count(&mut self, node: Node<'a, 'input>, depth: usize) -> Result<ExpandedSize, SvgError> {
         let at = node.range().start;
-        match self.weighed.get(&node.id()) {
-            Some(Some(weight)) => return Ok(*weight),
+        match self.counted.get(&node.id()) {
+            Some(Some(size)) => return Ok(*size),
             Some(None) => {
                 let message = format!("`#{}` refers to itself", node.attribute("id").unwrap_or(""));
-                return Err(Flaw::limit(
+                return Err(SvgError::limit(
                     at,
                     message,
                     "remove one of the references that lead back",
                 ));
             }
             None if depth > MAX_DEPTH => return Err(too_deep(at)),
-            None => self.weighed.insert(node.id(), None),
+            None => self.counted.insert(node.id(), None),
         };
         let bytes = node.attributes().map(|attribute| attribute.value().len() as u64).sum();
-        let mut weight = Weight { elements: 1, bytes, depth: 1 };
+        let mut size = ExpandedSize { elements: 1, bytes, depth: 1 };
         for child in node.children().filter(Node::is_element) {
-            weight.add(self.weigh(child, depth + 1)?, 1);
+            size.add(self.count(child, depth + 1)?, 1);
         }
         // A marker may stand on every point, and a point takes at least four bytes to write.
-        let points = weight.bytes / 4 + 1;
+        let points = size.bytes / 4 + 1;
         for target in self.targets(node) {
             let times = if target.has_tag_name("marker") { points } else { 1 };
-            weight.add(self.weigh(target, depth + 1)?, times);
+            size.add(self.count(target, depth + 1)?, times);
         }
-        self.weighed.insert(node.id(), Some(weight));
-        match weight {
-            Weight { depth, .. } if depth > MAX_DEPTH => Err(too_deep(at)),
-            Weight { elements, .. } if elements > MAX_ELEMENTS.into() => Err(too_many_elements(at)),
-            Weight { bytes, .. } if bytes > MAX_BYTES => Err(too_large(at)),
-            _ => Ok(weight),
+        self.counted.insert(node.id(), Some(size));
+        match size {
+            ExpandedSize { depth, .. } if depth > MAX_DEPTH => Err(too_deep(at)),
+            ExpandedSize { elements, .. } if elements > MAX_ELEMENTS.into() => {
+                Err(too_many_elements(at))
+            }
+            ExpandedSize { bytes, .. } if bytes > MAX_BYTES => Err(too_large(at)),
+            _ => Ok(size),
         }
     }
 

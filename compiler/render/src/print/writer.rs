@@ -7,11 +7,12 @@ use cardc_syntax::source::Files;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::context::PrintContext;
 use super::grid::Grid;
 use super::page::Page;
 use super::pdf::Pdf;
 use super::setup::MM;
-use super::sheet::{Layout, PaperSheet};
+use super::sheet::{PaperSheet, SheetLayout};
 use super::{Job, Orientation, Setup, calibration, reference};
 use crate::raster::check_count;
 
@@ -41,9 +42,10 @@ impl<'a> PdfWriter<'a> {
         job: &Job<'a>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Option<Printed>, Vec<Diagnostic>> {
-        let sheets = self.sheets(job)?;
+        let (sheets, context) = (self.sheets(job)?, self.context());
         // They come last, where they cannot put a back on the wrong side of a sheet.
-        let closing = if self.setup.reference { reference::pages(self, job) } else { Vec::new() };
+        let closing =
+            if self.setup.reference { reference::pages(&context, job) } else { Vec::new() };
         let sides = PaperSheet::sides(&self.setup);
         let pages = sheets.len() * sides + closing.len();
         if pages == 0 {
@@ -52,7 +54,7 @@ impl<'a> PdfWriter<'a> {
         let batches = sheets.chunks(BATCH).enumerate().map(|(batch, sheets)| {
             let composed = sheets.par_iter().enumerate().flat_map_iter(|(at, sheet)| {
                 progress(sheet.cards.len());
-                sheet.pages(self, job, (batch * BATCH + at) * sides + 1, pages)
+                sheet.pages(&context, job, (batch * BATCH + at) * sides + 1, pages)
             });
             composed.collect()
         });
@@ -62,7 +64,7 @@ impl<'a> PdfWriter<'a> {
 
     /// The two pages that show how far a printer drifts.
     pub fn calibration(&self, orientation: Orientation) -> Result<Printed, Vec<Diagnostic>> {
-        let pages = calibration::pages(self, orientation);
+        let pages = calibration::pages(&self.context(), orientation);
         Ok(Printed { pages: pages.len(), pdf: self.write("Calibration", [pages].into_iter())? })
     }
 
@@ -71,6 +73,10 @@ impl<'a> PdfWriter<'a> {
         let first = job.cards.iter().find(|card| card.copies > 0);
         let grid = first.and_then(|card| Grid::new(self.faces.size(card.entry), &self.setup));
         grid.map_or(Orientation::Portrait, |grid| grid.orientation)
+    }
+
+    fn context(&self) -> PrintContext<'a> {
+        PrintContext { game: self.game, faces: self.faces, setup: self.setup }
     }
 
     /// Every copy in order, with each size on sheets of its own.
@@ -84,7 +90,7 @@ impl<'a> PdfWriter<'a> {
         }
         let mut sheets = Vec::new();
         for cards in by_size.values() {
-            let layout = Layout::new(self.faces.size(cards[0]), &self.setup);
+            let layout = SheetLayout::new(self.faces.size(cards[0]), &self.setup);
             let layout = layout.ok_or_else(|| vec![self.too_large(cards[0])])?;
             sheets.extend(
                 cards
@@ -107,19 +113,19 @@ impl<'a> PdfWriter<'a> {
             let placed = pages.iter().flat_map(|page| &page.faces);
             errors.extend(placed.flat_map(|placed| placed.errors.iter().cloned()));
             // Only one thread can write, so the others lay out the next batch meanwhile.
-            let faults = rayon::in_place_scope(|scope| {
+            let failed = rayon::in_place_scope(|scope| {
                 scope.spawn(|_| next = batches.next());
                 pdf.add(&pages)
             });
-            errors.extend(faults.iter().map(|(entry, fault)| match entry {
-                Some(entry) => fault.about(entry),
-                None => fault.about_sheet(self.game, title),
+            errors.extend(failed.iter().map(|(entry, error)| match entry {
+                Some(entry) => error.about(entry),
+                None => error.about_sheet(self.game, title),
             }));
         }
         if !errors.is_empty() {
             return Err(errors);
         }
-        pdf.finish().map_err(|fault| vec![fault.about_sheet(self.game, title)])
+        pdf.finish().map_err(|error| vec![error.about_sheet(self.game, title)])
     }
 
     fn too_large(&self, entry: &Entry) -> Diagnostic {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 
+use super::paragraph::FlatText;
 use super::shape::EM;
-use super::stanza::Letters;
-use super::{Paragraph, Piece, Rich, Typeface, Typesetter};
+use super::{RichText, TextBox, TextPiece, Typeface, Typesetter};
 
 /// More than kerning or a ligature of a shipped font adds to a letter's width, in ems.
-const LEEWAY: f32 = 0.2;
+const KERNING_ALLOWANCE: f32 = 0.2;
 
 /// Between two such letters, a letter keeps its width and so does a space.
 const NEIGHBOUR: &str = "l";
@@ -19,19 +19,19 @@ const NEIGHBOUR: &str = "l";
 const TYPEFACES_KEPT: usize = 256;
 
 /// The most room that each letter takes, in ems. `None` if that is not known.
-pub type Widths = HashMap<Typeface, HashMap<char, Option<f32>, RandomState>, RandomState>;
+pub type LetterWidths = HashMap<Typeface, HashMap<char, Option<f32>, RandomState>, RandomState>;
 
 impl Typesetter {
     /// If true, the text fits its box at its smallest size, and no glyph is missing.
-    pub fn surely_fits(&mut self, paragraph: &Paragraph) -> bool {
-        let Paragraph { rich, typeface, area, min_size, leading, .. } = paragraph;
+    pub fn surely_fits(&mut self, text_box: &TextBox) -> bool {
+        let TextBox { rich, typeface, area, min_size, leading, .. } = text_box;
         leading * min_size <= area.height
             && self.widest(rich, typeface).is_some_and(|ems| ems * min_size <= area.width)
     }
 
     /// A width, in ems, that the text does not exceed on one line.
-    fn widest(&mut self, rich: &Rich, typeface: &Typeface) -> Option<f32> {
-        if !rich.0.iter().all(Piece::is_plain) {
+    fn widest(&mut self, rich: &RichText, typeface: &Typeface) -> Option<f32> {
+        if !rich.0.iter().all(TextPiece::is_plain) {
             return None;
         }
         if self.widths.len() > TYPEFACES_KEPT {
@@ -41,7 +41,7 @@ impl Typesetter {
             .widths
             .remove_entry(typeface)
             .unwrap_or_else(|| (typeface.clone(), HashMap::default()));
-        let sum = Letters::of(rich, typeface.caps)
+        let sum = FlatText::of(rich, typeface.caps)
             .text
             .chars()
             .map(|letter| {
@@ -57,16 +57,16 @@ impl Typesetter {
             return None;
         }
         let [with, without] = [letter.to_string(), String::new()].map(|middle| {
-            let rich = Rich(vec![Piece::plain([NEIGHBOUR, &middle, NEIGHBOUR].concat())]);
-            let (letters, fonts) = (Letters::of(&rich, false), Arc::clone(&self.fonts));
-            self.with_shaped(&letters.stanzas().next()?, typeface, |shaped| {
+            let rich = RichText(vec![TextPiece::plain([NEIGHBOUR, &middle, NEIGHBOUR].concat())]);
+            let (letters, fonts) = (FlatText::of(&rich, false), Arc::clone(&self.fonts));
+            self.with_shaped(&letters.paragraphs().next()?, typeface, |shaped| {
                 let mut runs = shaped.layout.lines().flat_map(|line| line.runs());
                 // A game's own font may make anything of two letters.
                 let is_known = runs.all(|run| fonts.is_shipped(run.font()));
                 (is_known && shaped.missing.is_none()).then_some(shaped.natural_width / EM)
             })
         });
-        Some((with? - without?).max(0.0) + LEEWAY)
+        Some((with? - without?).max(0.0) + KERNING_ALLOWANCE)
     }
 }
 
@@ -88,16 +88,16 @@ mod tests {
     use crate::text::{TEXT_FONT, TITLE_FONT};
 
     fn typesetter() -> Box<Typesetter> {
-        faces(vec![("game.toml", "game.id = 'a'".into())]).typesetters.take()
+        faces(vec![("game.toml", "game.id = 'a'".into())]).resources().typesetters.take()
     }
 
     fn tried() -> Vec<char> {
         ('\0'..'\u{3000}').filter(|letter| is_tried(*letter)).collect()
     }
 
-    fn paragraph(text: &str, font: &str, width: f32) -> Paragraph {
+    fn text_box(text: &str, font: &str, width: f32) -> TextBox {
         let area = Rect { x: 0.0, y: 0.0, width, height: 2.0 };
-        Paragraph::new(Arc::new(Rich(vec![Piece::plain(text)])), font.into(), area, 1.0)
+        TextBox::new(Arc::new(RichText(vec![TextPiece::plain(text)])), font.into(), area, 1.0)
     }
 
     #[test]
@@ -110,12 +110,12 @@ mod tests {
                 styles.iter().flat_map(|style| letters.iter().map(move |first| (*style, first)))
             {
                 for second in &letters {
-                    let mut pair = paragraph(&format!("{first}{second}"), font, f32::INFINITY);
+                    let mut pair = text_box(&format!("{first}{second}"), font, f32::INFINITY);
                     (pair.typeface.weight, pair.typeface.italic) = (weight, italic);
                     let bound = typesetter.widest(&pair.rich, &pair.typeface).unwrap();
                     let width = typesetter.fit(&pair).bounds.width;
                     assert!(
-                        width <= (bound - LEEWAY).max(0.0) + 0.001,
+                        width <= (bound - KERNING_ALLOWANCE).max(0.0) + 0.001,
                         "{first}{second} in {font} {weight}"
                     );
                 }
@@ -126,14 +126,14 @@ mod tests {
     #[test]
     fn only_plain_text_of_known_letters_with_room_to_spare_is_sure() {
         let mut typesetter = typesetter();
-        let mut is_sure = |text, width| typesetter.surely_fits(&paragraph(text, TEXT_FONT, width));
+        let mut is_sure = |text, width| typesetter.surely_fits(&text_box(text, TEXT_FONT, width));
         assert!(is_sure("Iron Helm", 7.0));
         assert!(
             !is_sure("Iron Helm", 5.0) && !is_sure("Iron\nHelm", 99.0) && !is_sure("Iron 字", 99.0)
         );
-        let mut bold = paragraph("", TEXT_FONT, 99.0);
-        bold.rich = Arc::new(Rich(vec![Piece { bold: true, ..Piece::plain("Iron") }]));
-        let tall = Paragraph { leading: 3.0, ..paragraph("Iron", TEXT_FONT, 99.0) };
+        let mut bold = text_box("", TEXT_FONT, 99.0);
+        bold.rich = Arc::new(RichText(vec![TextPiece { bold: true, ..TextPiece::plain("Iron") }]));
+        let tall = TextBox { leading: 3.0, ..text_box("Iron", TEXT_FONT, 99.0) };
         assert!(!typesetter.surely_fits(&bold) && !typesetter.surely_fits(&tall));
     }
 
@@ -148,7 +148,7 @@ mod tests {
         let texts = prop::collection::vec(prop::sample::select(tried()), 1..30);
         proptest!(config, |(letters in texts, is_title: bool, caps: bool, spacing in -200..300_i16)| {
             let font = if is_title { TITLE_FONT } else { TEXT_FONT };
-            let mut text = paragraph(&String::from_iter(letters), font, 0.0);
+            let mut text = text_box(&String::from_iter(letters), font, 0.0);
             (text.typeface.caps, text.typeface.spacing) = (caps, spacing);
             let typesetter = &mut typesetter.borrow_mut();
             text.area.width = typesetter.widest(&text.rich, &text.typeface).unwrap();

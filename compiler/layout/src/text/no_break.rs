@@ -1,12 +1,12 @@
 //! Keeps a number on one line with what it counts: "Poison 1", "6 damage", "+2 Power".
 
-use super::Piece;
+use super::TextPiece;
 use crate::layer::GlyphRun;
 
-const TIE: &str = "\u{a0}";
+const NO_BREAK_SPACE: &str = "\u{a0}";
 
 /// Turns those spaces into ones that do not break. `ends` are where the pieces end.
-pub fn tie(text: &mut String, ends: &mut [usize], pieces: &[Piece]) {
+pub fn join_numbers(text: &mut String, ends: &mut [usize], pieces: &[TextPiece]) {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return;
     }
@@ -14,7 +14,7 @@ pub fn tie(text: &mut String, ends: &mut [usize], pieces: &[Piece]) {
         let piece = pieces.get(ends.partition_point(|end| *end <= at));
         piece.is_some_and(|piece| piece.term)
     };
-    let (mut spaces, mut start, mut was_tied) = (Vec::new(), 0, false);
+    let (mut spaces, mut start, mut was_joined) = (Vec::new(), 0, false);
     let mut words = text.split([' ', '\n']).peekable();
     while let (Some(word), Some(next)) = (words.next(), words.peek()) {
         let gap = start + word.len();
@@ -24,16 +24,16 @@ pub fn tie(text: &mut String, ends: &mut [usize], pieces: &[Piece]) {
         let is_counted = word.ends_with(char::is_alphabetic)
             && is_number(bare)
             && (is_term(gap - 1) || bare.len() < next.len());
-        // No more than two words are tied, so that a narrow box still has places to break.
-        was_tied = !was_tied && (counts || is_counted) && text[gap..].starts_with(' ');
-        spaces.extend(was_tied.then_some(gap));
+        // No more than two words are joined, so that a narrow box still has places to break.
+        was_joined = !was_joined && (counts || is_counted) && text[gap..].starts_with(' ');
+        spaces.extend(was_joined.then_some(gap));
         start = gap + 1;
     }
     for end in ends {
-        *end += spaces.partition_point(|space| space < end) * (TIE.len() - 1);
+        *end += spaces.partition_point(|space| space < end) * (NO_BREAK_SPACE.len() - 1);
     }
     for space in spaces.into_iter().rev() {
-        text.replace_range(space..=space, TIE);
+        text.replace_range(space..=space, NO_BREAK_SPACE);
     }
 }
 
@@ -45,14 +45,15 @@ fn is_number(word: &str) -> bool {
 }
 
 /// Gives a run plain spaces again, so that a search of the PDF finds what was typed.
-pub fn untie(run: &mut GlyphRun) {
-    let ties: Vec<usize> = run.text.match_indices(TIE).map(|(at, _)| at).collect();
-    if ties.is_empty() {
+pub fn restore_spaces(run: &mut GlyphRun) {
+    let spaces: Vec<usize> = run.text.match_indices(NO_BREAK_SPACE).map(|(at, _)| at).collect();
+    if spaces.is_empty() {
         return;
     }
-    let moved = |at: usize| at - ties.partition_point(|tie| *tie < at) * (TIE.len() - 1);
+    let moved =
+        |at: usize| at - spaces.partition_point(|space| *space < at) * (NO_BREAK_SPACE.len() - 1);
     for glyph in &mut run.glyphs {
         glyph.cluster = moved(glyph.cluster.start)..moved(glyph.cluster.end);
     }
-    run.text = run.text.replace(TIE, " ");
+    run.text = run.text.replace(NO_BREAK_SPACE, " ");
 }

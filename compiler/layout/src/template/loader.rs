@@ -7,11 +7,14 @@ use cardc_model::Game;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources, Span, wording};
 use cardc_syntax::source::shipped;
 
-use crate::assets::{AssetError, Assets, MEGABYTE, has_ending, join, parent};
+use crate::asset_error::{AssetError, MEGABYTE};
+use crate::assets::Assets;
 use crate::layer::Key;
-use crate::look::DEFAULT_TEMPLATE;
+use crate::paths::{has_ending, join, parent};
 use crate::picture::ENDINGS;
 use crate::stamp::Stamp;
+
+pub const DEFAULT_TEMPLATE: &str = "dossier";
 
 pub const SHIPPED: [&str; 2] = ["dossier", "plain"];
 
@@ -33,16 +36,16 @@ pub struct Template {
 }
 
 /// A template file's text, and where diagnostics find it.
-pub struct File {
+pub struct TemplateFile {
     pub text: String,
     pub span: Span,
 }
 
-pub struct Library<'a> {
+pub struct Loader<'a> {
     pub game: &'a Game,
     pub assets: &'a Assets,
     pub sources: &'a mut Sources,
-    pub files: BTreeMap<String, Result<File, AssetError>>,
+    pub files: BTreeMap<String, Result<TemplateFile, AssetError>>,
 }
 
 /// The name and text of each file of a shipped template.
@@ -52,7 +55,7 @@ pub fn shipped_files(template: &str) -> impl Iterator<Item = (String, &'static s
     })
 }
 
-impl Library<'_> {
+impl Loader<'_> {
     /// Loads what `template = "name"`, written at `span`, stands for.
     pub fn load(&mut self, name: &str, span: Span) -> Result<Template, Box<Diagnostic>> {
         let is_path = name.contains(['/', '\\', '.']);
@@ -67,9 +70,9 @@ impl Library<'_> {
                 }
             }
         }
-        if let Err(fault) = self.file(&front) {
-            let fault = fault.clone();
-            return Err(Box::new(self.refusal(name, &front, &fault, span)));
+        if let Err(error) = self.file(&front) {
+            let error = error.clone();
+            return Err(Box::new(self.report(name, &front, &error, span)));
         }
         if matches!(self.file(&back), Err(AssetError::Missing)) {
             back = format!("{SHIPPED_FOLDER}/{DEFAULT_TEMPLATE}/back.svg");
@@ -90,22 +93,22 @@ impl Library<'_> {
         Ok(Template { key: self.key(&texts), hidden, may_differ_by_theme, front, back })
     }
 
-    fn refusal(&self, name: &str, front: &str, fault: &AssetError, span: Span) -> Diagnostic {
-        let mut refusal = self.assets.report(fault, "template", front, span);
-        if refusal.code == Code::MissingAsset {
-            refusal.code = Code::Template;
+    fn report(&self, name: &str, front: &str, error: &AssetError, span: Span) -> Diagnostic {
+        let mut diagnostic = self.assets.report(error, "template", front, span);
+        if diagnostic.code == Code::MissingAsset {
+            diagnostic.code = Code::Template;
         }
-        if *fault == AssetError::Missing {
+        if *error == AssetError::Missing {
             let own = self.assets.starting_with("templates/").iter();
             let own =
                 own.filter_map(|path| path.strip_prefix("templates/")?.strip_suffix("/front.svg"));
             let names: BTreeSet<&str> = own.chain(SHIPPED).collect();
-            refusal.help = Some(wording::suggest(name, names, "the template may be"));
+            diagnostic.help = Some(wording::suggest(name, names, "the template may be"));
         }
-        refusal
+        diagnostic
     }
 
-    fn file(&mut self, path: &str) -> &Result<File, AssetError> {
+    fn file(&mut self, path: &str) -> &Result<TemplateFile, AssetError> {
         self.files.entry(path.to_owned()).or_insert_with(|| {
             let text = match path.strip_prefix(SHIPPED_FOLDER) {
                 Some(rest) => shipped::text(rest.trim_start_matches('/'))
@@ -116,7 +119,7 @@ impl Library<'_> {
                 })?,
             };
             let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-            Ok(File { span: self.sources.add(path, text.as_str()), text })
+            Ok(TemplateFile { span: self.sources.add(path, text.as_str()), text })
         })
     }
 

@@ -9,20 +9,19 @@ use minijinja::Value;
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
-use crate::findings::SAFE;
 use crate::fingerprint::{self, Fingerprint};
-use crate::layer::BLEED;
+use crate::layer::{BLEED, SAFE};
 use crate::look::Looks;
 use crate::template::Record;
 
 const KEPT: u64 = 4096;
 
-pub struct Views {
+pub struct SharedValues {
     pub game: Value,
     known: Cache<Fingerprint, Value, UnitWeighter, RandomState>,
 }
 
-impl Views {
+impl SharedValues {
     pub fn new(game: &Game) -> Self {
         let known =
             Cache::with(256, KEPT, UnitWeighter, RandomState::default(), Default::default());
@@ -50,7 +49,7 @@ impl Views {
         background: Option<&HexColor>,
     ) -> Value {
         let colors = [accent, background].map(|color| color.map(|color| &color.0));
-        self.once("look", (looks.identity(), colors), || looks.view(accent, background))
+        self.once("look", (looks.identity(), colors), || looks.to_value(accent, background))
     }
 
     /// `from` has to hold all that `make` goes by, beside the game.

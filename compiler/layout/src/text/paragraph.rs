@@ -1,32 +1,32 @@
-//! Cuts text at its line breaks. Each stanza is shaped by itself, so that a sentence which many
+//! Cuts text at its line breaks. Each paragraph is shaped by itself, so that a sentence which many
 //! cards have on a line of its own is shaped once.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::{Piece, Rich};
+use super::{RichText, TextPiece};
 
 /// What stands in the text for an icon.
 const ICON: char = '\u{fffc}';
 
 /// The letters that are shaped, with no space at either end.
-pub struct Letters<'a> {
-    pieces: &'a [Piece],
+pub struct FlatText<'a> {
+    pieces: &'a [TextPiece],
     pub text: String,
     /// Where each piece ends in the text.
     ends: Vec<usize>,
 }
 
-pub struct Stanza<'a> {
+pub struct Paragraph<'a> {
     pub text: &'a str,
     /// Those that have letters in it.
-    pub pieces: &'a [Piece],
+    pub pieces: &'a [TextPiece],
     ends: &'a [usize],
     start: usize,
 }
 
-impl<'a> Letters<'a> {
-    pub fn of(rich: &'a Rich, caps: bool) -> Self {
+impl<'a> FlatText<'a> {
+    pub fn of(rich: &'a RichText, caps: bool) -> Self {
         let mut text = String::with_capacity(rich.length());
         let mut ends = Vec::with_capacity(rich.0.len());
         for piece in &rich.0 {
@@ -52,7 +52,7 @@ impl<'a> Letters<'a> {
     }
 
     /// None for no text, and an empty one for each blank line.
-    pub fn stanzas(&self) -> impl Iterator<Item = Stanza<'_>> {
+    pub fn paragraphs(&self) -> impl Iterator<Item = Paragraph<'_>> {
         // Text that may be read from the right stays whole, since its lines share one direction.
         let is_split = self.text.is_ascii() || self.text.chars().all(is_read_from_the_left);
         let count = if self.text.is_empty() {
@@ -66,15 +66,15 @@ impl<'a> Letters<'a> {
         self.text.splitn(count, '\n').map(move |line| {
             let range = start..start + line.len();
             start = range.end + 1;
-            self.stanza(range)
+            self.paragraph(range)
         })
     }
 
-    fn stanza(&self, range: Range<usize>) -> Stanza<'_> {
+    fn paragraph(&self, range: Range<usize>) -> Paragraph<'_> {
         let first = self.ends.partition_point(|end| *end <= range.start);
         let last = self.ends.partition_point(|end| *end < range.end);
         let pieces = if range.is_empty() { 0..0 } else { first..last + 1 };
-        Stanza {
+        Paragraph {
             start: range.start,
             text: &self.text[range],
             pieces: &self.pieces[pieces.clone()],
@@ -88,7 +88,7 @@ fn is_read_from_the_left(letter: char) -> bool {
     matches!(letter, ..'\u{590}' | '\u{2010}'..='\u{2027}' | '\u{2070}'..='\u{2bff}' | ICON)
 }
 
-impl Stanza<'_> {
+impl Paragraph<'_> {
     /// Where each of its pieces ends in its text.
     pub fn ends(&self) -> impl Iterator<Item = usize> {
         self.ends.iter().map(|end| (end - self.start).min(self.text.len()))
@@ -96,11 +96,11 @@ impl Stanza<'_> {
 }
 
 /// Of all that bears on its shapes, which colours and the names of icons do not.
-impl Hash for Stanza<'_> {
+impl Hash for Paragraph<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.text.hash(state);
         for (piece, end) in self.pieces.iter().zip(self.ends()) {
-            let Piece { text: _, caps: _, color: _, icon, term, bold, italic, font, percent } =
+            let TextPiece { text: _, caps: _, color: _, icon, term, bold, italic, font, percent } =
                 piece;
             (end, icon, term, bold, italic, font, percent).hash(state);
         }

@@ -28,19 +28,19 @@ const MOST_OCTAVES: u32 = 16;
 
 /// `to_pixels` takes the root's coordinates to pixels at 300 dpi, of which the document covers
 /// `pixels`. An error is the rest of a sentence that starts with the file's name.
-pub fn vet(root: &Group, to_pixels: Transform, pixels: f32) -> Result<(), String> {
+pub fn check(root: &Group, to_pixels: Transform, pixels: f32) -> Result<(), String> {
     let document = pixels.min(LARGEST_CARD);
-    Vet { document, shapes: 0.0, painted: 0.0, held: 0.0 }.group(root, to_pixels)
+    CostEstimate { document, shapes: 0.0, painted: 0.0, held: 0.0 }.group(root, to_pixels)
 }
 
-struct Vet {
+struct CostEstimate {
     document: f32,
     shapes: f32,
     painted: f32,
     held: f32,
 }
 
-impl Vet {
+impl CostEstimate {
     fn group(&mut self, group: &Group, outer: Transform) -> Result<(), String> {
         let transform = outer.pre_concat(group.transform());
         let Transform { sx, kx, ky, sy, tx, ty } = transform;
@@ -54,7 +54,7 @@ impl Vet {
             (self.held, self.painted) = (self.held + own, self.painted + own);
         }
         for filter in group.filters() {
-            vet_filter(filter, transform)?;
+            check_filter(filter, transform)?;
             let all = pixels(filter.rect().to_rect(), transform) * filter.primitives().len() as f32;
             (self.held, self.painted) = (self.held + all, self.painted + FILTER_COST * all);
         }
@@ -80,7 +80,7 @@ impl Vet {
                     .map(|fill| fill.paint())
                     .into_iter()
                     .chain(path.stroke().map(|stroke| stroke.paint()));
-                paints.into_iter().try_for_each(|paint| vet_paint(paint, transform))?;
+                paints.into_iter().try_for_each(|paint| check_paint(paint, transform))?;
                 self.shapes += dashes(path).unwrap_or(0.0);
                 let filled = path.fill().map_or(0.0, |_| pixels(path.bounding_box(), transform));
                 let stroked = path.stroke().map_or(0.0, |it| length(path) * it.width().get());
@@ -88,7 +88,7 @@ impl Vet {
             }
             Node::Image(image) => {
                 self.painted += FILTER_COST * image.size().width() * image.size().height();
-                vet_picture(image.kind())?;
+                check_picture(image.kind())?;
             }
             Node::Text(_) => {}
         }
@@ -125,7 +125,7 @@ fn density(transform: Transform) -> f32 {
     across * down
 }
 
-fn vet_paint(paint: &Paint, transform: Transform) -> Result<(), String> {
+fn check_paint(paint: &Paint, transform: Transform) -> Result<(), String> {
     let Paint::Pattern(pattern) = paint else { return Ok(()) };
     let tile = pattern.rect().width() * pattern.rect().height();
     if tile * density(transform.pre_concat(pattern.transform())) > MOST_TILE_PIXELS {
@@ -134,7 +134,7 @@ fn vet_paint(paint: &Paint, transform: Transform) -> Result<(), String> {
     Ok(())
 }
 
-fn vet_filter(filter: &Filter, transform: Transform) -> Result<(), String> {
+fn check_filter(filter: &Filter, transform: Transform) -> Result<(), String> {
     let density = density(transform);
     let pixels = pixels(filter.rect().to_rect(), transform);
     let mut reads = 0.0;
@@ -159,7 +159,7 @@ fn vet_filter(filter: &Filter, transform: Transform) -> Result<(), String> {
 }
 
 /// resvg leaves out a picture that it cannot decode, and says nothing.
-fn vet_picture(kind: &ImageKind) -> Result<(), String> {
+fn check_picture(kind: &ImageKind) -> Result<(), String> {
     match kind {
         ImageKind::JPEG(bytes) | ImageKind::PNG(bytes) | ImageKind::WEBP(bytes) => {
             picture::decode(bytes)

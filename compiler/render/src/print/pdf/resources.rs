@@ -15,54 +15,56 @@ use rayon::prelude::*;
 use resvg::usvg::Tree;
 
 use super::{image, rect};
-use crate::print::page::Placed;
+use crate::print::page::PlacedFace;
 use crate::raster::{DrawError, svg};
 
 /// A picture's file, then the bits of its crop and its printed size.
-type Cutout = (Key, [u32; 6]);
+type ImageKey = (Key, [u32; 6]);
 
-enum Drawing {
+enum VectorState {
     Parsed(Box<Tree>),
     /// In the document, at the size at which it was first drawn.
     Embedded(Graphic, Size),
 }
 
-pub struct Stock<'a> {
+pub struct PdfResources<'a> {
     files: &'a dyn Files,
-    drawings: HashMap<Key, Drawing>,
-    images: HashMap<Cutout, Image>,
+    vectors: HashMap<Key, VectorState>,
+    images: HashMap<ImageKey, Image>,
     fonts: HashMap<Key, Option<Font>>,
 }
 
-impl<'a> Stock<'a> {
+impl<'a> PdfResources<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, drawings: HashMap::new(), images: HashMap::new(), fonts: HashMap::new() }
+        Self { files, vectors: HashMap::new(), images: HashMap::new(), fonts: HashMap::new() }
     }
 
-    /// Parses and scales, on all cores, whatever these faces need that is not yet in stock.
+    /// Parses and scales, on all cores, whatever these faces need and the PDF lacks.
     pub fn prepare<'p, 'e: 'p>(
         &mut self,
-        faces: impl Iterator<Item = &'p Placed<'e>>,
+        faces: impl Iterator<Item = &'p PlacedFace<'e>>,
     ) -> Vec<(Option<&'e Entry>, DrawError)> {
-        let (mut vectors, mut pictures, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut keys, mut cutouts) = (HashSet::new(), HashSet::new());
+        let (mut vectors, mut pictures, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut keys, mut image_keys) = (HashSet::new(), HashSet::new());
         let layers =
             faces.flat_map(|placed| placed.face.layers.iter().map(|it| (placed.entry, it)));
         for (entry, layer) in layers {
             match layer {
                 Layer::Vector(vector) => {
-                    if !self.drawings.contains_key(&vector.key) && keys.insert(vector.key) {
+                    if !self.vectors.contains_key(&vector.key) && keys.insert(vector.key) {
                         vectors.push((entry, vector));
                     }
                 }
                 Layer::Art(art) => {
-                    if !self.images.contains_key(&cutout(art)) && cutouts.insert(cutout(art)) {
+                    if !self.images.contains_key(&image_key(art))
+                        && image_keys.insert(image_key(art))
+                    {
                         pictures.push((entry, art));
                     }
                 }
                 Layer::Text(runs) => {
                     let unreadable = runs.iter().filter(|run| self.font(run).is_none());
-                    faults.extend(
+                    errors.extend(
                         unreadable.map(|run| (entry, DrawError::Font { text: run.text.clone() })),
                     );
                 }
@@ -72,8 +74,10 @@ impl<'a> Stock<'a> {
         let trees: Vec<_> = vectors.par_iter().map(|(_, vector)| svg::parse(vector)).collect();
         for ((entry, vector), tree) in vectors.into_iter().zip(trees) {
             match tree {
-                Ok(tree) => _ = self.drawings.insert(vector.key, Drawing::Parsed(Box::new(tree))),
-                Err(fault) => faults.push((entry, fault)),
+                Ok(tree) => {
+                    _ = self.vectors.insert(vector.key, VectorState::Parsed(Box::new(tree)))
+                }
+                Err(error) => errors.push((entry, error)),
             }
         }
         let files = self.files;
@@ -81,11 +85,11 @@ impl<'a> Stock<'a> {
             pictures.par_iter().map(|(_, art)| image::prepare(files, art)).collect();
         for ((entry, art), image) in pictures.into_iter().zip(images) {
             match image {
-                Ok(image) => _ = self.images.insert(cutout(art), image),
-                Err(fault) => faults.push((entry, fault)),
+                Ok(image) => _ = self.images.insert(image_key(art), image),
+                Err(error) => errors.push((entry, error)),
             }
         }
-        faults
+        errors
     }
 
     pub fn font(&mut self, run: &GlyphRun) -> Option<Font> {
@@ -94,22 +98,22 @@ impl<'a> Stock<'a> {
     }
 
     pub fn image(&self, art: &Art) -> Option<Image> {
-        self.images.get(&cutout(art)).cloned()
+        self.images.get(&image_key(art)).cloned()
     }
 
     pub fn draw_vector(&mut self, surface: &mut Surface, vector: &Vector) {
         let area = vector.area;
         let size = rect(area).and(Size::from_wh(area.width, area.height));
-        let (Some(drawing), Some(size)) = (self.drawings.get_mut(&vector.key), size) else {
+        let (Some(drawing), Some(size)) = (self.vectors.get_mut(&vector.key), size) else {
             return;
         };
-        if let Drawing::Parsed(tree) = drawing {
+        if let VectorState::Parsed(tree) = drawing {
             if !tree.root().has_children() {
                 return;
             }
-            *drawing = Drawing::Embedded(embed(surface, vector, tree, size), size);
+            *drawing = VectorState::Embedded(embed(surface, vector, tree, size), size);
         }
-        if let Drawing::Embedded(graphic, first) = drawing {
+        if let VectorState::Embedded(graphic, first) = drawing {
             let (across, down) = (size.width() / first.width(), size.height() / first.height());
             surface.push_transform(&Transform::from_row(across, 0.0, 0.0, down, area.x, area.y));
             surface.draw_graphic(graphic.clone());
@@ -118,7 +122,7 @@ impl<'a> Stock<'a> {
     }
 }
 
-fn cutout(art: &Art) -> Cutout {
+fn image_key(art: &Art) -> ImageKey {
     let (crop, area) = (art.crop, art.area);
     (art.key, [crop.x, crop.y, crop.width, crop.height, area.width, area.height].map(f32::to_bits))
 }

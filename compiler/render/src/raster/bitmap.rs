@@ -1,6 +1,6 @@
 //! A layer or glyph, rasterised once and kept in the form that is quickest to lay on a canvas.
 //!
-//! Most of a layer is either empty or opaque. A sprite leaves out the first and copies the
+//! Most of a layer is either empty or opaque. A bitmap leaves out the first and copies the
 //! second, and blends only what remains.
 
 use resvg::tiny_skia::Pixmap;
@@ -11,48 +11,48 @@ use super::Canvas;
 const BLOCK: usize = 16;
 
 #[derive(Debug, Default)]
-pub struct Sprite {
-    spans: Vec<Span>,
-    /// Each span's pixels in turn: RGB if it is opaque, and otherwise premultiplied RGBA.
+pub struct SparseBitmap {
+    runs: Vec<PixelRun>,
+    /// Each run's pixels in turn: RGB if it is opaque, and otherwise premultiplied RGBA.
     bytes: Vec<u8>,
 }
 
 #[derive(Debug)]
-struct Span {
+struct PixelRun {
     x: i32,
     y: i32,
     length: usize,
     opaque: bool,
 }
 
-impl Span {
+impl PixelRun {
     fn depth(&self) -> usize {
         if self.opaque { 3 } else { 4 }
     }
 }
 
-impl Sprite {
-    /// `pixmap`, with its top left corner at (`left`, `top`) from the sprite's origin.
+impl SparseBitmap {
+    /// `pixmap`, with its top left corner at (`left`, `top`) from the bitmap's origin.
     pub fn new(pixmap: &Pixmap, left: i32, top: i32) -> Self {
         let bytes = Vec::with_capacity(pixmap.pixels().len() * 3);
-        let mut sprite = Self { spans: Vec::new(), bytes };
+        let mut bitmap = Self { runs: Vec::new(), bytes };
         for (row, y) in pixmap.data().chunks_exact(pixmap.width() as usize * 4).zip(top..) {
             for (block, x) in row.chunks(BLOCK * 4).zip((left..).step_by(BLOCK)) {
                 if block != &[0; BLOCK * 4][..block.len()] {
-                    sprite.push(block.as_chunks().0, x, y);
+                    bitmap.push(block.as_chunks().0, x, y);
                 }
             }
         }
-        sprite.spans.shrink_to_fit();
-        sprite.bytes.shrink_to_fit();
-        sprite
+        bitmap.runs.shrink_to_fit();
+        bitmap.bytes.shrink_to_fit();
+        bitmap
     }
 
     fn push(&mut self, pixels: &[[u8; 4]], x: i32, y: i32) {
         // A thin upright line fills little of its block.
-        let is_inked = |pixel: &[u8; 4]| *pixel != [0; 4];
-        let start = pixels.iter().position(is_inked).unwrap_or(0);
-        let end = pixels.iter().rposition(is_inked).map_or(start, |last| last + 1);
+        let is_visible = |pixel: &[u8; 4]| *pixel != [0; 4];
+        let start = pixels.iter().position(is_visible).unwrap_or(0);
+        let end = pixels.iter().rposition(is_visible).map_or(start, |last| last + 1);
         let (pixels, x) = (&pixels[start..end], x + start as i32);
         let mut rgb = [[0; 3]; BLOCK];
         let mut alpha = 255;
@@ -63,35 +63,35 @@ impl Sprite {
         let (opaque, length) = (alpha == 255, pixels.len());
         let bytes = if opaque { rgb[..length].as_flattened() } else { pixels.as_flattened() };
         self.bytes.extend_from_slice(bytes);
-        match self.spans.last_mut() {
+        match self.runs.last_mut() {
             Some(last) if (last.x + last.length as i32, last.y, last.opaque) == (x, y, opaque) => {
                 last.length += length;
             }
-            _ => self.spans.push(Span { x, y, length, opaque }),
+            _ => self.runs.push(PixelRun { x, y, length, opaque }),
         }
     }
 
     /// Roughly how many bytes it holds.
     pub fn weight(&self) -> u64 {
-        (size_of::<Self>() + size_of_val(self.spans.as_slice()) + self.bytes.len()) as u64
+        (size_of::<Self>() + size_of_val(self.runs.as_slice()) + self.bytes.len()) as u64
     }
 
-    /// Lays the sprite over `canvas`, with its origin at (`x`, `y`).
+    /// Lays the bitmap over `canvas`, with its origin at (`x`, `y`).
     pub fn draw(&self, canvas: &mut Canvas, x: i32, y: i32) {
         let mut rest = self.bytes.as_slice();
-        for span in &self.spans {
+        for run in &self.runs {
             let bytes;
-            (bytes, rest) = rest.split_at(span.length * span.depth());
-            let (start, row) = (x + span.x, y + span.y);
+            (bytes, rest) = rest.split_at(run.length * run.depth());
+            let (start, row) = (x + run.x, y + run.y);
             let (left, right) =
-                (start.max(0), (start + span.length as i32).min(canvas.width as i32));
+                (start.max(0), (start + run.length as i32).min(canvas.width as i32));
             if left >= right || row < 0 || row >= canvas.height as i32 {
                 continue;
             }
             let length = (right - left) as usize;
-            let over = &bytes[(left - start) as usize * span.depth()..][..length * span.depth()];
+            let over = &bytes[(left - start) as usize * run.depth()..][..length * run.depth()];
             let under = canvas.run_mut(left as usize, row as usize, length);
-            if span.opaque { under.copy_from_slice(over) } else { blend(under, over) }
+            if run.opaque { under.copy_from_slice(over) } else { blend(under, over) }
         }
     }
 }

@@ -2,6 +2,7 @@
 //! stamp can hash it.
 
 mod shared;
+mod stamp;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,18 +12,19 @@ use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::wording;
 use minijinja::{Value, context};
 
-pub use self::shared::Views;
+pub use self::shared::SharedValues;
+pub use self::stamp::add_to_stamp;
 use super::look::Looks;
 use super::rarity;
 use super::template::{Pairs, Record};
-use super::text::{Piece, Rich};
+use super::text::{RichText, TextPiece};
 
-/// Fields that have a place of their own in the view, or none on any face.
+/// Fields that have a place of their own among the values, or none on any face.
 const SET_APART: [&str; 6] = ["name", "rules", "flavor", "art", "artist", "copies"];
 
-pub struct Viewer<'a> {
+pub struct ValueBuilder<'a> {
     pub game: &'a Game,
-    pub views: &'a Views,
+    pub values: &'a SharedValues,
     pub looks: &'a Looks<'a>,
     /// The fields with `show = false` that the template reads all the same.
     pub hidden: &'a BTreeSet<String>,
@@ -31,7 +33,7 @@ pub struct Viewer<'a> {
 /// A field's name, declaration and value.
 type Shown<'a> = (&'a str, &'a FieldDecl, &'a cardc_model::Value);
 
-impl Viewer<'_> {
+impl ValueBuilder<'_> {
     /// The keys and values of `entry`, but for its stamp.
     pub fn entry(&self, kind: &Kind, entry: &Entry, art: Option<&str>) -> Pairs {
         let roles = &kind.roles;
@@ -137,7 +139,7 @@ impl Viewer<'_> {
             _ => return make(),
         };
         let from = (std::ptr::from_ref(decl), self.looks.identity(), short, is_ranked);
-        self.views.once("field", from, make)
+        self.values.once("field", from, make)
     }
 
     fn pairs_of_field(&self, name: &str, decl: &FieldDecl, value: &cardc_model::Value) -> Pairs {
@@ -172,7 +174,7 @@ impl Viewer<'_> {
             });
         let (mut seen, has_reminders) = (BTreeSet::new(), self.looks.reminders());
         let terms = marks.filter(|mark| seen.insert(*mark)).map(|(kind, id)| {
-            self.views.once("term", (kind, id, has_reminders), || {
+            self.values.once("term", (kind, id, has_reminders), || {
                 self.game.entry(kind, id).map(|term| self.term(term, has_reminders)).into()
             })
         });
@@ -190,7 +192,7 @@ impl Viewer<'_> {
         ])
     }
 
-    fn name(&self, entry: &Entry) -> Rich {
+    fn name(&self, entry: &Entry) -> RichText {
         entry.get("name").map_or_else(|| plain(entry.name()), |name| self.text(None, name))
     }
 
@@ -218,9 +220,9 @@ impl Viewer<'_> {
     }
 
     /// A value as a player reads it.
-    fn text(&self, decl: Option<&FieldDecl>, value: &cardc_model::Value) -> Rich {
+    fn text(&self, decl: Option<&FieldDecl>, value: &cardc_model::Value) -> RichText {
         let shape = decl.map(|decl| &decl.shape);
-        let runs = |runs: &[TextRun]| Rich::from_runs(runs);
+        let runs = |runs: &[TextRun]| RichText::from_runs(runs);
         match value {
             cardc_model::Value::Bool(yes) => plain(if *yes { "Yes" } else { "No" }),
             cardc_model::Value::Int(n) => plain(n.to_string()),
@@ -254,7 +256,12 @@ impl Viewer<'_> {
     }
 
     /// One key of a table with its value: "Speed 2".
-    fn row(&self, shape: Option<&Shape>, key: &str, value: &cardc_model::Value) -> Option<Rich> {
+    fn row(
+        &self,
+        shape: Option<&Shape>,
+        key: &str,
+        value: &cardc_model::Value,
+    ) -> Option<RichText> {
         let (label, decl) = match shape {
             Some(Shape::Record(fields)) => {
                 let decl = fields.get(key).filter(|decl| decl.show && !decl.private)?;
@@ -270,7 +277,7 @@ impl Viewer<'_> {
         Some(joined([label, self.text(decl, value)].into_iter(), " "))
     }
 
-    fn referred(&self, kind: &str, id: &str) -> Rich {
+    fn referred(&self, kind: &str, id: &str) -> RichText {
         self.game
             .entry(kind, id)
             .map_or_else(|| plain(wording::title(id)), |entry| self.name(entry))
@@ -332,15 +339,15 @@ fn conditions(part: &Entry) -> Vec<&str> {
     when.map(|(_, when)| when.text.typed.as_str()).chain(phases).collect()
 }
 
-fn plain(text: impl Into<std::sync::Arc<str>>) -> Rich {
-    Rich(vec![Piece::plain(text)])
+fn plain(text: impl Into<std::sync::Arc<str>>) -> RichText {
+    RichText(vec![TextPiece::plain(text)])
 }
 
-fn joined(items: impl Iterator<Item = Rich>, separator: &str) -> Rich {
+fn joined(items: impl Iterator<Item = RichText>, separator: &str) -> RichText {
     let mut pieces = Vec::new();
     for (at, item) in items.enumerate() {
-        pieces.extend((at > 0).then(|| Piece::plain(separator)));
+        pieces.extend((at > 0).then(|| TextPiece::plain(separator)));
         pieces.extend(item.0);
     }
-    Rich(pieces)
+    RichText(pieces)
 }
