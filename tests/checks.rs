@@ -7,11 +7,7 @@ mod own_rules;
 mod properties;
 mod waivers;
 
-use std::fs;
-
-use crate::project::{Project, assert_current, repository};
-
-const MANUAL: &str = "compiler/check/src/checks/manual";
+use crate::project::{Project, assert_current};
 
 /// The TOML block that follows a line of a page.
 fn example<'a>(page: &'a str, lead: &str) -> Option<&'a str> {
@@ -20,13 +16,13 @@ fn example<'a>(page: &'a str, lead: &str) -> Option<&'a str> {
 
 #[test]
 fn the_manuals_examples_hold() {
-    let game = fs::read(repository(MANUAL).join("game.toml.txt")).unwrap();
+    let manual = Project::empty().succeed("explain checks");
+    let game = example(&manual, "The examples are in this game:").unwrap();
     let project = Project::empty().with("game.toml", game);
     let mut without_examples = Vec::new();
-    for file in Project::copy_of(MANUAL).files("") {
-        let Some(code) = file.strip_suffix(".md") else { continue };
-        let page = fs::read_to_string(repository(MANUAL).join(&file)).unwrap().replace('\r', "");
-        let Some(wrong) = example(&page, "This fires:") else {
+    for page in manual.split("\n## ").skip(1) {
+        let code = page.split(['\n', '.']).next().unwrap();
+        let Some(wrong) = example(page, "This fires:") else {
             without_examples.push(code.to_owned());
             continue;
         };
@@ -36,7 +32,7 @@ fn the_manuals_examples_hold() {
         assert!(project.codes("").iter().any(is_it), "{code} does not fire");
         insta::assert_snapshot!(code, format!("{wrong}\n{}", project.run("validate").stdout));
 
-        project.write("cards.toml", example(&page, "This does not:").unwrap());
+        project.write("cards.toml", example(page, "This does not:").unwrap());
         let codes = project.codes("");
         assert!(!codes.iter().any(is_it), "{code} fires on its near case");
         assert_eq!(project.run("validate").code, 0, "{code}'s near case has errors: {codes:?}");

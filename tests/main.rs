@@ -14,6 +14,7 @@ mod depfile;
 mod diff;
 mod faces;
 mod mishaps;
+mod own_files;
 
 mod checks;
 mod content;

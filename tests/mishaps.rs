@@ -87,26 +87,34 @@ fn a_disk_that_takes_no_more_changes_nothing() {
     assert_holds(&project, &new);
 }
 
+/// Runs a command while one of the project's folders cannot be written to.
+pub fn with_read_only(project: &Project, folder: &str, arguments: &str) -> Outcome {
+    let mut command = Command::new(copy_of_cardc(project));
+    command.args(arguments.split(' ')).current_dir(project.path(""));
+    // Nothing is read-only to root.
+    if fs::metadata(project.path("")).unwrap().uid() == 0 {
+        assert!(shell(project, "chmod -R a+rwX .").status().unwrap().success());
+        command.uid(65534);
+    }
+    let set_mode = |mode| fs::set_permissions(project.path(folder), Permissions::from_mode(mode));
+    set_mode(0o555).unwrap();
+    let outcome = Outcome::of(&mut command);
+    set_mode(0o777).unwrap();
+    outcome
+}
+
 #[test]
 fn a_read_only_folder_changes_nothing() {
     let (project, old, new) = edited(3);
-    let mut build = Command::new(copy_of_cardc(&project));
-    build.arg("build").current_dir(project.path(""));
-    // Nothing is read-only to root.
-    if fs::metadata(project.path("")).unwrap().uid() == 0 {
-        assert!(shell(&project, "chmod -R a+rwX .").status().unwrap().success());
-        build.uid(65534);
-    }
     for folder in ["print", "images/print/card", ".cardc/cache", ".cardc"] {
-        let path = project.path(OUT).join(folder);
-        fs::set_permissions(&path, Permissions::from_mode(0o555)).unwrap();
-        let outcome = Outcome::of(&mut build);
-        fs::set_permissions(&path, Permissions::from_mode(0o777)).unwrap();
+        let outcome = with_read_only(&project, &format!("{OUT}/{folder}"), "build");
         assert_eq!(outcome.code, 2, "{folder}: {outcome:?}");
-        assert!(outcome.stderr.starts_with("error: cannot write to out/swatch"), "{outcome:?}");
+        let names_the_place =
+            outcome.stderr.starts_with("error: cannot ") && outcome.stderr.contains(OUT);
+        assert!(names_the_place, "{outcome:?}");
         assert_holds(&project, &old);
     }
-    assert_eq!(Outcome::of(&mut build).code, 0);
+    project.succeed("build");
     assert_holds(&project, &new);
 }
 

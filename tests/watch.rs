@@ -1,11 +1,10 @@
 //! `validate --watch` and `build --watch`.
 
-use std::fs;
 use std::io::{self, BufRead, BufReader};
 use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use crate::project::Project;
 

@@ -13,7 +13,8 @@ pub(super) fn faces(files: Vec<(&str, Vec<u8>)>) -> Faces {
     cardc_testing::provide_shipped_files();
     let files: Arc<dyn Files> = Arc::new(files.into_iter().collect::<Memory>());
     let (mut sources, mut found) = (Sources::default(), Vec::new());
-    let game = cardc_model::compile(&*files, &mut sources, &mut found).ok().flatten();
+    let game =
+        cardc_model::compile(&*files, &Code::built_in([]), &mut sources, &mut found).ok().flatten();
     let (faces, more) = Faces::new(&Arc::new(game.unwrap()), &files, &mut sources);
     found.retain(|finding| finding.code.is_fixed());
     assert_eq!([found, more].concat(), []);

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use cardc_content::resolve::Resolved;
 use cardc_content::{declare, resolve};
 use cardc_language::{Reader, Symbols};
-use cardc_syntax::diagnostic::{Diagnostic, Sources};
+use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
 use cardc_syntax::source::{self, Files, Icon, ReadError, Written};
 pub use entry::{Entry, Field, Fields, Value};
 pub use game::Game;
@@ -23,14 +23,18 @@ use rayon::prelude::*;
 const BATCH: usize = 64;
 
 /// Runs the stages from source to model. `None` if the declarations cannot be read; any other
-/// error leaves a game in which the entries that it touches are `broken`.
+/// error leaves a game in which the entries that it touches are `broken`. `codes` are the
+/// built-in checks, which a game can set levels for and waive.
 pub fn compile(
     files: &dyn Files,
+    codes: &[Code],
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Game>, ReadError> {
     let mut source = source::load(files, sources, diagnostics)?;
-    let Some(declared) = declare::declare(&source, sources, diagnostics) else { return Ok(None) };
+    let Some(declared) = declare::declare(&source, codes, sources, diagnostics) else {
+        return Ok(None);
+    };
     let Some(mut resolved) = resolve::resolve(&mut source, &declared, diagnostics) else {
         return Ok(None);
     };

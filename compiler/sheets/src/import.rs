@@ -240,8 +240,13 @@ impl<'a> Draft<'a> {
     /// Compiles the result. A row that would not compile stops the import.
     fn compile(&self, table: &Table, changes: &[Change]) -> Result<(Game, Sources), SheetError> {
         let (mut sources, mut found) = (Sources::default(), Vec::new());
-        let game = cardc_model::compile(&*self.files(), &mut sources, &mut found)
-            .map_err(|error| SheetError::Request(error.to_string()))?;
+        let game = cardc_model::compile(
+            &*self.files(),
+            cardc_check::checks::codes(),
+            &mut sources,
+            &mut found,
+        )
+        .map_err(|error| SheetError::Request(error.to_string()))?;
         let touched = changes.iter().enumerate().filter(|(_, c)| c.is_new || !c.edits.is_empty());
         let rows: BTreeMap<String, usize> =
             touched.map(|(at, change)| (format!("{}.{}", self.kind, change.id), at)).collect();

@@ -40,7 +40,8 @@ impl WrittenGame {
         let source = source::load(files, &mut sources, &mut found)
             .map_err(|error| SheetError::Request(error.to_string()))?;
         let declared =
-            declare::declare(&source, &mut sources, &mut found).ok_or(SheetError::Game)?;
+            declare::declare(&source, cardc_check::checks::codes(), &mut sources, &mut found)
+                .ok_or(SheetError::Game)?;
         let is_sound = source.damaged.is_empty()
             && declared.kinds.values().all(|kind| !kind.broken)
             && found.iter().all(|diagnostic| diagnostic.code != Code::DuplicateId);

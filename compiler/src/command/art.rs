@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use cardc_layout::WantedArt;
-use cardc_model::Entry;
+use cardc_session::queries::{MissingArt, missing_art};
+use cardc_session::{CheckOptions, Session};
 use cardc_syntax::diagnostic::wording;
-use rayon::prelude::*;
 
-use super::compile::Run;
-use super::verdict::Scope;
-use super::{Failure, terminal};
+use super::{Failure, format, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -18,25 +15,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let run = Run::of_path(args.game.as_deref(), Scope { skip_layout: true, ..Scope::default() })?;
+    let session = Session::open(args.game.as_deref())?;
+    let validation = session.check(CheckOptions::WITHOUT_LAYOUT)?;
     // An artist needs the list whatever the design checks say, so long as the game can be read.
-    let is_readable = !run.findings().any(|finding| finding.diagnostic.code.is_fixed());
-    let Some(built) = run.built.as_ref().filter(|_| is_readable) else {
-        run.print()?;
-        return Err(Failure::Reported);
-    };
-    // An upgrade shows its base's art, unless it names its own.
-    let entries: Vec<&Entry> = built.game.faced().map(|(_, entry)| entry).collect();
-    let is_own = |entry: &Entry| {
-        let base = entry.upgrade_of.as_ref().and_then(|id| built.game.entry(&entry.kind, id));
-        base.is_none_or(|base| base.text("art") != entry.text("art"))
-    };
-    let rows: Vec<[String; 4]> = entries
-        .par_iter()
-        .filter(|entry| is_own(entry))
-        .filter_map(|entry| Some(row(entry, built.faces.wanted_art(entry)?)))
-        .collect();
-    let faces = wording::count(entries.len(), "face");
+    let compiled = validation.if_compiles().ok_or_else(|| format::refuse(&validation))?;
+    let rows: Vec<[String; 4]> = missing_art(compiled).into_iter().map(row).collect();
+    let faces = wording::count(compiled.game.faced().count(), "face");
     let total = match rows.len() {
         0 => format!("no art is missing from {faces}"),
         missing => format!(
@@ -47,8 +31,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     terminal::print(&terminal::harmless(&(table(&rows) + &total)))
 }
 
-fn row(entry: &Entry, WantedArt { path, width, height }: WantedArt) -> [String; 4] {
-    [entry.key(), path, format!("{width:.0} x {height:.0}"), entry.name().replace('\n', " ")]
+fn row(MissingArt { entry, art }: MissingArt) -> [String; 4] {
+    let size = format!("{:.0} x {:.0}", art.width, art.height);
+    [entry.key(), art.path, size, entry.name().replace('\n', " ")]
 }
 
 fn table(rows: &[[String; 4]]) -> String {

@@ -1,19 +1,13 @@
 //! `cardc diff`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::{fs, io};
 
 use cardc_export::diff::{self, notes};
 use cardc_pack::Pack;
-use cardc_syntax::source::{Files, MANIFEST};
+use cardc_session::{CheckOptions, Session, read_pack};
 
-use super::compile::Run;
-use super::git::{Repository, Snapshot};
-use super::verdict::Scope;
-use super::{Failure, disk, dump, pack, staged, terminal};
-
-const SCOPE: Scope = Scope { no_waivers: false, skip_layout: true };
+use super::{Failure, dump, format, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -68,14 +62,14 @@ fn is_game(side: &Path) -> bool {
 
 fn open(side: &Path, game: Option<&Path>) -> Result<Pack, Failure> {
     if is_game(side) {
-        return compiled(Run::of_path(Some(side), SCOPE)?, side);
+        return packed(&Session::open(Some(side))?, side);
     }
     let bytes = if has_extension(side, "json") {
         twin(side)?
     } else if side.exists() || has_extension(side, "cpak") {
-        dump::read(side)?
+        read_pack(side)?
     } else {
-        return compiled(revision(&side.to_string_lossy(), game)?, side);
+        return packed(&Session::at_revision(&side.to_string_lossy(), game)?, side);
     };
     Pack::from_bytes(&bytes).map_err(|error| dump::refusal(side, &error))
 }
@@ -88,55 +82,13 @@ fn twin(path: &Path) -> Result<Vec<u8>, Failure> {
     cardc_pack::encode(&payload).map_err(|error| dump::refusal(path, &error))
 }
 
-/// `REVISION`, or `REVISION:FOLDER` with the folder named as git takes it: from the root of the
-/// repository, unless it starts with a dot.
-fn revision(name: &str, game: Option<&Path>) -> Result<Run, Failure> {
-    // A colon in braces is part of a time, as in `main@{10:30}`.
-    let (revision, inside) = match name.split_once(':').filter(|(_, rest)| !rest.contains('}')) {
-        Some((revision, inside)) => (revision, Some(inside)),
-        None => (name, None),
-    };
-    let is_known = |repository: &Repository| {
-        let tree = format!("{revision}^{{tree}}");
-        repository.ask(&["rev-parse", "--verify", "--end-of-options", &tree]).is_ok()
-    };
-    let repository = Repository::holding(game.unwrap_or(Path::new("."))).ok().filter(is_known);
-    let repository = repository.ok_or_else(|| {
-        Failure::Trouble(format!("there is no file, folder or git revision called {name}"))
-    })?;
-    let folder = match (inside, game) {
-        (Some(inside), _) if inside.starts_with('.') => PathBuf::from(inside),
-        (Some(inside), _) => repository.root.join(inside),
-        (None, Some(game)) if game.exists() => disk::game_folder(Some(game))?,
-        (None, Some(game)) => game.to_path_buf(),
-        (None, None) => only_game()?,
-    };
-    let snapshot = Snapshot::at(&folder, revision)?;
-    if snapshot.read(MANIFEST, 0).is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound) {
-        return Err(Failure::Trouble(format!(
-            "at {revision} there is no {MANIFEST} in {}; if the game has moved, write \
-             {revision}:OLD/FOLDER",
-            folder.display()
-        )));
-    }
-    Run::new(Arc::new(snapshot), folder, SCOPE)
-}
-
-/// The game that holds the current folder, or else the only one below it.
-fn only_game() -> Result<PathBuf, Failure> {
-    disk::game_folder(None).or_else(|_| match staged::game_folders(&[]).as_deref() {
-        Ok([only]) => Ok(only.clone()),
-        _ => Err(Failure::trouble("say which game the revision is of, with --game FOLDER")),
-    })
-}
-
 /// A version that only fails checks can still be compared: it may be older than they are.
-fn compiled(mut run: Run, side: &Path) -> Result<Pack, Failure> {
-    run.verdict.findings.retain(|finding| finding.diagnostic.code.is_fixed());
-    if let Some(built) = run.built.as_ref().filter(|_| run.verdict.findings.is_empty()) {
-        return pack::opened(built);
+fn packed(session: &Session, side: &Path) -> Result<Pack, Failure> {
+    let validation = session.check(CheckOptions::WITHOUT_LAYOUT)?;
+    if let Some(compiled) = validation.if_compiles() {
+        return Ok(compiled.pack()?);
     }
-    run.print()?;
+    format::print(&validation.only_compile_errors())?;
     terminal::complain(&format!("{} does not compile, so it cannot be compared", side.display()));
     Err(Failure::Reported)
 }

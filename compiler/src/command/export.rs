@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
+use cardc_session::Session;
 use cardc_syntax::diagnostic::wording;
 
-use super::disk::{self, Disk};
 use super::import::failure;
 use super::init::argument;
-use super::save::Batch;
 use super::{Failure, terminal};
 
 #[derive(Debug, clap::Args)]
@@ -26,28 +25,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let (folder, to) = (disk::game_folder(args.game.as_deref())?, &args.to);
-    let failed = |fault| failure(fault, &folder.display().to_string(), &folder);
-    let export = cardc_sheets::export(&Disk::new(&folder), &args.kind).map_err(failed)?;
-    let bytes = match &*to.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "csv" => export.delimited(b','),
-        "tsv" => export.delimited(b'\t'),
-        "xlsx" => export.workbook().map_err(failed)?,
-        _ => {
-            return Err(Failure::Trouble(format!(
-                "{} must end in .csv, .tsv or .xlsx",
-                to.display()
-            )));
-        }
-    };
-    let mut batch = Batch::default();
-    match args.force && to.exists() {
-        true => batch.replace(to, &bytes)?,
-        false => batch.create(to, &bytes, "--force replaces it")?,
-    }
-    batch.commit()?;
+    let session = Session::open(args.game.as_deref())?;
+    let (folder, to) = (session.folder(), &args.to);
+    let failed = |error| failure(error, &folder.display().to_string(), &session);
+    let export = session.export_sheet(&args.kind, to, args.force).map_err(failed)?;
 
-    let entries = wording::count(export.rows.len(), &args.kind.replace('_', " "));
+    let entries = wording::count(export.entries, &args.kind.replace('_', " "));
     let mut lines = vec![format!("wrote {entries} to {}", to.display())];
     if !export.left_out.is_empty() {
         let keys = wording::list(export.left_out.iter().map(|key| format!("`{key}`")), "and");
@@ -56,7 +39,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     lines.push(format!(
         "`cardc import {} --into {}` brings changes back.",
         argument(to),
-        argument(&folder)
+        argument(folder)
     ));
     terminal::print(&terminal::harmless(&lines.join("\n")))
 }

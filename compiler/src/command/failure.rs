@@ -5,14 +5,12 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use cardc_syntax::diagnostic::Diagnostic;
+use cardc_session::Error;
 
 #[derive(Debug)]
 pub enum Failure {
     /// The content has errors, which are printed already. Exit code 1.
     Reported,
-    /// The content has errors that only drawing could find. `Run::draw` prints them. Exit code 1.
-    Undrawn(Vec<Diagnostic>),
     /// Wrong usage, or a file could not be read or written. Exit code 2.
     Trouble(String),
 }
@@ -20,7 +18,7 @@ pub enum Failure {
 impl Failure {
     /// "cannot `verb` `path`: why".
     pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
-        Self::Trouble(format!("cannot {verb} {}: {cause}", path.display()))
+        Error::io(verb, path, cause).into()
     }
 
     pub fn trouble(cause: impl Display) -> Self {
@@ -29,15 +27,21 @@ impl Failure {
 
     pub fn exit_code(&self) -> ExitCode {
         match self {
-            Self::Reported | Self::Undrawn(_) => ExitCode::from(1),
+            Self::Reported => ExitCode::from(1),
             Self::Trouble(_) => ExitCode::from(2),
         }
     }
 
     pub fn message(&self) -> Option<&str> {
         match self {
-            Self::Reported | Self::Undrawn(_) => None,
+            Self::Reported => None,
             Self::Trouble(message) => Some(message),
         }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::trouble(error)
     }
 }

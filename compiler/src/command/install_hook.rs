@@ -4,8 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::git::Repository;
-use super::{Failure, disk, terminal};
+use cardc_session::{Repository, game_folder};
+
+use super::{Failure, terminal};
 
 /// Tells cardc's hook from someone else's.
 const SIGNATURE: &str = "# Written by `cardc install-hook`.";
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let folder = disk::game_folder(args.game.as_deref())?;
+    let folder = game_folder(args.game.as_deref())?;
     let repository = Repository::holding(&folder)?;
     let game = quoted(format!("./{}", repository.name_of(&folder)?).trim_end_matches('/'));
     let flags = if args.deny_warnings { " --deny-warnings" } else { "" };

@@ -1,44 +1,30 @@
-//! The command line: the only layer that touches the disk, the clock or the terminal.
+//! The command line: it reads flags, asks a session, and prints the answer.
 
 mod art;
-mod bindings;
-mod build;
-mod compile;
 mod completions;
-mod depfile;
 mod diff;
-mod disk;
-mod draw;
 mod dump;
 mod explain;
 mod export;
 mod failure;
 mod format;
-mod git;
 mod import;
 mod init;
 mod install_hook;
-mod output;
-mod pack;
 mod phrases;
-mod print;
 mod progress;
-mod render;
-mod report;
-mod save;
 mod schema;
-mod selection;
 mod serve;
 mod simulate;
-mod staged;
 mod template;
 mod terminal;
 mod validate;
-mod verdict;
 mod watch;
+mod write;
 
 use std::process::ExitCode;
 
+use cardc_session::exporters::{Bindings, Images, PackFiles, Pdfs};
 use cardc_syntax::source::shipped;
 use clap::{Parser, Subcommand};
 use failure::Failure;
@@ -78,13 +64,13 @@ enum Command {
     Validate(validate::Args),
     /// Validate, then write the pack, the card images and the PDFs
     #[command(after_help = "Example:\n  cardc build content/expedition")]
-    Build(build::Args),
+    Build(write::BuildArgs),
     /// Write the pack and its JSON twin
     #[command(after_help = "Example:\n  cardc pack content/expedition --out engine/assets")]
-    Pack(pack::Args),
+    Pack(write::WithDepfile<PackFiles>),
     /// Write the game's types and a loader, in an engine's language
     #[command(after_help = "Example:\n  cardc bindings content/expedition --lang rust")]
-    Bindings(bindings::Args),
+    Bindings(write::WithDepfile<Bindings>),
     /// Say what changed between two versions of a game, and what would break an engine or a save
     #[command(after_help = "Example:\n  cardc diff v1.0 content/expedition --check")]
     Diff(diff::Args),
@@ -93,18 +79,18 @@ enum Command {
     Dump(dump::Args),
     /// Draw the cards as images, contact sheets, atlases or Tabletop Simulator decks
     #[command(after_help = "Example:\n  cardc render content/expedition --preset web --sheets")]
-    Render(render::Args),
+    Render(write::Args<Images>),
     /// Write PDFs to print and cut out
     #[command(
         after_help = "Example:\n  cardc print content/expedition --paper letter --backs long-edge"
     )]
-    Print(print::Args),
+    Print(write::Args<Pdfs>),
     /// Show every face in the browser, and follow each save
     #[command(after_help = "Example:\n  cardc serve content/expedition")]
     Serve(serve::Args),
     /// Write a balance report: one HTML file to send to the team
     #[command(after_help = "Example:\n  cardc report content/expedition --hand 7")]
-    Report(report::Args),
+    Report(write::ReportArgs),
     /// Play the game's matchups, and report win rates, turns and what each card did
     #[command(
         after_help = "Examples:\n  cardc simulate content/expedition\n  cardc simulate --matchup aegis_scout --log 1\n  cardc simulate --impact"
@@ -145,15 +131,15 @@ pub fn main() -> ExitCode {
         Command::Export(args) => export::run(&args),
         Command::Phrases(args) => phrases::run(&args),
         Command::Validate(args) => validate::run(&args),
-        Command::Build(args) => build::run(&args),
-        Command::Pack(args) => pack::run(&args),
-        Command::Bindings(args) => bindings::run(&args),
+        Command::Build(args) => write::build(&args),
+        Command::Pack(args) => write::with_depfile(&args),
+        Command::Bindings(args) => write::with_depfile(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Dump(args) => dump::run(&args),
-        Command::Render(args) => render::run(&args),
-        Command::Print(args) => print::run(&args),
+        Command::Render(args) => write::run(&args),
+        Command::Print(args) => write::print(&args),
         Command::Serve(args) => serve::run(&args),
-        Command::Report(args) => report::run(&args),
+        Command::Report(args) => write::report(&args),
         Command::Simulate(args) => simulate::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Schema(args) => schema::run(&args),

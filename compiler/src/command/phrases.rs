@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use cardc_model::coverage::{self, Coverage, Suggestion};
+use cardc_session::{CheckOptions, Session};
 use cardc_syntax::diagnostic::wording;
 
-use super::compile::Run;
-use super::verdict::Scope;
-use super::{Failure, terminal};
+use super::{Failure, format, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -19,16 +18,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let run = Run::of_path(args.game.as_deref(), Scope { skip_layout: true, ..Scope::default() })?;
-    let compiles = run.findings().all(|finding| !finding.diagnostic.code.is_fixed());
-    let Some(built) = run.built.as_ref().filter(|_| compiles) else {
-        return run.print().and(Err(Failure::Reported));
-    };
-    let now = Coverage::of(&built.game);
+    let session = Session::open(args.game.as_deref())?;
+    let validation = session.check(CheckOptions::WITHOUT_LAYOUT)?;
+    let compiled = validation.if_compiles().ok_or_else(|| format::refuse(&validation))?;
+    let now = Coverage::of(&compiled.game);
     if now.is_whole() {
         return terminal::print(&format!("# {now}. There is no free text."));
     }
-    let (suggestions, then) = coverage::suggest(&built.files, &built.game, args.top.into());
+    let (suggestions, then) = coverage::suggest(&compiled.files, &compiled.game, args.top.into());
     if suggestions.is_empty() {
         return terminal::print(&format!(
             "# {now}. No phrase fits the rest: try shorter sentences."

@@ -4,7 +4,10 @@ use std::io::{self, IsTerminal};
 use std::sync::Once;
 use std::time::Duration;
 
+use cardc_session::{Monitor, Task};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use super::terminal;
 
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(200);
@@ -29,9 +32,10 @@ impl Progress {
         });
         Self { bar, shown: Once::new() }
     }
+}
 
-    /// Counts steps that are done, from any thread.
-    pub fn advance(&self, steps: usize) {
+impl Task for Progress {
+    fn advance(&self, steps: usize) {
         let Some(bar) = &self.bar else { return };
         if !self.shown.is_completed() && bar.elapsed() > DELAY {
             self.shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
@@ -40,11 +44,18 @@ impl Progress {
     }
 }
 
-/// Says on a terminal why nothing is happening, for as long as `wait` takes.
-pub fn waiting<T>(why: String, wait: impl FnOnce() -> T) -> T {
-    let notice = ProgressBar::new_spinner().with_message(why);
-    notice.tick();
-    let outcome = wait();
-    notice.finish_and_clear();
-    outcome
+/// Shows a session's work.
+pub struct ProgressBars;
+
+impl Monitor for ProgressBars {
+    fn start(&self, doing: &'static str, steps: usize) -> Box<dyn Task> {
+        Box::new(Progress::new(doing, steps))
+    }
+
+    fn wait(&self, why: &str) -> Box<dyn Task> {
+        let notice = ProgressBar::new_spinner().with_message(terminal::harmless(why));
+        notice.tick();
+        let bar = Some(notice.with_finish(ProgressFinish::AndClear));
+        Box::new(Progress { bar, shown: Once::new() })
+    }
 }

@@ -1,13 +1,12 @@
 //! `cardc template`: copies a shipped template into a game, for its artists to change.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use cardc_layout::{DEFAULT_TEMPLATE, SHIPPED, shipped_files};
+use cardc_layout::{DEFAULT_TEMPLATE, SHIPPED};
+use cardc_session::{game_folder, setup};
 use clap::builder::PossibleValuesParser;
 
-use super::{Failure, disk, terminal};
+use super::{Failure, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -23,21 +22,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let name = args.rename.as_ref().unwrap_or(&args.name);
-    let templates = disk::game_folder(args.game.as_deref())?.join("templates");
-    let folder = templates.join(name);
-    fs::create_dir_all(&templates).map_err(|cause| Failure::io("create", &templates, &cause))?;
-    fs::create_dir(&folder).map_err(|cause| match cause.kind() {
-        io::ErrorKind::AlreadyExists => Failure::Trouble(format!(
-            "{} already exists, and is left as it is; `--as NAME` makes another copy",
-            folder.display()
-        )),
-        _ => Failure::io("create", &folder, &cause),
-    })?;
-    if let Err(cause) = copy(&args.name, &folder) {
-        // Half a template would take the shipped one's place. The folder is new, so all ours.
-        let _ = fs::remove_dir_all(&folder);
-        return Err(Failure::io("write to", &folder, &cause));
-    }
+    let folder = game_folder(args.game.as_deref())?.join("templates").join(name);
+    setup::copy_template(&args.name, &folder)?;
     let next = match name.as_str() {
         DEFAULT_TEMPLATE => "the game uses it from now on, unless a look names another".to_owned(),
         _ => format!("to use it, add to game.toml:\n\n[game.look]\ntemplate = \"{name}\""),
@@ -47,12 +33,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         args.name,
         folder.display()
     ))
-}
-
-fn copy(template: &str, folder: &Path) -> io::Result<()> {
-    shipped_files(template).try_for_each(|(file, text)| {
-        fs::File::create_new(folder.join(file))?.write_all(text.as_bytes())
-    })
 }
 
 fn folder_name(name: &str) -> Result<String, &'static str> {

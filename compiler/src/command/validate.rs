@@ -2,16 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use cardc_syntax::source::Files;
+use cardc_session::{CheckOptions, Session, game_folder, staged_games};
 
-use super::compile::Run;
-use super::disk::{self, Disk};
 use super::format::{Format, Style};
-use super::git::Snapshot;
-use super::verdict::Scope;
-use super::{Failure, staged, terminal};
+use super::progress::ProgressBars;
+use super::{Failure, terminal, watch};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -41,38 +37,39 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if args.watch { super::watch::repeat(&folders(args)?, || once(args)) } else { once(args) }
+    let folders = folders(args)?;
+    let open = |folder: &PathBuf| {
+        let session = match args.staged {
+            true => Session::staged(folder.clone())?,
+            false => Session::in_folder(folder.clone()),
+        };
+        Ok(session.monitored_by(ProgressBars).incremental(args.watch))
+    };
+    let sessions: Vec<Session> = folders.iter().map(open).collect::<Result<_, Failure>>()?;
+    let check = || once(args, &sessions);
+    if args.watch { watch::repeat(&folders, check) } else { check() }
 }
 
-fn once(args: &Args) -> Result<(), Failure> {
-    let scope = Scope { no_waivers: args.no_waivers, skip_layout: args.skip_layout };
-    let check = |folder: PathBuf| {
-        let files: Arc<dyn Files> = if args.staged {
-            Arc::new(Snapshot::staged(&folder)?)
-        } else {
-            Arc::new(Disk::new(&folder))
-        };
-        Run::new(files, folder, scope)
-    };
-    let runs: Vec<Run> = folders(args)?.into_iter().map(check).collect::<Result<_, _>>()?;
+fn once(args: &Args, sessions: &[Session]) -> Result<(), Failure> {
+    let options = CheckOptions { no_waivers: args.no_waivers, skip_layout: args.skip_layout };
+    let validations = sessions.iter().map(|session| session.check(options));
+    let validations = validations.collect::<Result<Vec<_>, _>>()?;
     terminal::print(
-        &args.format.render(&runs, Style { color: terminal::has_color(), unfolded: args.all }),
+        &args
+            .format
+            .render(&validations, Style { color: terminal::has_color(), unfolded: args.all }),
     )?;
-    let fails =
-        runs.iter().flat_map(Run::findings).any(|finding| finding.is_error || args.deny_warnings);
-    // Freeing a large game takes a tenth of the run, and need not hold up the exit.
-    rayon::spawn(move || drop(runs));
+    let mut findings = validations.iter().flat_map(|validation| &validation.findings);
+    let fails = findings.any(|finding| finding.is_error || args.deny_warnings);
     if fails { Err(Failure::Reported) } else { Ok(()) }
 }
 
 /// Each game once, however many of its files were named.
 fn folders(args: &Args) -> Result<Vec<PathBuf>, Failure> {
     let mut folders = match args.games.as_slice() {
-        games if args.staged => staged::game_folders(games)?,
-        [] => vec![disk::game_folder(None)?],
-        games => {
-            games.iter().map(|game| disk::game_folder(Some(game))).collect::<Result<_, _>>()?
-        }
+        games if args.staged => staged_games(games)?,
+        [] => vec![game_folder(None)?],
+        games => games.iter().map(|game| game_folder(Some(game))).collect::<Result<_, _>>()?,
     };
     let mut seen = BTreeSet::new();
     folders.retain(|folder| seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.clone())));

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
+use cardc_session::{Disk, written};
 use cardc_syntax::diagnostic::wording;
 use cardc_syntax::source::{self, MANIFEST};
 use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
-use super::disk::Disk;
-use super::{Failure, output, terminal};
+use super::{Failure, terminal};
 
 /// The endings of content, pictures, templates and fonts. A log or an editor's backup has none.
 const ENDINGS: [&str; 11] =
@@ -100,7 +100,7 @@ impl Watch {
         }
         // `--out` may name any folder, even the game's own.
         for folder in &folders {
-            for file in output::written(folder) {
+            for file in written(folder) {
                 files.remove(&folder.join(file));
             }
         }

@@ -1,20 +1,65 @@
-#![doc = include_str!("manual/over-budget.md")]
-#![doc = include_str!("manual/under-budget.md")]
+//! The checks `over-budget` and `under-budget`.
 
 use cardc_content::declare::Kind;
 use cardc_model::{Entry, Game, Value};
 use cardc_syntax::diagnostic::wording::{self, number};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
 use crate::analysis::{Band, Expression, PricedTerm, Prices, names_of};
 
-pub fn check_over(subject: Subject<'_>) -> Judge<'_> {
-    check(subject, Band::is_over, Code::OverBudget, "over", "weaken it or raise its cost")
+declare_check! {
+    /// An entry that is worth more than its kind's budget allows.
+    ///
+    /// The message shows the sum, term by term. An unpriced entry is not judged, and the last line of
+    /// `validate` counts it.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 9 damage."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 8 damage."
+    /// ```
+    OVER_BUDGET = "over-budget", Warn, OfEach(check_over);
 }
 
-pub fn check_under(subject: Subject<'_>) -> Judge<'_> {
-    check(subject, Band::is_under, Code::UnderBudget, "under", "strengthen it or lower its cost")
+declare_check! {
+    /// An entry that is worth less than its kind's budget allows.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 2 damage."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 3 damage."
+    /// ```
+    UNDER_BUDGET = "under-budget", Warn, OfEach(check_under);
+}
+
+fn check_over(subject: Subject<'_>) -> Judge<'_> {
+    check(subject, Band::is_over, OVER_BUDGET.code(), "over", "weaken it or raise its cost")
+}
+
+fn check_under(subject: Subject<'_>) -> Judge<'_> {
+    check(subject, Band::is_under, UNDER_BUDGET.code(), "under", "strengthen it or lower its cost")
 }
 
 fn check<'a>(

@@ -1,12 +1,36 @@
-#![doc = include_str!("manual/dead-condition.md")]
+//! The check `dead-condition`.
 
 use cardc_language::{Conjunction, Op, Primitive, Rules, Term};
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
 use crate::analysis::plays::{Cap, Caps};
 
-pub fn check(subject: Subject<'_>) -> Judge<'_> {
+declare_check! {
+    /// A condition that the caps make impossible.
+    ///
+    /// It uses the highest cap that any entry in the game gives the status.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.reap]
+    /// cost = 1
+    /// rules = "If the enemy has 13+ Poison, deal 12 damage."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.reap]
+    /// cost = 1
+    /// rules = "If the enemy has 12+ Poison, deal 12 damage."
+    /// ```
+    DEAD_CONDITION = "dead-condition", Warn, OfEach(check);
+}
+
+fn check(subject: Subject<'_>) -> Judge<'_> {
     let caps = Caps::highest(subject.game);
     Box::new(move |_, entry| {
         let finding = |term: &Term| {
@@ -19,7 +43,7 @@ pub fn check(subject: Subject<'_>) -> Judge<'_> {
                 subject.sources.place(cap.span)
             );
             Some(
-                Diagnostic::new(Code::DeadCondition, term.span, message)
+                Diagnostic::new(DEAD_CONDITION.code(), term.span, message)
                     .label("never true")
                     .help(help),
             )

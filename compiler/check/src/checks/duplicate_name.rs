@@ -1,12 +1,40 @@
-#![doc = include_str!("manual/duplicate-name.md")]
+//! The check `duplicate-name`.
 
 use cardc_model::{Entry, Game};
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Subject, group};
 use crate::analysis::description::{Described, folded_name, variant};
 
-pub fn check(subject: Subject<'_>, _: &[Described<'_>]) -> Vec<Diagnostic> {
+declare_check! {
+    /// Two entries of a kind with one name, whatever its case.
+    ///
+    /// Entries that differ in their kind's `variants` field may share a name.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// name = "Jab"
+    ///
+    /// [card.left_jab]
+    /// name = "Jab"
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// name = "Jab"
+    ///
+    /// [relic.jab]
+    /// name = "Jab"
+    /// ```
+    DUPLICATE_NAME = "duplicate-name", Warn, OfAll(check);
+}
+
+fn check(subject: Subject<'_>, _: &[Described<'_>]) -> Vec<Diagnostic> {
     let own = subject.game.entries.iter().filter(|entry| !entry.shipped && !entry.broken);
     group::sets(own, |&entry| (&entry.kind, folded_name(entry)))
         .filter_map(|set| finding(subject.game, &set))
@@ -29,5 +57,5 @@ fn finding(game: &Game, set: &[&Entry]) -> Option<Diagnostic> {
         .zip(group::strangers(&variants.iter().collect::<Vec<_>>()))
         .filter(|&(_, strangers)| strangers > 0);
     let members: Vec<_> = members.map(|(&entry, _)| (entry, entry.span_of("name"))).collect();
-    group::finding(Code::DuplicateName, &members, "have the same name", "rename all but one")
+    group::finding(DUPLICATE_NAME.code(), &members, "have the same name", "rename all but one")
 }

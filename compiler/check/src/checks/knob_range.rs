@@ -1,11 +1,33 @@
-#![doc = include_str!("manual/knob-range.md")]
+//! The check `knob-range`.
 
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
 
-pub fn check(_: Subject<'_>) -> Judge<'_> {
+declare_check! {
+    /// A knob whose value is outside its safe range.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [knob.hand]
+    /// value = 8
+    /// safe = [4, 7]
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [knob.hand]
+    /// value = 7
+    /// safe = [4, 7]
+    /// ```
+    KNOB_RANGE = "knob-range", Error, OfEach(check);
+}
+
+fn check(_: Subject<'_>) -> Judge<'_> {
     Box::new(|_, entry| {
         Vec::from_iter((entry.kind == "knob" && !entry.broken).then(|| finding(entry)).flatten())
     })
@@ -16,7 +38,7 @@ fn finding(knob: &Entry) -> Option<Diagnostic> {
     let (value, min, max) = (knob.number("value")?, min.value.number()?, max.value.number()?);
     (value < min || value > max).then(|| {
         Diagnostic::new(
-            Code::KnobRange,
+            KNOB_RANGE.code(),
             knob.span_of("value"),
             format!("the knob `{}` is {value}, and is safe from {min} to {max}", knob.id),
         )

@@ -1,19 +1,32 @@
-//! The manual of the checks. `cardc explain`, SARIF logs and `docs/reference/checks.md` all come from the
-//! pages in `manual/`, whose examples run as tests.
+//! The manual of the checks, from their declarations. `cardc explain`, SARIF logs and the reference
+//! page in the docs all come from it.
 
 use cardc_syntax::diagnostic::{Code, Level};
-use include_dir::{Dir, include_dir};
 
-static PAGES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/checks/manual");
+use super::rule::RULE;
 
 /// The game that the examples are in.
-pub const EXAMPLE_GAME: &str = include_str!("manual/game.toml.txt");
+pub const EXAMPLE_GAME: &str = r#"[game]
+id = "demo"
+use = ["battler"]
+
+[kind.card.fields]
+cost = { type = "int", min = 0, max = 4, better = "lower", optional = true }
+
+[kind.card.budget]
+where = "cost is not none"
+expect = "[3, 6, 12, 18, 30][cost]"
+over = 0.35
+under = 0.5
+
+[status.poison]
+cap = 12
+"#;
 
 /// A check's page, in Markdown.
 pub fn page(code: &Code) -> String {
-    let name = if matches!(code, Code::Rule(_)) { "rule".to_owned() } else { code.to_string() };
-    let page = PAGES.get_file(format!("{name}.md")).and_then(|file| file.contents_utf8());
-    page.unwrap_or_default().replace("\r\n", "\n").trim_end().to_owned()
+    let check = if matches!(code, Code::Rule(_)) { Some(&RULE) } else { code.check() };
+    check.map(|check| check.manual()).unwrap_or_default()
 }
 
 /// What a check finds: the first paragraph of its page.

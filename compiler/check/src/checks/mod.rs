@@ -1,7 +1,8 @@
-//! The design checks, one a file. Each one's page of the manual is in `manual/`.
+//! The design checks, one a file. A new one is a file with a `declare_check!`, listed in `ALL`.
 
 mod budget;
 mod dead_condition;
+mod declaration;
 mod description_test;
 mod duplicate_name;
 mod free_text;
@@ -17,14 +18,19 @@ mod uncapped_scaling;
 mod vanilla;
 mod weights;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-pub use budget::{band_words, sum_words};
+pub use budget::{OVER_BUDGET, UNDER_BUDGET, band_words, sum_words};
 use cardc_content::declare::Kind;
 use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Level, Sources};
+pub use description_test::DESCRIPTION_TEST;
+pub use free_text::FREE_TEXT;
+pub use near_miss::NEAR_MISS;
+pub use numbers_only::NUMBERS_ONLY;
 use rayon::prelude::*;
 
+use self::declaration::{DesignCheck, Logic};
 use crate::analysis::Prices;
 use crate::analysis::description::Described;
 
@@ -39,29 +45,35 @@ struct Subject<'a> {
 /// What a check says of one of the game's own entries.
 type Judge<'a> = Box<dyn Fn(&Kind, &Entry) -> Vec<Diagnostic> + Sync + 'a>;
 
-type OfEach = fn(Subject<'_>) -> Judge<'_>;
-type OfAll = fn(Subject<'_>, &[Described<'_>]) -> Vec<Diagnostic>;
-
-const OF_EACH: [(Code, OfEach); 10] = [
-    (Code::FreeText, free_text::check),
-    (Code::NearMiss, near_miss::check),
-    (Code::Vanilla, vanilla::check),
-    (Code::StatusCap, status_cap::check),
-    (Code::UncappedScaling, uncapped_scaling::check),
-    (Code::DeadCondition, dead_condition::check),
-    (Code::OverBudget, budget::check_over),
-    (Code::UnderBudget, budget::check_under),
-    (Code::Weights, weights::check),
-    (Code::KnobRange, knob_range::check),
+/// Every design check, in the manual's order.
+const ALL: &[DesignCheck] = &[
+    free_text::FREE_TEXT,
+    near_miss::NEAR_MISS,
+    description_test::DESCRIPTION_TEST,
+    numbers_only::NUMBERS_ONLY,
+    strictly_better::STRICTLY_BETTER,
+    vanilla::VANILLA,
+    duplicate_name::DUPLICATE_NAME,
+    status_cap::STATUS_CAP,
+    uncapped_scaling::UNCAPPED_SCALING,
+    dead_condition::DEAD_CONDITION,
+    budget::OVER_BUDGET,
+    budget::UNDER_BUDGET,
+    weights::WEIGHTS,
+    knob_range::KNOB_RANGE,
 ];
 
-/// The slowest first, so that the others run beside it.
-const OF_ALL: [(Code, OfAll); 4] = [
-    (Code::StrictlyBetter, strictly_better::check),
-    (Code::DescriptionTest, description_test::check),
-    (Code::NumbersOnly, numbers_only::check),
-    (Code::DuplicateName, duplicate_name::check),
-];
+/// Every built-in code, in the manual's order.
+pub fn codes() -> &'static [Code] {
+    static CODES: LazyLock<Vec<Code>> =
+        LazyLock::new(|| Code::built_in(ALL.iter().map(DesignCheck::code)));
+    &CODES
+}
+
+/// Sorts codes as the manual lists them, with a game's own rules last.
+pub fn sort_key(code: &Code) -> (usize, Code) {
+    (codes().iter().position(|known| known == code).unwrap_or(usize::MAX), code.clone())
+}
 
 /// Prices the game, and runs each check that the game does not allow outright.
 pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Prices {
@@ -72,8 +84,12 @@ pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic
     }
     let subject = Subject { game, sources, prices: &prices };
     let described = subject.visit_each(diagnostics);
-    let wanted = OF_ALL.into_par_iter().filter(|(code, _)| subject.wants(code));
-    diagnostics.par_extend(wanted.flat_map_iter(|(_, check)| check(subject, &described)));
+    let comparisons = subject.wanted().filter_map(|logic| match logic {
+        Logic::OfAll(compare) => Some(compare),
+        Logic::OfEach(_) => None,
+    });
+    let comparisons = comparisons.collect::<Vec<_>>().into_par_iter();
+    diagnostics.par_extend(comparisons.flat_map_iter(|compare| compare(subject, &described)));
     for (entry, reason) in rule::check(game, &prices, diagnostics) {
         prices.mark_unpriced(entry, reason);
     }
@@ -81,15 +97,20 @@ pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic
 }
 
 impl<'a> Subject<'a> {
-    fn wants(&self, code: &Code) -> bool {
-        self.game.levels.of(code) != Level::Allow
+    fn wanted(self) -> impl Iterator<Item = &'static Logic> {
+        let is_wanted =
+            move |check: &&DesignCheck| self.game.levels.of(&check.code()) != Level::Allow;
+        ALL.iter().filter(is_wanted).map(|check| &check.logic)
     }
 
     /// Judges and describes each of the game's own entries. It is one pass, because fetching an
     /// entry of a large game from memory takes longer than most checks of it do.
     fn visit_each(self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Described<'a>> {
-        let wanted = OF_EACH.iter().filter(|(code, _)| self.wants(code));
-        let judges: Vec<_> = wanted.map(|(_, check)| check(self)).collect();
+        let judges = self.wanted().filter_map(|logic| match logic {
+            Logic::OfEach(prepare) => Some(prepare(self)),
+            Logic::OfAll(_) => None,
+        });
+        let judges: Vec<_> = judges.collect();
         let visit = |entry: &'a Entry| {
             let kind = self.game.kinds.get(&entry.kind).filter(|_| !entry.shipped)?;
             let found = judges.iter().flat_map(|judge| judge(kind, entry));

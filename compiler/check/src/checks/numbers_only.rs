@@ -1,13 +1,45 @@
-#![doc = include_str!("manual/numbers-only.md")]
+//! The check `numbers-only`.
 
 use std::collections::BTreeMap;
 
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Subject, group};
 use crate::analysis::description::Described;
 
-pub fn check(_: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
+declare_check! {
+    /// Entries of one kind and category whose mechanics differ only in numbers, free text too.
+    ///
+    /// It compares and is waived as `description-test` is.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 6 damage."
+    ///
+    /// [card.smash]
+    /// cost = 2
+    /// rules = "Deal 13 damage."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 6 damage."
+    ///
+    /// [card.smash]
+    /// cost = 2
+    /// rules = "Deal 15 damage. Exhaust."
+    /// ```
+    NUMBERS_ONLY = "numbers-only", Warn, OfAll(check);
+}
+
+fn check(_: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
     let sets = group::sets(all, |&described| (&described.category, &described.shape));
     sets.filter_map(|set| finding(&set)).collect()
 }
@@ -25,7 +57,7 @@ fn finding(set: &[&Described<'_>]) -> Option<Diagnostic> {
     let members: Vec<_> =
         members.map(|(described, _)| (described.entry, described.span())).collect();
     group::finding(
-        Code::NumbersOnly,
+        NUMBERS_ONLY.code(),
         &members,
         "differ only in their numbers",
         "give each a condition, keyword or effect of its own",

@@ -1,12 +1,52 @@
-#![doc = include_str!("manual/rule.md")]
+//! A game's own rules, each of which has the code `rule.ID`.
 
 use cardc_content::declare::{Kind, RuleDecl};
 use cardc_model::{Entry, Game};
-use cardc_syntax::diagnostic::{Blame, Code, Diagnostic, Level, Span, wording};
+use cardc_syntax::diagnostic::{Blame, Check, Code, Diagnostic, Level, Span, Stage, wording};
 use cardc_syntax::source::Written;
 use rayon::prelude::*;
 
+use super::declaration::doc_lines;
 use crate::analysis::{Context, Expression, Prices, Stop, names_of};
+
+pub const RULE: Check = Check {
+    name: "rule.ID",
+    level: Level::Error,
+    stage: Stage::Design,
+    doc: doc_lines! {
+        /// One of the game's own rules does not hold.
+        ///
+        /// A `[rule.ID]` table checks each entry of a kind, or all of them together, with an expression.
+        ///
+        /// This fires:
+        ///
+        /// ```toml
+        /// [rule.small_decks]
+        /// each = "deck"
+        /// check = "size <= 40"
+        /// message = "a deck holds at most 40 cards, not {{ size }}"
+        ///
+        /// [card.jab]
+        ///
+        /// [deck.starter]
+        /// cards = { jab = 41 }
+        /// ```
+        ///
+        /// This does not:
+        ///
+        /// ```toml
+        /// [rule.small_decks]
+        /// each = "deck"
+        /// check = "size <= 40"
+        /// message = "a deck holds at most 40 cards, not {{ size }}"
+        ///
+        /// [card.jab]
+        ///
+        /// [deck.starter]
+        /// cards = { jab = 40 }
+        /// ```
+    },
+};
 
 /// So many entries are judged first, so that a wrong rule stops soon. Each batch is twice the last.
 const FIRST_BATCH: usize = 64;

@@ -1,16 +1,51 @@
-#![doc = include_str!("manual/status-cap.md")]
+//! The check `status-cap`.
 
 use std::collections::BTreeMap;
 
 use cardc_content::declare::Kind;
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
+use cardc_syntax::diagnostic::{Diagnostic, wording};
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
 use crate::analysis::bound::{Bound, Gauge, Peak, Share};
 use crate::analysis::plays::{self, Cap, Caps, Play, Start};
 
-pub fn check(subject: Subject<'_>) -> Judge<'_> {
+declare_check! {
+    /// The stated numbers of one play, move or phase exceed a status's cap.
+    ///
+    /// | In the rules | Counts as |
+    /// |---|---|
+    /// | several effects, and repeats | their sum, in order, less what is surely removed |
+    /// | a branch or a choice | its larger arm |
+    /// | targets | added up only where they can hit the same unit |
+    /// | a duration | once for each turn; a trigger with no stated count fires once |
+    /// | doubling | a multiple of what the play has stated so far |
+    /// | a range, or an amount with a limit | the top of the range, or the limit |
+    ///
+    /// Stacks count from zero, or from the entry's starting stacks. An enemy's moves are also tried under
+    /// each `scaling` entry, and what it and its traits gain as a fight starts is added up. A raised cap
+    /// covers its own entry and the enemies that have that trait. Upgrades are checked as entries of their own.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.venom]
+    /// cost = 4
+    /// rules = "Apply Poison 5 3 times."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.venom]
+    /// cost = 4
+    /// rules = "Apply Poison 4 3 times."
+    /// ```
+    STATUS_CAP = "status-cap", Error, OfEach(check);
+}
+
+fn check(subject: Subject<'_>) -> Judge<'_> {
     let caps = Caps::of(subject.game);
     let mut scalings: Vec<&Entry> = subject
         .game
@@ -141,7 +176,7 @@ impl<'a> Limits<'a> {
             .split_last()
             .map_or((None, &[][..]), |(last, earlier)| (Some(last), earlier));
         let mut finding = Diagnostic::new(
-            Code::StatusCap,
+            STATUS_CAP.code(),
             last.map_or(self.entry.span, |last| last.span),
             message,
         );

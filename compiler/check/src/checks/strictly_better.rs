@@ -1,12 +1,48 @@
-#![doc = include_str!("manual/strictly-better.md")]
+//! The check `strictly-better`.
 
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Subject, group};
 use crate::analysis::description::Described;
 use crate::analysis::ranking;
 
-pub fn check(subject: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
+declare_check! {
+    /// An entry that another of its kind and category outclasses: no worse in any `better` field or
+    /// effect, and better in one.
+    ///
+    /// Which way an effect is better comes from its price, so "Take 5 damage" is better lower, and an extra
+    /// effect is better or worse than none. A difference with no price, or in a `mechanic` field that is not
+    /// `better`, makes two entries incomparable. There is one finding for each outclassed entry, which names
+    /// up to five better ones, and the outclassed entry waives it.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 5 damage."
+    ///
+    /// [card.sting]
+    /// cost = 1
+    /// rules = "Deal 5 damage. Apply 1 Poison."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 6 damage."
+    ///
+    /// [card.sting]
+    /// cost = 1
+    /// rules = "Deal 5 damage. Apply 1 Poison."
+    /// ```
+    STRICTLY_BETTER = "strictly-better", Warn, OfAll(check);
+}
+
+fn check(subject: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
     ranking::outclassed(all, subject.prices)
         .iter()
         .map(|(worse, better)| finding(worse, better))
@@ -21,7 +57,7 @@ fn finding(worse: &Described<'_>, better: &[&Described<'_>]) -> Diagnostic {
         "give {name} an edge of its own, such as a lower cost or another effect; \
          or add: allow.strictly-better = \"why\""
     );
-    let mut finding = Diagnostic::new(Code::StrictlyBetter, worse.span(), message)
+    let mut finding = Diagnostic::new(STRICTLY_BETTER.code(), worse.span(), message)
         .label(format!("{} is outclassed", worse.entry.key()))
         .help(help)
         .about(worse.entry.key());

@@ -1,12 +1,36 @@
-#![doc = include_str!("manual/uncapped-scaling.md")]
+//! The check `uncapped-scaling`.
 
 use cardc_language::{Op, Primitive, Term};
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
+use cardc_syntax::diagnostic::{Diagnostic, wording};
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
 use crate::analysis::bound::{Bound, Unlimited};
 use crate::analysis::plays;
+
+declare_check! {
+    /// A status that is multiplied, or applied in an amount that scales, with no stated limit.
+    ///
+    /// The status's cap is no such limit: the card does not say it, and the cap check cannot bound the card.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.fester]
+    /// cost = 2
+    /// rules = "Double the enemy's Poison."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [card.fester]
+    /// cost = 2
+    /// rules = "Double the enemy's Poison (max 8)."
+    /// ```
+    UNCAPPED_SCALING = "uncapped-scaling", Warn, OfEach(check);
+}
 
 /// Most plays state every number, and need no bound worked out here.
 fn may_scale(effect: &Term) -> bool {
@@ -21,7 +45,7 @@ fn may_scale(effect: &Term) -> bool {
     effect.find_op(&scales).is_some()
 }
 
-pub fn check(subject: Subject<'_>) -> Judge<'_> {
+fn check(subject: Subject<'_>) -> Judge<'_> {
     Box::new(move |kind, entry| {
         let mut plays = plays::of(kind, entry);
         plays.retain(|play| play.effects.iter().any(|effect| may_scale(effect)));
@@ -37,7 +61,7 @@ fn finding(subject: &Subject<'_>, entry: &Entry, of_effect: &[Unlimited]) -> Dia
     let verb = if of_effect[0].multiplies { "multiplies" } else { "scales" };
     let message =
         format!("{} {verb} {} with no stated limit", entry.name(), wording::list(names, "and"));
-    Diagnostic::new(Code::UncappedScaling, of_effect[0].span, message).help(
+    Diagnostic::new(UNCAPPED_SCALING.code(), of_effect[0].span, message).help(
         "state the most that it can come to, as in \"(max 8)\", \
          with a phrase that means `limit_amount` or `limit_total`",
     )

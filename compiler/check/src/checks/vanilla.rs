@@ -1,13 +1,44 @@
-#![doc = include_str!("manual/vanilla.md")]
+//! The check `vanilla`.
 
 use cardc_language::{Form, Primitive, Term};
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
 use crate::analysis::description::is_compared;
 
-pub fn check(_: Subject<'_>) -> Judge<'_> {
+declare_check! {
+    /// An entry that does nothing beyond one plain number.
+    ///
+    /// A second effect, a keyword, a condition, an amount that scales, or a target other than the foe or
+    /// the owner is something more.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [checks]
+    /// vanilla = "warn"
+    ///
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 6 damage."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [checks]
+    /// vanilla = "warn"
+    ///
+    /// [card.jab]
+    /// cost = 1
+    /// rules = "Deal 6 damage. Retain."
+    /// ```
+    VANILLA = "vanilla", Allow, OfEach(check);
+}
+
+fn check(_: Subject<'_>) -> Judge<'_> {
     Box::new(|kind, entry| Vec::from_iter(finding(entry).filter(|_| is_compared(kind, entry))))
 }
 
@@ -32,7 +63,7 @@ fn finding(entry: &Entry) -> Option<Diagnostic> {
     let numbers = op.filled().filter(|(_, term)| term.number().is_some()).count();
     (numbers == 1 && !is_named_amount && op.filled().all(|(_, term)| is_plain(term))).then(|| {
         Diagnostic::new(
-            Code::Vanilla,
+            VANILLA.code(),
             only.span,
             format!("{} does nothing beyond one plain number", entry.name()),
         )

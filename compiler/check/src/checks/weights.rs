@@ -1,14 +1,36 @@
-#![doc = include_str!("manual/weights.md")]
+//! The check `weights`.
 
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
+
+declare_check! {
+    /// A table whose weights miss its `total`, or that has no weight at all.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [table.loot]
+    /// total = 100
+    /// rows = { gold = 66.6, nothing = 33.3 }
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [table.loot]
+    /// total = 100
+    /// rows = { gold = 66.7, nothing = 33.3 }
+    /// ```
+    WEIGHTS = "weights", Error, OfEach(check);
+}
 
 /// Sums of decimals such as 33.3 are not exact in binary.
 const TOLERANCE: f64 = 1e-6;
 
-pub fn check(_: Subject<'_>) -> Judge<'_> {
+fn check(_: Subject<'_>) -> Judge<'_> {
     Box::new(|_, entry| {
         Vec::from_iter((entry.kind == "table" && !entry.broken).then(|| finding(entry)).flatten())
     })
@@ -24,7 +46,7 @@ fn finding(table: &Entry) -> Option<Diagnostic> {
     let Some(total) = table.number("total") else {
         let message = format!("no row of {} has any weight", table.name());
         return (sum == 0.0).then(|| {
-            Diagnostic::new(Code::Weights, table.span, message).help("give a row a weight above 0")
+            Diagnostic::new(WEIGHTS.code(), table.span, message).help("give a row a weight above 0")
         });
     };
     let cure = if sum < total {
@@ -35,7 +57,7 @@ fn finding(table: &Entry) -> Option<Diagnostic> {
     ((sum - total).abs() > TOLERANCE).then(|| {
         let message =
             format!("the weights of {} add up to {}, not {total}", table.name(), exact(sum));
-        Diagnostic::new(Code::Weights, table.span_of("total"), message)
+        Diagnostic::new(WEIGHTS.code(), table.span_of("total"), message)
             .help(format!("{cure}, or change `total`"))
     })
 }

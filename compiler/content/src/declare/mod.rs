@@ -22,7 +22,7 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
 use cardc_syntax::source::{Node, Source, Written};
 use indexmap::IndexMap;
 pub use kind::{Better, FieldDecl, Kind, Limits, Roles, Shape};
-pub use levels::{Levels, coded};
+pub use levels::Levels;
 pub use look::{Back, Fit, HexColor, Look, Size};
 pub use phrase::PhraseDecl;
 pub use rule::RuleDecl;
@@ -40,8 +40,10 @@ pub struct Declared {
 }
 
 /// `None` when the entries cannot be judged at all, because the declarations cannot be read.
+/// `codes` are the built-in checks, which a game can name.
 pub fn declare(
     source: &Source,
+    codes: &[Code],
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Declared> {
@@ -51,8 +53,9 @@ pub fn declare(
     }
     let settings = settings(source, diagnostics)?;
     let kinds = kinds::read(&merged(source, "kind", diagnostics), sources, diagnostics);
-    let misfits = validate::documents(&source.documents, &schema::of_game(&kinds), diagnostics);
-    let levels = Levels::read(&merged(source, "checks", diagnostics), source, diagnostics);
+    let misfits =
+        validate::documents(&source.documents, &schema::of_game(&kinds, codes), diagnostics);
+    let levels = Levels::read(&merged(source, "checks", diagnostics), codes, source, diagnostics);
     Some(Declared { settings, kinds, levels, misfits })
 }
 

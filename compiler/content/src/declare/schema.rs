@@ -56,16 +56,16 @@ struct GroupWaiver {
     _why: String,
 }
 
-pub fn of_game(kinds: &Kinds) -> Json {
+pub fn of_game(kinds: &Kinds, codes: &[Code]) -> Json {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
     let mut generator = settings.into_generator();
     generator.subschema_for::<Look>();
     generator.subschema_for::<Waiver>();
     let mut schema = generator.into_root_schema_for::<Document>().to_value();
     schema["properties"]["checks"] =
-        by_code("Level", "The level of each check that is not to have its default.");
+        by_code(codes, "Level", "The level of each check that is not to have its default.");
     schema["definitions"]["Allow"] =
-        by_code("Waiver", "The checks that this entry may fail, each with a reason.");
+        by_code(codes, "Waiver", "The checks that this entry may fail, each with a reason.");
     for table in ["phrase", "rule"] {
         schema["properties"][table]["propertyNames"] = json!({ "pattern": ID });
     }
@@ -95,10 +95,10 @@ fn without_null(schema: &mut Schema) {
     schema.remove("format");
 }
 
-/// A table whose keys are check codes. Unknown ones are left to `coded`, which knows the rules.
-fn by_code(definition: &str, description: &str) -> Json {
+/// A table whose keys are check codes. Unknown ones are left to `Levels::coded`, which knows the rules.
+fn by_code(codes: &[Code], definition: &str, description: &str) -> Json {
     let value = json!({ "$ref": format!("#/definitions/{definition}") });
-    let adjustable = Code::BUILT_IN.iter().filter(|code| !code.is_fixed());
+    let adjustable = codes.iter().filter(|code| !code.is_fixed());
     let mut properties: Map<_, _> =
         adjustable.map(|code| (code.to_string(), value.clone())).collect();
     properties.insert("rule".into(), json!({ "type": "object", "additionalProperties": value }));

@@ -72,8 +72,14 @@ pub fn resolve(
         diagnostics.par_extend(drafts.par_iter_mut().flat_map_iter(|(id, draft)| {
             let mut found = values::complete(kind, draft, &ids, &knobs, &copier);
             draft.broken |= !found.is_empty();
-            draft.waivers =
-                waiver::read(draft.node.remove("allow"), &kind.name, source, &ids, &mut found);
+            draft.waivers = waiver::read(
+                draft.node.remove("allow"),
+                &kind.name,
+                &declared.levels,
+                source,
+                &ids,
+                &mut found,
+            );
             found.into_iter().map(move |diagnostic| diagnostic.about(format!("{}.{id}", kind.name)))
         }));
     }

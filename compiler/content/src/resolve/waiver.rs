@@ -4,7 +4,7 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 use cardc_syntax::source::{Node, Source};
 
 use super::Ids;
-use crate::declare;
+use crate::declare::Levels;
 
 /// Leave for one entry to fail one check.
 #[derive(Debug, Clone)]
@@ -20,13 +20,14 @@ pub struct Waiver {
 pub fn read(
     allow: Option<Node>,
     kind: &str,
+    levels: &Levels,
     source: &Source,
     ids: &Ids,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Waiver> {
     let Some(allow) = allow else { return Vec::new() };
     let mut waivers = Vec::new();
-    for (code, node) in declare::coded(&allow, source, diagnostics) {
+    for (code, node) in levels.coded(&allow, source, diagnostics) {
         let mut with = Vec::new();
         for item in node.get("with").map_or(&[][..], Node::items) {
             let Some(other) = item.text() else { continue };

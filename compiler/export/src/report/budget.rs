@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use cardc_check::checks;
 use cardc_content::declare::Kind;
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::Code;
 use serde::Serialize;
 
 use super::facet::Facet;
@@ -103,8 +102,12 @@ fn priced(subject: &Subject<'_>, entry: &Entry, against: Option<&Facet<'_>>) -> 
     let (value, band) = (prices.value(entry)?, prices.of(entry).band);
     let (verdict, code) = match band {
         None => (None, None),
-        Some(band) if band.is_over(value) => (Some(Verdict::Over), Some(Code::OverBudget)),
-        Some(band) if band.is_under(value) => (Some(Verdict::Under), Some(Code::UnderBudget)),
+        Some(band) if band.is_over(value) => {
+            (Some(Verdict::Over), Some(checks::OVER_BUDGET.code()))
+        }
+        Some(band) if band.is_under(value) => {
+            (Some(Verdict::Under), Some(checks::UNDER_BUDGET.code()))
+        }
         Some(_) => (Some(Verdict::Within), None),
     };
     let waiver = entry.waivers.iter().find(|waiver| Some(&waiver.code) == code.as_ref());

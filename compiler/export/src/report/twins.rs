@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use cardc_check::checks;
 use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Level};
 use serde::Serialize;
@@ -9,7 +10,7 @@ use serde::Serialize;
 use super::facet::Facet;
 use super::{Named, Subject};
 
-const CHECKS: [Code; 2] = [Code::DescriptionTest, Code::NumbersOnly];
+const CHECKS: [Code; 2] = [checks::DESCRIPTION_TEST.code(), checks::NUMBERS_ONLY.code()];
 
 #[derive(Serialize)]
 pub struct Group {

@@ -30,7 +30,9 @@ pub fn suggest(files: &Arc<dyn Files>, game: &Game, unread: &mut Unread) -> Vec<
     };
     let vocabulary: String = candidates.keys().map(table).collect();
     let passages: Vec<&Passage> = unread.keys().collect();
-    let Some(trial) = TrialBuild::run(files, &vocabulary, &passages) else { return Vec::new() };
+    let Some(trial) = TrialBuild::run(files, game, &vocabulary, &passages) else {
+        return Vec::new();
+    };
 
     let (mut useful, mut position) = (IndexMap::new(), 0..);
     unread.retain(|passage, tally| {

@@ -23,18 +23,19 @@ pub fn suggest(files: &Arc<dyn Files>, game: &Game, most: usize) -> (Vec<Suggest
     statuses.extend(all.iter().take(most / 2).filter_map(|name| name.status.clone()));
     all.extend(shape::phrases(game, &unread, &statuses));
     all.sort_by_key(|suggestion| Reverse(suggestion.tally.count));
-    proven(files, all, most).unwrap_or_else(|| (Vec::new(), Coverage::of(game)))
+    proven(files, game, all, most).unwrap_or_else(|| (Vec::new(), Coverage::of(game)))
 }
 
 /// Compiles the best suggestions, and drops those that an error points at, until there is none.
 fn proven(
     files: &Arc<dyn Files>,
+    game: &Game,
     mut all: Vec<Suggestion>,
     mut most: usize,
 ) -> Option<(Vec<Suggestion>, Coverage)> {
     for round in 0.. {
         let vocabulary: String = all.iter().take(most).map(|best| best.toml.as_str()).collect();
-        let trial = TrialBuild::run(files, &vocabulary, &[])?;
+        let trial = TrialBuild::run(files, game, &vocabulary, &[])?;
         if trial.errors == 0 || most == 0 {
             all.truncate(most);
             return Some((all, Coverage::of(&trial.game)));

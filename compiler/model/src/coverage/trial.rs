@@ -24,13 +24,20 @@ pub struct TrialBuild {
 }
 
 impl TrialBuild {
-    pub fn run(files: &Arc<dyn Files>, vocabulary: &str, passages: &[&Passage]) -> Option<Self> {
+    /// `game` is what `files` compile to as they are.
+    pub fn run(
+        files: &Arc<dyn Files>,
+        game: &Game,
+        vocabulary: &str,
+        passages: &[&Passage],
+    ) -> Option<Self> {
         let texts = BTreeMap::from([
             (VOCABULARY.to_owned(), vocabulary.to_owned()),
             (format!("{PROBE}.toml"), probes(passages)?),
         ]);
         let (mut sources, mut found) = (Sources::default(), Vec::new());
-        let game = crate::compile(&Overlay::new(files, texts), &mut sources, &mut found).ok()??;
+        let (files, codes) = (Overlay::new(files, texts), game.levels.built_in());
+        let game = crate::compile(&files, codes, &mut sources, &mut found).ok()??;
         found.retain(|finding| finding.code.is_fixed());
         let labels = found.iter().flat_map(|finding| finding.also.iter().chain([&finding.at]));
         let spans = labels.map(|label| label.span).filter(|&span| sources.path(span) == VOCABULARY);

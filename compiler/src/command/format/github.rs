@@ -1,22 +1,24 @@
 //! Findings as the workflow commands that GitHub Actions shows as annotations.
 
-use super::human;
-use crate::command::compile::Run;
-use crate::command::terminal::harmless;
-use crate::command::verdict::Finding;
+use cardc_session::{Finding, Validation};
 
-pub fn render(runs: &[Run]) -> String {
-    let of_run = |run| {
-        let annotations = Run::findings(run).map(move |finding| annotation(run, finding));
+use super::human;
+use crate::command::terminal::harmless;
+
+pub fn render(validations: &[Validation]) -> String {
+    let of_game = |validation: &Validation| {
+        let annotations = validation.findings.iter().map(|finding| annotation(validation, finding));
         // The summary starts with the game's name, which must not read as a command.
-        annotations.chain([format!("cardc {}", data(&human::summary(run)))])
+        annotations
+            .chain([format!("cardc {}", data(&human::summary(validation)))])
+            .collect::<Vec<_>>()
     };
-    runs.iter().flat_map(of_run).collect::<Vec<_>>().join("\n")
+    validations.iter().flat_map(of_game).collect::<Vec<_>>().join("\n")
 }
 
-fn annotation(run: &Run, Finding { is_error, diagnostic }: &Finding) -> String {
+fn annotation(validation: &Validation, Finding { is_error, diagnostic }: &Finding) -> String {
     let span = diagnostic.at.span;
-    let (start, end) = (run.sources.start(span), run.sources.end(span));
+    let (start, end) = (validation.sources.start(span), validation.sources.end(span));
     // GitHub drops an annotation that has columns and runs over several lines.
     let columns = match start.line == end.line {
         true => format!(",col={},endColumn={}", start.column, end.column),
@@ -26,7 +28,7 @@ fn annotation(run: &Run, Finding { is_error, diagnostic }: &Finding) -> String {
     format!(
         "::{} file={},line={},endLine={}{columns},title={}::{}",
         if *is_error { "error" } else { "warning" },
-        property(&run.path(span)),
+        property(&validation.path(span)),
         start.line,
         end.line,
         property(&diagnostic.code.to_string()),

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
+use cardc_check::checks;
+use cardc_session::{Finding, Validation};
 use cardc_syntax::diagnostic::{Code, Label, wording};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
@@ -10,9 +12,7 @@ use miette::{
 };
 
 use super::Style;
-use crate::command::compile::Run;
 use crate::command::terminal::harmless;
-use crate::command::verdict::Finding;
 
 /// How many warnings of one check are shown in full.
 const WARNINGS_SHOWN: usize = 3;
@@ -21,14 +21,17 @@ const ERRORS_SHOWN: usize = 50;
 /// A longer line is shown by its place alone.
 const LINE_BYTES: usize = 1_000;
 
-pub fn render(runs: &[Run], style: Style) -> String {
-    let reports: Vec<String> = runs.iter().map(|run| report(run, style) + &summary(run)).collect();
+pub fn render(validations: &[Validation], style: Style) -> String {
+    let reports: Vec<String> = validations
+        .iter()
+        .map(|validation| report(validation, style) + &summary(validation))
+        .collect();
     reports.join("\n")
 }
 
-fn report(run: &Run, style: Style) -> String {
+fn report(validation: &Validation, style: Style) -> String {
     let mut text = String::new();
-    let mut seen = BTreeMap::<(bool, &Code), usize>::new();
+    let mut seen = BTreeMap::<(bool, (usize, Code)), usize>::new();
     let shown = |is_error| {
         if style.unfolded {
             usize::MAX
@@ -40,14 +43,15 @@ fn report(run: &Run, style: Style) -> String {
     };
     // Errors come last, where the eye lands.
     for is_error in [false, true] {
-        for finding in run.verdict.findings.iter().filter(|finding| finding.is_error == is_error) {
-            let count = seen.entry((is_error, &finding.diagnostic.code)).or_default();
+        for finding in validation.findings.iter().filter(|finding| finding.is_error == is_error) {
+            let count =
+                seen.entry((is_error, checks::sort_key(&finding.diagnostic.code))).or_default();
             *count += 1;
             if *count <= shown(is_error) {
-                text += &self::finding(run, finding, style.color);
+                text += &self::finding(validation, finding, style.color);
             }
         }
-        for (&(_, code), count) in
+        for ((_, (_, code)), count) in
             seen.iter().filter(|&(key, &count)| key.0 == is_error && count > shown(is_error))
         {
             let more = count - shown(is_error);
@@ -61,27 +65,29 @@ fn report(run: &Run, style: Style) -> String {
     text
 }
 
-pub fn summary(run: &Run) -> String {
-    let (errors, warnings) = (run.verdict.errors(), run.verdict.warnings());
+pub fn summary(validation: &Validation) -> String {
+    let (errors, warnings) = (validation.errors(), validation.warnings());
     let outcome = match (errors, warnings) {
         (0, 0) => "no errors or warnings".to_owned(),
         _ => {
             format!("{}, {}", wording::count(errors, "error"), wording::count(warnings, "warning"))
         }
     };
-    let Some(built) = &run.built else {
+    let Some(compiled) = &validation.compiled else {
         return format!(
             "{}: {outcome}; no entries checked until these are mended",
-            harmless(&run.name())
+            harmless(&validation.name())
         );
     };
-    let entries =
-        wording::count(built.game.entries.iter().filter(|entry| !entry.shipped).count(), "entry");
-    let layout = if run.scope.skip_layout { " without layout" } else { "" };
-    let (waived, unpriced) = (run.verdict.waived, built.prices.unpriced().count());
+    let entries = wording::count(
+        compiled.game.entries.iter().filter(|entry| !entry.shipped).count(),
+        "entry",
+    );
+    let layout = if validation.options.skip_layout { " without layout" } else { "" };
+    let (waived, unpriced) = (validation.waived, compiled.prices.unpriced().count());
     format!(
         "{}: {outcome}; {entries} checked{layout}, {waived} waived, {unpriced} unpriced",
-        harmless(&run.name())
+        harmless(&validation.name())
     )
 }
 
@@ -91,7 +97,11 @@ fn heading(is_error: bool, code: &Code, color: bool) -> String {
     if color { format!("\x1b[1;{ink}m{heading}\x1b[0m") } else { heading }
 }
 
-fn finding(run: &Run, Finding { is_error, diagnostic }: &Finding, color: bool) -> String {
+fn finding(
+    validation: &Validation,
+    Finding { is_error, diagnostic }: &Finding,
+    color: bool,
+) -> String {
     let mut text = format!(
         "{}: {}\n",
         heading(*is_error, &diagnostic.code, color),
@@ -99,13 +109,13 @@ fn finding(run: &Run, Finding { is_error, diagnostic }: &Finding, color: bool) -
     );
     let mut labels: Vec<&Label> = [&diagnostic.at].into_iter().chain(&diagnostic.also).collect();
     while let Some(first) = labels.first() {
-        let line = run.sources.start(first.span).line;
+        let line = validation.sources.start(first.span).line;
         let is_near = |label: &&Label| {
             label.span.same_file(first.span)
-                && run.sources.start(label.span).line.abs_diff(line) <= 1
+                && validation.sources.start(label.span).line.abs_diff(line) <= 1
         };
         let (near, rest): (Vec<_>, Vec<_>) = labels.iter().copied().partition(is_near);
-        text += &snippet(run, &near, color);
+        text += &snippet(validation, &near, color);
         labels = rest;
     }
     if let Some(help) = &diagnostic.help {
@@ -115,9 +125,9 @@ fn finding(run: &Run, Finding { is_error, diagnostic }: &Finding, color: bool) -
 }
 
 /// The lines that some labels of one file are on, drawn by miette.
-fn snippet(run: &Run, labels: &[&Label], color: bool) -> String {
+fn snippet(validation: &Validation, labels: &[&Label], color: bool) -> String {
     let span = labels.iter().fold(labels[0].span, |all, label| all.to(label.span));
-    let (file, range) = (run.sources.file_text(span), span.range());
+    let (file, range) = (validation.sources.file_text(span), span.range());
     let start = file.as_bytes()[..range.start]
         .iter()
         .rposition(|&byte| byte == b'\n')
@@ -126,7 +136,7 @@ fn snippet(run: &Run, labels: &[&Label], color: bool) -> String {
         .iter()
         .position(|&byte| byte == b'\n')
         .map_or(file.len(), |at| range.end + at);
-    let (path, at) = (harmless(&run.path(span)), run.sources.start(labels[0].span));
+    let (path, at) = (harmless(&validation.path(span)), validation.sources.start(labels[0].span));
     let place = format!("[{path}:{}:{}]", at.line, at.column);
     let lines = &file[start..end];
     if lines.trim().is_empty() || lines.lines().any(|line| line.len() > LINE_BYTES) {
@@ -145,7 +155,7 @@ fn snippet(run: &Run, labels: &[&Label], color: bool) -> String {
     };
     let snippet = Snippet {
         text: text.clone(),
-        first_line: run.sources.start(span).line - 1,
+        first_line: validation.sources.start(span).line - 1,
         labels: labels.iter().map(labeled).collect(),
     };
     let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };

@@ -1,26 +1,24 @@
 //! Findings as one JSON object. Its keys are public: add to them, and change none.
 
+use cardc_session::{Finding, Validation};
 use serde_json::{Value as Json, json};
 
-use crate::command::compile::Run;
-use crate::command::verdict::Finding;
-
-pub fn render(runs: &[Run]) -> Json {
-    let total = |count: &dyn Fn(&Run) -> usize| runs.iter().map(count).sum::<usize>();
-    let diagnostics = runs
-        .iter()
-        .flat_map(|run| run.verdict.findings.iter().map(move |found| finding(run, found)));
+pub fn render(validations: &[Validation]) -> Json {
+    let total = |count: &dyn Fn(&Validation) -> usize| validations.iter().map(count).sum::<usize>();
+    let diagnostics = validations.iter().flat_map(|validation| {
+        validation.findings.iter().map(move |found| finding(validation, found))
+    });
     json!({
-        "errors": total(&|run| run.verdict.errors()),
-        "warnings": total(&|run| run.verdict.warnings()),
-        "waived": total(&|run| run.verdict.waived),
-        "unpriced": total(&|run| run.built.as_ref().map_or(0, |built| built.prices.unpriced().count())),
+        "errors": total(&|validation| validation.errors()),
+        "warnings": total(&|validation| validation.warnings()),
+        "waived": total(&|validation| validation.waived),
+        "unpriced": total(&|validation| validation.compiled.as_ref().map_or(0, |compiled| compiled.prices.unpriced().count())),
         "diagnostics": diagnostics.collect::<Json>(),
     })
 }
 
-fn finding(run: &Run, Finding { is_error, diagnostic }: &Finding) -> Json {
-    let (sources, span) = (&run.sources, diagnostic.at.span);
+fn finding(validation: &Validation, Finding { is_error, diagnostic }: &Finding) -> Json {
+    let (sources, span) = (&validation.sources, diagnostic.at.span);
     let (start, end) = (sources.start(span), sources.end(span));
     let related = diagnostic.also.iter().map(|label| {
         let at = sources.start(label.span);
@@ -38,6 +36,6 @@ fn finding(run: &Run, Finding { is_error, diagnostic }: &Finding) -> Json {
         "end_column": end.column,
         "help": diagnostic.help.as_deref().unwrap_or_default(),
         "related": related.collect::<Json>(),
-        "game": run.name(),
+        "game": validation.name(),
     })
 }

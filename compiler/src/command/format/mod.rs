@@ -5,7 +5,9 @@ mod human;
 mod json;
 mod sarif;
 
-use super::compile::Run;
+use cardc_session::Validation;
+
+use super::{Failure, terminal};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,12 +31,23 @@ pub struct Style {
 }
 
 impl Format {
-    pub fn render(self, runs: &[Run], style: Style) -> String {
+    pub fn render(self, validations: &[Validation], style: Style) -> String {
         match self {
-            Self::Human => human::render(runs, style),
-            Self::Json => format!("{:#}", json::render(runs)),
-            Self::Github => github::render(runs),
-            Self::Sarif => format!("{:#}", sarif::render(runs)),
+            Self::Human => human::render(validations, style),
+            Self::Json => format!("{:#}", json::render(validations)),
+            Self::Github => github::render(validations),
+            Self::Sarif => format!("{:#}", sarif::render(validations)),
         }
     }
+}
+
+/// Prints a game's findings for a person.
+pub fn print(validation: &Validation) -> Result<(), Failure> {
+    let style = Style { color: terminal::has_color(), unfolded: false };
+    terminal::print(&human::render(std::slice::from_ref(validation), style))
+}
+
+/// Prints the findings that stop a command, and returns its failure.
+pub fn refuse(validation: &Validation) -> Failure {
+    print(validation).err().unwrap_or(Failure::Reported)
 }

@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 
 use cardc_check::checks;
+use cardc_session::{Finding, Validation};
 use cardc_syntax::diagnostic::{Code, Span};
 use serde_json::{Value as Json, json};
 
-use crate::command::compile::Run;
-use crate::command::verdict::Finding;
-
 /// One SARIF run holds every game: code scanning refuses several runs of one tool.
-pub fn render(runs: &[Run]) -> Json {
-    let findings = || runs.iter().flat_map(|run| run.findings().map(move |finding| (run, finding)));
-    let codes: Vec<&Code> = findings()
-        .map(|(_, finding)| &finding.diagnostic.code)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect();
+pub fn render(validations: &[Validation]) -> Json {
+    let findings = || {
+        validations.iter().flat_map(|validation| {
+            validation.findings.iter().map(move |finding| (validation, finding))
+        })
+    };
+    let codes: BTreeSet<&Code> = findings().map(|(_, finding)| &finding.diagnostic.code).collect();
+    let mut codes = Vec::from_iter(codes);
+    codes.sort_by_cached_key(|code| checks::sort_key(code));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -27,7 +27,7 @@ pub fn render(runs: &[Run]) -> Json {
                 "rules": codes.iter().map(|code| rule(code)).collect::<Json>(),
             } },
             "columnKind": "unicodeCodePoints",
-            "results": findings().map(|(run, finding)| result(run, finding, &codes)).collect::<Json>(),
+            "results": findings().map(|(validation, finding)| result(validation, finding, &codes)).collect::<Json>(),
         }],
     })
 }
@@ -41,17 +41,21 @@ fn rule(code: &Code) -> Json {
     })
 }
 
-fn result(run: &Run, Finding { is_error, diagnostic }: &Finding, codes: &[&Code]) -> Json {
+fn result(
+    validation: &Validation,
+    Finding { is_error, diagnostic }: &Finding,
+    codes: &[&Code],
+) -> Json {
     let help = diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
     let related = diagnostic.also.iter().enumerate().map(|(id, label)| {
-        json!({ "id": id, "physicalLocation": place(run, label.span), "message": { "text": text(&label.text) } })
+        json!({ "id": id, "physicalLocation": place(validation, label.span), "message": { "text": text(&label.text) } })
     });
     json!({
         "ruleId": diagnostic.code.to_string(),
         "ruleIndex": codes.partition_point(|code| **code < diagnostic.code),
         "level": if *is_error { "error" } else { "warning" },
         "message": { "text": text(&format!("{}{help}", diagnostic.message)) },
-        "locations": [{ "physicalLocation": place(run, diagnostic.at.span) }],
+        "locations": [{ "physicalLocation": place(validation, diagnostic.at.span) }],
         "relatedLocations": related.collect::<Json>(),
         "properties": { "entries": diagnostic.entries },
     })
@@ -62,10 +66,10 @@ fn text(message: &str) -> String {
     message.replace('{', "{{").replace('}', "}}")
 }
 
-fn place(run: &Run, span: Span) -> Json {
-    let (start, end) = (run.sources.start(span), run.sources.end(span));
+fn place(validation: &Validation, span: Span) -> Json {
+    let (start, end) = (validation.sources.start(span), validation.sources.end(span));
     json!({
-        "artifactLocation": { "uri": uri(&run.path(span)) },
+        "artifactLocation": { "uri": uri(&validation.path(span)) },
         "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
     })
 }

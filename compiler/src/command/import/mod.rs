@@ -1,23 +1,16 @@
 //! `cardc import`.
 
-mod pictures;
 mod summary;
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use cardc_sheets::{Dialect, Import, Notes, Picks, Request, SheetError};
+use cardc_session::sheets::{ImportOptions, TransferError};
+use cardc_session::{CheckOptions, Session};
+use cardc_sheets::{Dialect, Picks, SheetError};
 use cardc_syntax::diagnostic::limits;
-use cardc_syntax::source::{Files, MANIFEST, Memory};
-use pictures::Pictures;
+use cardc_syntax::source::MANIFEST;
 
-use super::compile::Run;
-use super::disk::Disk;
-use super::save::Batch;
-use super::verdict::Scope;
-use super::{Failure, init, schema, terminal};
+use super::{Failure, format, terminal};
 
 /// How many faults are shown. One slip in a column is often on every row.
 const SHOWN: usize = 20;
@@ -42,67 +35,26 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let folder = &args.into;
-    let failed = |fault| failure(fault, &args.file.display().to_string(), folder);
-    let files: Arc<dyn Files> = match folder.exists() {
-        true if !folder.is_dir() => {
-            return Err(Failure::Trouble(format!(
-                "{} is a file; --into takes a folder",
-                folder.display()
-            )));
-        }
-        true => Arc::new(Disk::new(folder)),
-        false => Arc::new(Memory::default()),
-    };
-    let mut notes = Notes::new();
-    let table =
-        cardc_sheets::read(&read(&args.file)?, &args.dialect, &mut notes).map_err(failed)?;
-    let pictures = Pictures::new(&args.file, folder);
-    let request = Request {
-        files,
-        new_game: (!folder.join(MANIFEST).exists()).then(|| init::title(folder)),
-        kind: args.kind.as_deref(),
-        picks: &args.picks,
-        has_picture: &|path| pictures.has(path),
-    };
-    let mut import = cardc_sheets::import(table, &request, &mut notes).map_err(failed)?;
-    import.created.extend(pictures.to_copy(&import.changes)?);
-    if !args.dry_run {
-        save(&import, folder)?;
-        // Only then has a kind been declared.
-        if !import.columns.is_empty() {
-            schema::write(folder, &import.game)?;
-        }
-    }
+    let Args { file, into, dry_run, kind, picks, dialect } = args;
+    let session = Session::in_folder(into.clone());
+    let options = ImportOptions { kind: kind.as_deref(), picks, dialect, dry_run: *dry_run };
+    let failed = |error| failure(error, &file.display().to_string(), &session);
+    let (import, notes) = session.import_sheet(file, &options).map_err(failed)?;
     terminal::print(&terminal::harmless(&summary::of(&import, &notes, args)))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Failure::io("read", path, &cause))?;
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        let (path, most) = (path.display(), limits::FILE_BYTES >> 20);
-        return Err(refuse(&format!("{path} is larger than {most} MB; split it")));
-    }
-    Ok(bytes)
-}
-
-fn save(import: &Import, folder: &Path) -> Result<(), Failure> {
-    let mut batch = Batch::default();
-    for (path, bytes) in &import.created {
-        batch.create(&folder.join(path), bytes, "move it away, or choose another folder")?;
-    }
-    for (path, bytes) in &import.replaced {
-        batch.replace(&folder.join(path), bytes)?;
-    }
-    batch.commit()
-}
-
-/// A fault in `subject`, met in working on the game in `folder`.
-pub fn failure(fault: SheetError, subject: &str, folder: &Path) -> Failure {
-    match fault {
+/// An error in `subject`, met in working on the session's game.
+pub fn failure(error: TransferError, subject: &str, session: &Session) -> Failure {
+    let folder = session.folder();
+    let error = match error {
+        TransferError::Sheet(error) => error,
+        TransferError::Session(error) => return error.into(),
+        TransferError::TooLarge => {
+            let most = limits::FILE_BYTES >> 20;
+            return refuse(&format!("{subject} is larger than {most} MB; split it"));
+        }
+    };
+    match error {
         SheetError::Request(message) => Failure::Trouble(format!("{subject}: {message}")),
         SheetError::Cells(faults) => {
             for fault in faults.iter().take(SHOWN) {
@@ -117,8 +69,8 @@ pub fn failure(fault: SheetError, subject: &str, folder: &Path) -> Failure {
             folder.display()
         )),
         SheetError::Game => {
-            let run = Run::of_path(Some(folder), Scope { skip_layout: true, ..Scope::default() });
-            let unprinted = run.and_then(|run| run.print()).err();
+            let validation = session.check(CheckOptions::WITHOUT_LAYOUT).map_err(Failure::from);
+            let unprinted = validation.and_then(|validation| format::print(&validation)).err();
             unprinted.unwrap_or_else(|| refuse("mend the game's errors first; nothing was written"))
         }
     }

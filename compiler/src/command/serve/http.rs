@@ -3,10 +3,9 @@
 //! It uses hyper because a browser opens connections in bursts and leaves some unused, and a stream
 //! of events never ends. A server with a pool of threads leaves requests waiting behind those.
 
-use std::io;
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use http_body_util::{Channel, Either, Full};
 use hyper::body::{Bytes, Incoming};

@@ -1,28 +1,26 @@
 //! `cardc serve`: a page on loopback that shows every face, and follows each save.
 //!
-//! This thread compiles the game after each change and puts the result on the `board`. Each
+//! This thread checks the game after each change and puts the result in the `preview`. Each
 //! request has a thread that reads it from there: `http` admits requests, `site` knows the
 //! addresses, and `page` words what the script in `templates/preview` is told.
 
-mod board;
 mod http;
 mod page;
+mod preview;
 mod site;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use board::Board;
-use cardc_layout::LayoutCache;
+use cardc_session::{CheckOptions, Session};
+use preview::Preview;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use site::Site;
 
-use super::compile::Run;
-use super::disk::{self, Disk};
-use super::verdict::Scope;
+use super::progress::ProgressBars;
 use super::watch::Watch;
 use super::{Failure, terminal};
 
@@ -42,28 +40,26 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let folder = disk::game_folder(args.game.as_deref())?;
+    let session = Session::open(args.game.as_deref())?.monitored_by(ProgressBars).incremental(true);
+    // The server runs for as long as the process does.
+    let session: &Session = Box::leak(Box::new(session));
     let listener = listen(args.port)?;
     let address = listener.local_addr().map_err(Failure::trouble)?;
     let workers = ThreadPoolBuilder::new().build().map_err(Failure::trouble)?;
-    terminal::print(&format!("serving {} at http://{address}/", folder.display()))?;
+    terminal::print(&format!("serving {} at http://{address}/", session.folder().display()))?;
     terminal::note("watching for changes; Ctrl-C stops");
 
-    let board = Arc::new(Board::default());
-    let site = Site::new(&folder, Disk::new(&folder), Arc::clone(&board));
+    let preview = Arc::new(Preview::default());
+    let site = Site::new(session, Arc::clone(&preview));
     http::start(listener, move |request| site.answer(request)).map_err(Failure::trouble)?;
-    follow(&folder, &board, &workers);
+    follow(session, &preview, &workers);
     Ok(())
 }
 
 /// Compiles the game now and after each change. A large game is shown at once and laid out by
 /// `workers`, so that a long layout does not hold up the next save.
-fn follow(folder: &Path, board: &Board, workers: &ThreadPool) {
-    let lay_out = |edit| {
-        let (earlier, blank) = (board.laid_out(), LayoutCache::default());
-        let keys = earlier.as_ref().and_then(|run| run.built.as_ref()?.faces.keys());
-        board.post(edit, Run::since(folder.to_path_buf(), keys.map_or(&blank, |keys| &keys.memo)));
-    };
+fn follow(session: &Session, preview: &Preview, workers: &ThreadPool) {
+    let lay_out = |edit| preview.update(edit, session.check(CheckOptions::default()));
     let (to_lay_out, waiting) = mpsc::channel();
     thread::scope(|scope| {
         scope.spawn(move || {
@@ -72,16 +68,15 @@ fn follow(folder: &Path, board: &Board, workers: &ThreadPool) {
                 workers.install(|| lay_out(newest));
             }
         });
-        let mut watch = Watch::new(&[folder.to_path_buf()]);
+        let mut watch = Watch::new(&[session.folder().to_owned()]);
         for edit in 1.. {
-            let shown = board.posted().shown;
-            let faces = shown.and_then(|run| Some(run.built.as_ref()?.game.faced().count()));
+            let shown = preview.current().shown;
+            let faces = shown
+                .and_then(|validation| Some(validation.compiled.as_ref()?.game.faced().count()));
             if faces.is_some_and(|faces| faces <= FACES_CHECKED_AT_ONCE) {
                 lay_out(edit);
             } else {
-                let scope = Scope { skip_layout: true, ..Scope::default() };
-                board
-                    .post(edit, Run::new(Arc::new(Disk::new(folder)), folder.to_path_buf(), scope));
+                preview.update(edit, session.check(CheckOptions::WITHOUT_LAYOUT));
                 // The other end lasts for as long as this one does.
                 let _ = to_lay_out.send(edit);
             }

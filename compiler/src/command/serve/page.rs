@@ -6,15 +6,11 @@ use std::collections::BTreeMap;
 use cardc_content::declare::Kind;
 use cardc_export::report::facet::{self, Facet};
 use cardc_model::{Entry, Value};
+use cardc_session::queries::{self, Section};
+use cardc_session::{CompiledGame, Error, Finding, Validation};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-
-use super::board::breaks;
-use crate::command::Failure;
-use crate::command::compile::{Built, Run};
-use crate::command::explain::{self, Section};
-use crate::command::verdict::Finding;
 
 /// How many findings are sent in full with the state, or with one entry.
 const FINDINGS_SENT: usize = 50;
@@ -34,7 +30,7 @@ struct State<'a> {
     /// Text is still to be fitted.
     checking: bool,
     /// Why the game could not be read at all.
-    trouble: Option<&'a str>,
+    trouble: Option<String>,
     /// What keeps the game from compiling.
     breaks: Vec<Json>,
     /// The other findings that are about no face.
@@ -69,37 +65,45 @@ struct Note<'a> {
     message: &'a str,
 }
 
-/// The faces of `shown`, and the verdict on the `latest` save.
-pub fn state(shown: Option<&Run>, latest: Result<&Run, &Failure>, stale: bool) -> String {
+/// The faces of `shown`, and the findings of the `latest` save.
+pub fn state(
+    shown: Option<&Validation>,
+    latest: Result<&Validation, &Error>,
+    stale: bool,
+) -> String {
     let mut state = State { stale, ..State::default() };
-    if let Some((run, built)) = shown.and_then(|run| Some((run, run.built.as_ref()?))) {
-        let settings = &built.game.settings;
+    if let Some((validation, compiled)) =
+        shown.and_then(|validation| Some((validation, validation.compiled.as_ref()?)))
+    {
+        let settings = &compiled.game.settings;
         (state.name, state.version) = (settings.name(), settings.version.as_deref().unwrap_or(""));
-        (state.kinds, state.faces) = faces(run, built);
+        (state.kinds, state.faces) = faces(validation, compiled);
     }
     match latest {
-        Ok(run) => {
+        Ok(validation) => {
             let has_face = |key: &String| {
-                let kinds = run.built.as_ref().map(|built| &built.game.kinds);
+                let kinds = validation.compiled.as_ref().map(|compiled| &compiled.game.kinds);
                 key.split_once('.').and_then(|(kind, _)| kinds?.get(kind)).is_some_and(|k| k.face)
             };
-            let (broken, mut general): (Vec<_>, Vec<_>) = run.findings().partition(|f| breaks(f));
+            let (broken, mut general): (Vec<_>, Vec<_>) =
+                validation.findings.iter().partition(|f| f.spoils_faces());
             general.retain(|finding| !finding.diagnostic.entries.iter().any(has_face));
             general.sort_by_key(|finding| !finding.is_error);
-            (state.breaks, state.general) = (in_full(run, &broken), in_full(run, &general));
+            (state.breaks, state.general) =
+                (in_full(validation, &broken), in_full(validation, &general));
             state.unsent = general.len() - state.general.len();
-            (state.errors, state.warnings) = (run.verdict.errors(), run.verdict.warnings());
-            state.checking = run.scope.skip_layout;
+            (state.errors, state.warnings) = (validation.errors(), validation.warnings());
+            state.checking = validation.options.skip_layout;
         }
-        Err(failure) => (state.errors, state.trouble) = (1, failure.message()),
+        Err(error) => (state.errors, state.trouble) = (1, Some(error.to_string())),
     }
     serde_json::to_string(&state).unwrap_or_default()
 }
 
-fn faces<'a>(run: &'a Run, built: &'a Built) -> (Vec<Json>, Vec<Face<'a>>) {
-    let game = &*built.game;
+fn faces<'a>(validation: &'a Validation, compiled: &'a CompiledGame) -> (Vec<Json>, Vec<Face<'a>>) {
+    let game = &*compiled.game;
     let mut notes = BTreeMap::<&str, Vec<Note<'_>>>::new();
-    for Finding { is_error, diagnostic } in run.findings() {
+    for Finding { is_error, diagnostic } in validation.findings.iter() {
         let (code, layout) = (diagnostic.code.to_string(), diagnostic.code.needs_layout());
         let note = Note { code, error: *is_error, layout, message: &diagnostic.message };
         for key in &diagnostic.entries {
@@ -118,14 +122,14 @@ fn faces<'a>(run: &'a Run, built: &'a Built) -> (Vec<Json>, Vec<Face<'a>>) {
             kind: &entry.kind,
             name: entry.name(),
             words: words(entry),
-            stamp: built.faces.stamp(entry),
-            drawing: drawing(built, entry),
-            size: built.faces.size(entry),
+            stamp: compiled.faces.stamp(entry),
+            drawing: drawing(compiled, entry),
+            size: compiled.faces.size(entry),
             facets: facets.iter().map(|facet| (facet.field, facet.of(game, entry))).collect(),
             decks: decks.get(&key).cloned().unwrap_or_default(),
             upgrade: entry.upgrade_of.is_some(),
             cost: facet::cost(kind, entry),
-            value: built.prices.value(entry),
+            value: compiled.prices.value(entry),
             notes: notes.get(key.as_str()).cloned().unwrap_or_default(),
             key,
         }
@@ -143,8 +147,8 @@ fn faces<'a>(run: &'a Run, built: &'a Built) -> (Vec<Json>, Vec<Face<'a>>) {
 }
 
 /// Changes whenever the front does, which a stamp need not. It is known once the game is laid out.
-pub fn drawing(built: &Built, entry: &Entry) -> Option<String> {
-    built.faces.front_key(entry).map(|key| format!("{:x}", u128::from_be_bytes(key)))
+pub fn drawing(compiled: &CompiledGame, entry: &Entry) -> Option<String> {
+    compiled.faces.front_key(entry).map(|key| format!("{:x}", u128::from_be_bytes(key)))
 }
 
 fn words(entry: &Entry) -> String {
@@ -160,35 +164,38 @@ fn words(entry: &Entry) -> String {
 }
 
 /// All that the panel shows of one entry.
-pub fn entry(run: &Run, built: &Built, entry: &Entry) -> String {
+pub fn entry(validation: &Validation, compiled: &CompiledGame, entry: &Entry) -> String {
     let key = entry.key();
-    let findings: Vec<&Finding> =
-        run.findings().filter(|finding| finding.diagnostic.entries.contains(&key)).collect();
+    let findings: Vec<&Finding> = validation
+        .findings
+        .iter()
+        .filter(|finding| finding.diagnostic.entries.contains(&key))
+        .collect();
     let waivers =
         entry.waivers.iter().map(|it| json!({ "code": it.code.to_string(), "why": it.why }));
     // The panel has more to show of findings than those lines hold.
-    let sections = explain::sections(run, built, entry)
+    let sections = queries::sections(validation, compiled, entry)
         .into_iter()
         .filter(|section| section.title != "Findings")
         .map(|Section { title, lines }| json!({ "title": title, "lines": lines }));
-    let appraisal = built.prices.of(entry);
+    let appraisal = compiled.prices.of(entry);
     let budget = appraisal.value.zip(appraisal.band).map(|(value, band)| {
         let within = !band.is_over(value) && !band.is_under(value);
         json!({ "value": value, "min": band.min, "max": band.max, "within": within })
     });
     let detail = json!({
-        "place": run.place(entry.span),
+        "place": validation.place(entry.span),
         "budget": budget,
-        "findings": in_full(run, &findings),
+        "findings": in_full(validation, &findings),
         "waivers": waivers.collect::<Json>(),
         "sections": sections.collect::<Json>(),
     });
     detail.to_string()
 }
 
-fn in_full(run: &Run, findings: &[&Finding]) -> Vec<Json> {
+fn in_full(validation: &Validation, findings: &[&Finding]) -> Vec<Json> {
     let describe = |Finding { is_error, diagnostic }: &&Finding| {
-        let (span, sources) = (diagnostic.at.span, &run.sources);
+        let (span, sources) = (diagnostic.at.span, &validation.sources);
         let (file, range) = (sources.file_text(span), span.range());
         let before = file.get(..range.start).and_then(|text| text.rsplit('\n').next());
         let before = before.unwrap_or_default().trim_start();
@@ -203,7 +210,7 @@ fn in_full(run: &Run, findings: &[&Finding]) -> Vec<Json> {
             "error": is_error,
             "message": diagnostic.message,
             "help": diagnostic.help,
-            "place": run.place(span),
+            "place": validation.place(span),
             "quote": [before.chars().skip(skipped).collect::<String>(), marked, after],
             "entries": diagnostic.entries.iter().take(FINDINGS_SENT).collect::<Vec<_>>(),
         })

@@ -1,21 +1,20 @@
 //! The server's addresses. None names a file on disk: each is a file that cardc ships, or is
 //! made from the compiled game.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use cardc_layout::Theme;
 use cardc_model::Entry;
 use cardc_render::raster::{Format, Painter, Preset};
-use cardc_syntax::source::{Files, shipped};
+use cardc_session::exporters::BalanceReport;
+use cardc_session::{CompiledGame, Needs, Session, Validation};
+use cardc_syntax::source::shipped;
 use hyper::StatusCode;
 
-use super::board::Board;
 use super::http::{self, Request, Response};
 use super::page;
-use crate::command::compile::{Built, Run};
-use crate::command::report;
+use super::preview::Preview;
 
 /// How often a quiet stream of events is written to, which is how a closed page is noticed.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -24,8 +23,8 @@ const HTML: &str = "text/html; charset=utf-8";
 const JSON: &str = "application/json";
 
 pub struct Site {
-    folder: PathBuf,
-    board: Arc<Board>,
+    session: &'static Session,
+    preview: Arc<Preview>,
     /// One for all revisions: its caches are keyed by content, so an edit finds its frame drawn.
     painter: Painter<'static>,
     /// Tells this process from the last on the same port, whose images a browser may still hold.
@@ -33,11 +32,10 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(folder: &Path, files: impl Files + 'static, board: Arc<Board>) -> Self {
-        // The site lasts as long as the process.
-        let painter = Painter::new(Box::leak(Box::new(files)));
+    pub fn new(session: &'static Session, preview: Arc<Preview>) -> Self {
+        let painter = Painter::new(session.files());
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        Self { folder: folder.to_path_buf(), board, painter, started }
+        Self { session, preview, painter, started }
     }
 
     pub fn answer(&self, request: &Request) -> Response {
@@ -46,14 +44,13 @@ impl Site {
             ("", "") => asset("preview/index.html"),
             ("preview" | "fonts", _) => asset(path),
             ("events", "") => Some(self.events()),
-            ("state", "") => Some(http::ok(JSON, self.board.posted().state.as_bytes().to_vec())),
+            ("state", "") => Some(http::ok(JSON, self.preview.current().state.as_bytes().to_vec())),
             ("report", "") => Some(self.report()),
-            ("entry", key) => self.with_entry(key, |run, built, entry| {
-                http::ok(JSON, page::entry(run, built, entry).into_bytes())
+            ("entry", key) => self.with_entry(key, |validation, compiled, entry| {
+                http::ok(JSON, page::entry(validation, compiled, entry).into_bytes())
             }),
-            (side @ ("front" | "back"), key) => {
-                self.with_entry(key, |_, built, entry| self.image(built, entry, side, request))
-            }
+            (side @ ("front" | "back"), key) => self
+                .with_entry(key, |_, compiled, entry| self.image(compiled, entry, side, request)),
             _ => None,
         };
         response
@@ -63,34 +60,40 @@ impl Site {
     fn with_entry(
         &self,
         key: &str,
-        respond: impl FnOnce(&Run, &Built, &Entry) -> Response,
+        respond: impl FnOnce(&Validation, &CompiledGame, &Entry) -> Response,
     ) -> Option<Response> {
-        let run = self.board.posted().shown?;
-        let built = run.built.as_ref()?;
-        Some(respond(&run, built, built.game.find(key).filter(|entry| !entry.broken)?))
+        let validation = self.preview.current().shown?;
+        let compiled = validation.compiled.as_ref()?;
+        Some(respond(&validation, compiled, compiled.game.find(key).filter(|entry| !entry.broken)?))
     }
 
     /// Says which process this is whenever there is something new to fetch.
     fn events(&self) -> Response {
-        let (board, started, mut known) = (Arc::clone(&self.board), self.started, 0);
+        let (preview, started, mut known) = (Arc::clone(&self.preview), self.started, 0);
         let events = std::iter::repeat_with(move || {
             let before = known;
-            known = board.revision_after(before, HEARTBEAT);
+            known = preview.revision_after(before, HEARTBEAT);
             if known == before { ":\n\n".to_owned() } else { format!("data: {started}\n\n") }
         });
         http::events(std::iter::once("retry: 500\n\n".to_owned()).chain(events))
     }
 
-    fn image(&self, built: &Built, entry: &Entry, side: &str, request: &Request) -> Response {
+    fn image(
+        &self,
+        compiled: &CompiledGame,
+        entry: &Entry,
+        side: &str,
+        request: &Request,
+    ) -> Response {
         let is_front = side == "front";
         let (face, _) = match is_front {
-            true => built.faces.front(entry, Theme::Full),
-            false => built.faces.back(entry, None, Theme::Full),
+            true => compiled.faces.front(entry, Theme::Full),
+            false => compiled.faces.back(entry, None, Theme::Full),
         };
         let is_large = http::parameter(request, "size") == Some("large");
         let view = if is_large { Preset::Print } else { Preset::Web }.view();
         // A page that is behind asks for an old drawing, and must not keep the new one under its name.
-        let drawing = page::drawing(built, entry).filter(|_| is_front);
+        let drawing = page::drawing(compiled, entry).filter(|_| is_front);
         let is_current =
             drawing.is_some() && http::parameter(request, "drawing") == drawing.as_deref();
         let canvas = self.painter.paint(&face, view);
@@ -102,12 +105,16 @@ impl Site {
     }
 
     fn report(&self) -> Response {
-        match report::of_folder(&self.folder) {
-            Ok(html) => http::ok(HTML, html.into_bytes()),
-            Err(failure) => http::refusal(
-                StatusCode::CONFLICT,
-                failure.message().unwrap_or("the game does not compile: the preview shows why"),
-            ),
+        let page = || {
+            let validation = self.session.check(Needs::Findings.options())?;
+            let page = |compiled| BalanceReport::quick_page(&validation, compiled);
+            validation.if_compiles().map(page).transpose()
+        };
+        let refusal = |why: &str| http::refusal(StatusCode::CONFLICT, why);
+        match page() {
+            Ok(Some(html)) => http::ok(HTML, html.into_bytes()),
+            Ok(None) => refusal("the game does not compile: the preview shows why"),
+            Err(error) => refusal(&error.to_string()),
         }
     }
 }

@@ -1,46 +1,41 @@
 //! Reports what the simulator cannot play, at the words in the content that say it.
 
 use cardc_model::{Game, Value};
+use cardc_session::Validation;
 use cardc_sim::PlayError;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 
 use super::Format;
-use crate::command::compile::Run;
 use crate::command::format::{self, Style};
-use crate::command::verdict::Finding;
 use crate::command::{Failure, terminal};
 
 /// A pack on its own has no files to point into.
-pub fn report(faults: &[PlayError], run: Option<Run>, format: Format) -> Failure {
-    let Some(mut run) = run else {
+pub fn report(faults: &[PlayError], validation: Option<Validation>, format: Format) -> Failure {
+    let Some(validation) = validation else {
         faults
             .iter()
             .for_each(|fault| terminal::complain(&format!("{fault}\n  help: {}", fault.help)));
         return Failure::Reported;
     };
-    let finding = |fault: &PlayError| {
-        let span = span(&run.built.as_ref()?.game, fault)?;
+    let error = |fault: &PlayError| {
+        let span = span(&validation.compiled.as_ref()?.game, fault)?;
         let diagnostic = Diagnostic::new(Code::Unplayable, span, fault.to_string());
-        Some(Finding {
-            is_error: true,
-            diagnostic: diagnostic.help(&fault.help).about(&fault.place.entry),
-        })
+        Some(diagnostic.help(&fault.help).about(&fault.place.entry))
     };
-    let Some(findings) = faults.iter().map(finding).collect() else {
+    let Some(errors) = faults.iter().map(error).collect() else {
         return report(faults, None, format);
     };
-    run.verdict.findings = findings;
-    print(run, format)
+    print(validation.with_errors(errors), format)
 }
 
-/// Prints a run's findings as `cardc validate` does.
-pub fn print(run: Run, format: Format) -> Failure {
+/// Prints a game's findings as `cardc validate` does.
+pub fn print(validation: Validation, format: Format) -> Failure {
     let format = match format {
         Format::Human => format::Format::Human,
         Format::Json => format::Format::Json,
     };
     let style = Style { color: terminal::has_color(), unfolded: false };
-    terminal::print(&format.render(&[run], style)).err().unwrap_or(Failure::Reported)
+    terminal::print(&format.render(&[validation], style)).err().unwrap_or(Failure::Reported)
 }
 
 fn span(game: &Game, fault: &PlayError) -> Option<Span> {

@@ -7,14 +7,13 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use cardc_pack::{Entry, Pack};
+use cardc_session::{CheckOptions, Session, Task, Validation};
 use cardc_sim::{Impact, Log, Matchup, PlayError, Summary, Trials};
 use cardc_syntax::diagnostic::wording;
 use serde::Serialize;
 
-use super::compile::Run;
 use super::progress::Progress;
-use super::verdict::Scope;
-use super::{Failure, pack, terminal};
+use super::{Failure, terminal};
 
 const FIGHTS: u32 = 2_000;
 /// Impact plays this many for every card.
@@ -79,10 +78,10 @@ struct MatchupLog {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let (pack, run) = open(args)?;
+    let (pack, validation) = open(args)?;
     let results = match simulate(&pack, &chosen(&pack, args)?, args) {
         Ok(results) => results,
-        Err(found) => return Err(faults::report(&found, run, args.format)),
+        Err(found) => return Err(faults::report(&found, validation, args.format)),
     };
     terminal::print(&match args.format {
         Format::Human => terminal::harmless(&text::render(&results, &pack)),
@@ -92,7 +91,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 /// The pack, and if it was compiled just now, the run that knows where everything was written.
-fn open(args: &Args) -> Result<(Pack, Option<Run>), Failure> {
+fn open(args: &Args) -> Result<(Pack, Option<Validation>), Failure> {
     let is_pack = |path: &&Path| path.extension().is_some_and(|it| it == "cpak") && !path.is_dir();
     if let Some(path) = args.game.as_deref().filter(is_pack) {
         let bytes = std::fs::read(path).map_err(|cause| Failure::io("read", path, &cause))?;
@@ -100,10 +99,11 @@ fn open(args: &Args) -> Result<(Pack, Option<Run>), Failure> {
             |cause| Failure::Trouble(format!("cannot read {}: {cause}", path.display()));
         return Ok((Pack::from_bytes(&bytes).map_err(unreadable)?, None));
     }
-    let run = Run::of_path(args.game.as_deref(), Scope { skip_layout: true, ..Scope::default() })?;
-    match run.built.as_ref().filter(|_| run.verdict.errors() == 0) {
-        Some(built) => Ok((pack::opened(built)?, Some(run))),
-        None => Err(faults::print(run, args.format)),
+    let session = Session::open(args.game.as_deref())?;
+    let validation = session.check(CheckOptions::WITHOUT_LAYOUT)?;
+    match validation.if_passes() {
+        Some(compiled) => Ok((compiled.pack()?, Some(validation))),
+        None => Err(faults::print(validation, args.format)),
     }
 }
 

@@ -1,14 +1,16 @@
 //! What cardc has to say about a game, and where in the game's files it says it.
 
+mod check;
 mod code;
 pub mod limits;
 mod sources;
 pub mod wording;
 
-pub use code::{Code, Level};
+pub use check::{Check, Level, Stage};
+pub use code::Code;
 pub use sources::{Sources, Span};
 
-/// One finding. It has no severity: the command layer applies levels and waivers last.
+/// One finding. It has no severity: the session applies levels and waivers last.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     pub code: Code,

@@ -1,7 +1,7 @@
 //! The text of every file that a diagnostic can point into.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 const SHIPPED: &str = "<cardc>/";
 
@@ -58,9 +58,10 @@ pub struct Position {
     pub column: usize,
 }
 
-#[derive(Debug, Default)]
+/// A clone shares the texts.
+#[derive(Debug, Default, Clone)]
 pub struct Sources {
-    files: Vec<SourceFile>,
+    files: Vec<Arc<SourceFile>>,
 }
 
 #[derive(Debug)]
@@ -76,7 +77,11 @@ impl Sources {
         let text = text.into();
         let narrow = |n: usize| u32::try_from(n).unwrap_or(u32::MAX);
         let span = Span { file: narrow(self.files.len()), start: 0, end: narrow(text.len()) };
-        self.files.push(SourceFile { path: path.into(), text, line_starts: OnceLock::new() });
+        self.files.push(Arc::new(SourceFile {
+            path: path.into(),
+            text,
+            line_starts: OnceLock::new(),
+        }));
         span
     }
 
@@ -121,7 +126,7 @@ impl Sources {
     }
 
     fn file(&self, span: Span) -> Option<&SourceFile> {
-        self.files.get(span.file as usize)
+        self.files.get(span.file as usize).map(|file| &**file)
     }
 
     fn position(&self, span: Span, offset: usize) -> Position {

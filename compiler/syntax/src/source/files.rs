@@ -1,4 +1,4 @@
-//! The one way that anything below the command layer reads a file.
+//! The one way that a stage reads a file.
 
 use std::collections::BTreeMap;
 use std::io;

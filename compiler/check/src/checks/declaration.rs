@@ -1,0 +1,50 @@
+//! How a design check is declared: its code, default level, manual and logic, in one place.
+
+use cardc_syntax::diagnostic::{Check, Code, Diagnostic};
+
+use super::{Judge, Subject};
+use crate::analysis::description::Described;
+
+pub struct DesignCheck {
+    pub(super) check: &'static Check,
+    pub(super) logic: Logic,
+}
+
+pub(super) enum Logic {
+    /// Looks at one entry at a time.
+    OfEach(fn(Subject<'_>) -> Judge<'_>),
+    /// Compares entries with each other.
+    OfAll(fn(Subject<'_>, &[Described<'_>]) -> Vec<Diagnostic>),
+}
+
+impl DesignCheck {
+    pub const fn code(&self) -> Code {
+        Code::Design(self.check)
+    }
+}
+
+/// The lines of a doc comment.
+macro_rules! doc_lines {
+    ($(#[doc = $doc:literal])+) => { &[$($doc),+] };
+}
+
+/// Declares a check. Its doc comment is its page of the manual: a first paragraph that says what
+/// it finds, and the examples after "This fires:" and "This does not:", which run as tests.
+macro_rules! declare_check {
+    ($(#[doc = $doc:literal])+ $constant:ident = $name:literal, $level:ident, $scope:ident($logic:path);) => {
+        $(#[doc = $doc])+
+        pub const $constant: $crate::checks::declaration::DesignCheck =
+            $crate::checks::declaration::DesignCheck {
+                check: &cardc_syntax::diagnostic::Check {
+                    name: $name,
+                    level: cardc_syntax::diagnostic::Level::$level,
+                    stage: cardc_syntax::diagnostic::Stage::Design,
+                    doc: &[$($doc),+],
+                },
+                logic: $crate::checks::declaration::Logic::$scope($logic),
+            };
+    };
+}
+
+pub(super) use declare_check;
+pub(super) use doc_lines;

@@ -1,0 +1,215 @@
+//! PDFs to print and cut out.
+
+mod printer;
+mod since;
+
+use std::path::PathBuf;
+
+use cardc_layout::{Key, digest};
+use cardc_render::print::{Backs, Cut, Job, Offset, Orientation, Paper, PdfWriter, Printed, Setup};
+use cardc_syntax::diagnostic::wording;
+use rayon::prelude::*;
+
+use self::printer::Printer;
+use super::selection::{self, Selection, deck_stem};
+use crate::Error;
+use crate::export::{Context, Exporter, Needs};
+use crate::output::Output;
+use crate::validation::CompiledGame;
+
+#[derive(Debug, Default, clap::Args)]
+pub struct Pdfs {
+    /// Print this deck, with its copies [default: every face, and each deck]
+    #[arg(long, value_name = "ID")]
+    deck: Option<String>,
+    /// Print only this entry (card.jab) or this kind (relic); can be repeated
+    #[arg(long, value_name = "ENTRY")]
+    only: Vec<String>,
+    /// Print what is new or changed since this pack, and list the cards to pull
+    #[arg(long, value_name = "OLD.cpak")]
+    since: Option<PathBuf>,
+    /// The size of the paper
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    paper: Paper,
+    /// How to print the backs
+    #[arg(long, value_enum, default_value_t)]
+    backs: Backs,
+    /// What to cut along
+    #[arg(long, value_enum, default_value_t)]
+    cut: Cut,
+    /// Print 1/8 in of bleed round each card
+    #[arg(long)]
+    bleed: bool,
+    /// Use the template's own colours, and not the light theme that saves ink
+    #[arg(long)]
+    full_color: bool,
+    /// End with a list of the cards, and of the statuses and keywords that they name
+    #[arg(long)]
+    reference: bool,
+    /// For a print shop: one card a page, in full colour, with its TrimBox and BleedBox
+    #[arg(long, conflicts_with_all = ["paper", "cut", "reference", "calibrate", "offset"])]
+    shop: bool,
+    /// Print a two-sided sheet that measures how far the printer's backs drift
+    #[arg(long, conflicts_with_all = ["since", "reference"])]
+    calibrate: bool,
+    /// Move the backs by this many millimetres, right and down [default: the saved offset]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    offset: Option<Offset>,
+    /// Save --offset for later prints of any game
+    #[arg(long, requires = "offset")]
+    save_offset: bool,
+}
+
+impl Exporter for Pdfs {
+    fn needs(&self) -> Result<Needs, Error> {
+        Ok(Needs::Faces(Some(self.setup()?.theme()).filter(|_| self.is_whole())))
+    }
+
+    fn write(
+        &self,
+        &Context { compiled, output, monitor, .. }: &Context<'_>,
+    ) -> Result<Vec<String>, Error> {
+        let (writer, jobs) = (self.writer(compiled)?, self.jobs(compiled)?);
+        let copies = jobs.iter().fold(0, |sum: usize, (_, job)| sum.saturating_add(job.copies()));
+        let progress = monitor.start("printing cards", copies);
+        if self.calibrate {
+            let printed = writer.calibration(orientation(&writer, &jobs))?;
+            return Ok(vec![put(output, "calibration", "a calibration sheet", &printed, None)?]);
+        }
+        let staged = jobs.par_iter().map(|(stem, job)| {
+            // With no cards there is no file, and one from an earlier run would mislead.
+            output.sweep(&file(stem));
+            // With `--since`, a job also hangs on a file outside the game.
+            let key = compiled.faces.game_key().filter(|_| self.since.is_none());
+            let key = key.and_then(|game| digest(&(game, format!("{self:?} {:?}", writer.setup))));
+            let line = if let Some(what) = output.reuse(&file(stem), key) {
+                progress.advance(job.copies());
+                Some(format!("kept {what}: {}", output.path(&file(stem)).display()))
+            } else {
+                let cards = wording::count(job.copies(), "card");
+                let printed = writer.print(job, &|cards| progress.advance(cards))?;
+                printed.map(|printed| put(output, stem, &cards, &printed, key)).transpose()?
+            };
+            Ok(match self.since {
+                Some(_) => line.into_iter().chain(since::report(job)).collect(),
+                None => vec![line.unwrap_or_else(|| {
+                    format!("nothing to print for \"{}\": it has no cards", job.title)
+                })],
+            })
+        });
+        let lines: Vec<Vec<String>> = Error::gather(staged.collect())?;
+        if self.is_whole() {
+            output.sweep("print/");
+        }
+        Ok(lines.concat())
+    }
+}
+
+/// Which way up the first sheet is.
+fn orientation(writer: &PdfWriter, jobs: &[(String, Job)]) -> Orientation {
+    jobs.first().map_or(Orientation::Portrait, |(_, job)| writer.orientation(job))
+}
+
+fn is_printed_here(pdf: &[u8]) -> bool {
+    memchr::memmem::find(pdf, b"/Creator(cardc)").is_some()
+}
+
+fn file(stem: &str) -> String {
+    format!("print/{stem}.pdf")
+}
+
+fn put(
+    output: &Output,
+    stem: &str,
+    what: &str,
+    printed: &Printed,
+    key: Option<Key>,
+) -> Result<String, Error> {
+    let what = format!("{what} on {}", wording::count(printed.pages, "page"));
+    output.put_made(&file(stem), &printed.pdf, &is_printed_here, key, &what)?;
+    Ok(format!("printed {what}: {}", output.path(&file(stem)).display()))
+}
+
+impl Pdfs {
+    /// Saves the offset for later prints, if that was asked for, and says where.
+    pub fn save_offset(&self, compiled: &CompiledGame) -> Result<Option<String>, Error> {
+        let saving = self.offset.filter(|_| self.save_offset).zip(self.backs()?.edge());
+        let Some((offset, edge)) = saving else { return Ok(None) };
+        let orientation = orientation(&self.writer(compiled)?, &self.jobs(compiled)?);
+        let path = Printer::load()?.save(edge, orientation, offset)?;
+        let pages = format!("{} pages that flip on the {edge} edge", orientation.name());
+        Ok(Some(format!("saved the offset {offset} for {pages}: {}", path.display())))
+    }
+
+    fn writer<'a>(&self, compiled: &'a CompiledGame) -> Result<PdfWriter<'a>, Error> {
+        let CompiledGame { game, faces, files, .. } = compiled;
+        Ok(PdfWriter { game, faces, files: &**files, setup: self.setup()? })
+    }
+
+    fn is_whole(&self) -> bool {
+        self.deck.is_none() && self.only.is_empty() && self.since.is_none()
+    }
+
+    /// Each PDF's name, and what goes into it.
+    fn jobs<'a>(&self, compiled: &'a CompiledGame) -> Result<Vec<(String, Job<'a>)>, Error> {
+        let game = &*compiled.game;
+        let of_deck = |deck| (deck_stem(deck), Job::deck(game, deck));
+        let everything = || ("all".to_owned(), Job::everything(game));
+        if self.is_whole() {
+            return Ok([everything()]
+                .into_iter()
+                .chain(game.all("deck").iter().map(of_deck))
+                .collect());
+        }
+        let deck = self.deck.as_deref().map(|name| selection::deck(game, name)).transpose()?;
+        let (mut stem, mut job) = deck.map_or_else(everything, of_deck);
+        let selection = Selection::new(game, &self.only)?;
+        if !selection.is_everything() {
+            job.cards.retain(|card| selection.holds(&card.entry.key()));
+            job.title =
+                deck.map_or("Selection".to_owned(), |deck| format!("{}, selection", deck.name()));
+            stem = "selection".to_owned();
+        }
+        if let Some(path) = &self.since {
+            (stem, job) = ("changes".to_owned(), since::narrow(job, compiled, path, &selection)?);
+        }
+        Ok(vec![(stem, job)])
+    }
+
+    /// Calibrating is two-sided by its nature, and most printers flip on the long edge.
+    fn backs(&self) -> Result<Backs, Error> {
+        let backs =
+            if self.calibrate && self.backs == Backs::None { Backs::LongEdge } else { self.backs };
+        if backs.edge().is_none() && (self.calibrate || self.offset.is_some()) {
+            let option = if self.calibrate { "--calibrate" } else { "--offset" };
+            let cure = "give `--backs long-edge` or `--backs short-edge`";
+            return Err(Error::Request(format!("{option} is for two-sided printing: {cure}")));
+        }
+        Ok(backs)
+    }
+
+    fn setup(&self) -> Result<Setup, Error> {
+        let Self { paper, cut, bleed, full_color, shop, reference, .. } = *self;
+        let backs = self.backs()?;
+        let [portrait_offset, landscape_offset] =
+            match (self.offset, backs.edge().filter(|_| !shop)) {
+                (None, Some(edge)) => {
+                    let printer = Printer::load()?;
+                    [Orientation::Portrait, Orientation::Landscape]
+                        .map(|way| printer.offset(edge, way))
+                }
+                (given, _) => [given.unwrap_or_default(); 2],
+            };
+        Ok(Setup {
+            paper,
+            backs,
+            cut,
+            bleed,
+            full_color,
+            shop,
+            reference,
+            portrait_offset,
+            landscape_offset,
+        })
+    }
+}

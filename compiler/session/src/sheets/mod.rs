@@ -1,0 +1,135 @@
+//! Imports a spreadsheet into a game's folder, and exports a game to one.
+
+mod pictures;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use cardc_sheets::{Dialect, Import, Notes, Picks, Request, SheetError};
+use cardc_syntax::diagnostic::limits;
+use cardc_syntax::source::{Files, MANIFEST, Memory};
+
+use self::pictures::Pictures;
+use crate::save::Batch;
+use crate::session::Session;
+use crate::{Error, setup};
+
+#[derive(Debug)]
+pub enum TransferError {
+    Sheet(SheetError),
+    /// The spreadsheet is over [`limits::FILE_BYTES`].
+    TooLarge,
+    Session(Error),
+}
+
+impl From<SheetError> for TransferError {
+    fn from(error: SheetError) -> Self {
+        Self::Sheet(error)
+    }
+}
+
+impl From<Error> for TransferError {
+    fn from(error: Error) -> Self {
+        Self::Session(error)
+    }
+}
+
+pub struct ImportOptions<'a> {
+    pub kind: Option<&'a str>,
+    pub picks: &'a Picks,
+    pub dialect: &'a Dialect,
+    pub dry_run: bool,
+}
+
+/// What an export wrote.
+pub struct Exported {
+    pub entries: usize,
+    /// The keys that have no column.
+    pub left_out: Vec<String>,
+}
+
+impl Session {
+    /// Updates the game from `file`, or makes one if its folder holds none.
+    pub fn import_sheet(
+        &self,
+        file: &Path,
+        options: &ImportOptions,
+    ) -> Result<(Import, Notes), TransferError> {
+        let folder = self.folder();
+        let files: Arc<dyn Files> = match folder.exists() {
+            true if !folder.is_dir() => {
+                let message = format!("{} is a file; --into takes a folder", folder.display());
+                return Err(Error::Request(message).into());
+            }
+            true => Arc::clone(&self.files),
+            false => Arc::new(Memory::default()),
+        };
+        let mut notes = Notes::new();
+        let table = cardc_sheets::read(&read(file)?, options.dialect, &mut notes)?;
+        let pictures = Pictures::new(file, folder);
+        let request = Request {
+            files,
+            new_game: (!folder.join(MANIFEST).exists()).then(|| setup::title(folder)),
+            kind: options.kind,
+            picks: options.picks,
+            has_picture: &|path| pictures.has(path),
+        };
+        let mut import = cardc_sheets::import(table, &request, &mut notes)?;
+        import.created.extend(pictures.to_copy(&import.changes)?);
+        if !options.dry_run {
+            save(&import, folder)?;
+            // Only then has a kind been declared.
+            if !import.columns.is_empty() {
+                setup::write_schema(folder, &import.game)?;
+            }
+        }
+        Ok((import, notes))
+    }
+
+    /// Writes the entries of one kind to `to`, which is replaced only with `force`.
+    pub fn export_sheet(
+        &self,
+        kind: &str,
+        to: &Path,
+        force: bool,
+    ) -> Result<Exported, TransferError> {
+        let export = cardc_sheets::export(self.files(), kind)?;
+        let bytes = match &*to.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "csv" => export.delimited(b','),
+            "tsv" => export.delimited(b'\t'),
+            "xlsx" => export.workbook()?,
+            _ => {
+                let message = format!("{} must end in .csv, .tsv or .xlsx", to.display());
+                return Err(Error::Request(message).into());
+            }
+        };
+        let mut batch = Batch::default();
+        match force && to.exists() {
+            true => batch.replace(to, &bytes)?,
+            false => batch.create(to, &bytes, "--force replaces it")?,
+        }
+        batch.commit()?;
+        Ok(Exported { entries: export.rows.len(), left_out: export.left_out.into_iter().collect() })
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, TransferError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::io("read", path, &cause))?;
+    if bytes.len() as u64 > limits::FILE_BYTES { Err(TransferError::TooLarge) } else { Ok(bytes) }
+}
+
+fn save(import: &Import, folder: &Path) -> Result<(), Error> {
+    let mut batch = Batch::default();
+    for (path, bytes) in &import.created {
+        batch.create(&folder.join(path), bytes, "move it away, or choose another folder")?;
+    }
+    for (path, bytes) in &import.replaced {
+        batch.replace(&folder.join(path), bytes)?;
+    }
+    batch.commit()
+}
