@@ -2,9 +2,9 @@
 //! They share one binary, because each binary takes long to link.
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
+mod packed_games;
 mod project;
 mod random;
-mod shelf;
 mod swatch;
 
 mod bindings;
@@ -14,9 +14,11 @@ mod depfile;
 mod diff;
 mod faces;
 mod mishaps;
+mod own_files;
 
 mod checks;
 mod content;
+mod docs;
 mod explain;
 mod formats;
 mod games;

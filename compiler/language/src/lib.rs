@@ -17,6 +17,7 @@ mod phrase;
 #[cfg(test)]
 mod properties;
 mod reader;
+mod reading;
 mod review;
 mod sentence;
 mod sequence;

@@ -12,8 +12,9 @@ use foldhash::fast::RandomState;
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
-use super::chart::{Chart, Reading, TooManyReadings, What};
+use super::chart::{Chart, TooManyReadings};
 use super::grammar::{Action, Grammar, Symbol};
+use super::reading::{Reading, What};
 use super::review::{self, Mentions, Refusal, Words};
 use super::token::Token;
 use super::{Class, Phrase, Rules, Symbols, Term, assemble, vocabulary};

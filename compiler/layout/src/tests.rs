@@ -13,7 +13,8 @@ pub(super) fn faces(files: Vec<(&str, Vec<u8>)>) -> Faces {
     cardc_testing::provide_shipped_files();
     let files: Arc<dyn Files> = Arc::new(files.into_iter().collect::<Memory>());
     let (mut sources, mut found) = (Sources::default(), Vec::new());
-    let game = cardc_model::compile(&*files, &mut sources, &mut found).ok().flatten();
+    let game =
+        cardc_model::compile(&*files, &Code::built_in([]), &mut sources, &mut found).ok().flatten();
     let (faces, more) = Faces::new(&Arc::new(game.unwrap()), &files, &mut sources);
     found.retain(|finding| finding.code.is_fixed());
     assert_eq!([found, more].concat(), []);
@@ -31,7 +32,7 @@ fn sampler(settings: &str) -> Faces {
 }
 
 fn front(faces: &Faces, key: &str) -> Face {
-    faces.front(faces.game.find(key).unwrap(), Theme::Full).0
+    faces.front(faces.resources().game.find(key).unwrap(), Theme::Full).0
 }
 
 /// A card that holds `flavor` alone, at size 40 in a box 400 wide at (100, 100).
@@ -89,7 +90,7 @@ fn extent(face: &Face) -> (f32, f32) {
 }
 
 fn is_marked(face: &Face) -> bool {
-    vectors(face).iter().any(|vector| vector.svg.contains(&Color::FAULT.to_string()))
+    vectors(face).iter().any(|vector| vector.svg.contains(&Color::ERROR_MARK.to_string()))
 }
 
 #[test]
@@ -111,7 +112,7 @@ fn both_templates_print_every_field_that_is_not_hidden() {
         let faces = sampler(&format!("look.template = '{template}'"));
         for (key, phrases) in expected {
             let printed = words(&front(&faces, key));
-            let stamp = faces.stamp(faces.game.find(key).unwrap());
+            let stamp = faces.stamp(faces.resources().game.find(key).unwrap());
             for phrase in phrases.split('|').chain([&stamp[..6]]) {
                 assert!(
                     printed.contains(phrase),

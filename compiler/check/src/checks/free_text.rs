@@ -1,11 +1,40 @@
-#![doc = include_str!("manual/free-text.md")]
+//! The check `free-text`.
 
 use cardc_language::{Form, Rules, Term};
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::Diagnostic;
 
+use super::declaration::declare_check;
 use super::{Judge, Subject};
 
-pub fn check(_: Subject<'_>) -> Judge<'_> {
+declare_check! {
+    /// A sentence that no phrase reads.
+    ///
+    /// It still prints, packs and is compared as text. But its entry has no price, and what it does counts
+    /// toward no cap. A game that is just starting can set this check to `allow`.
+    ///
+    /// This fires:
+    ///
+    /// ```toml
+    /// [card.peek]
+    /// cost = 1
+    /// rules = "Look at the top card of your deck."
+    /// ```
+    ///
+    /// This does not:
+    ///
+    /// ```toml
+    /// [phrase.peek]
+    /// say = ["Look at the top card of your deck"]
+    /// value = "4"
+    ///
+    /// [card.peek]
+    /// cost = 1
+    /// rules = "Look at the top card of your deck."
+    /// ```
+    FREE_TEXT = "free-text", Warn, OfEach(check);
+}
+
+fn check(_: Subject<'_>) -> Judge<'_> {
     Box::new(|_, entry| {
         let terms = entry.rules_that(|gist| gist.has_free_text).flat_map(Rules::terms);
         let finding = |term: &Term| {
@@ -17,7 +46,7 @@ pub fn check(_: Subject<'_>) -> Judge<'_> {
             let message = format!("{cause}, so it has no price and counts toward no cap");
             let help = "reword it in the game's phrases, or add a `[phrase.ID]` for it";
             Some(
-                Diagnostic::new(Code::FreeText, term.span, message)
+                Diagnostic::new(FREE_TEXT.code(), term.span, message)
                     .help(free.refusal.unwrap_or(help)),
             )
         };

@@ -4,6 +4,7 @@
 mod budget;
 pub mod example;
 mod field;
+mod field_schema;
 mod kind;
 mod kinds;
 mod levels;
@@ -22,7 +23,7 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
 use cardc_syntax::source::{Node, Source, Written};
 use indexmap::IndexMap;
 pub use kind::{Better, FieldDecl, Kind, Limits, Roles, Shape};
-pub use levels::{Levels, coded};
+pub use levels::Levels;
 pub use look::{Back, Fit, HexColor, Look, Size};
 pub use phrase::PhraseDecl;
 pub use rule::RuleDecl;
@@ -42,8 +43,10 @@ pub struct Declared {
 }
 
 /// `None` when the entries cannot be judged at all, because the declarations cannot be read.
+/// `codes` are the built-in checks, which a game can name.
 pub fn declare(
     source: &Source,
+    codes: &[Code],
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Declared> {
@@ -56,9 +59,9 @@ pub fn declare(
     let roots: Vec<&Node> =
         source.documents.iter().chain(&source.damaged).chain(&source.vocabularies).collect();
     let (kinds, offered) = kinds::read(&own, &roots, sources, diagnostics);
-    let schema = schema::of_game(&offered, &own_zones(&kinds, &roots, diagnostics));
+    let schema = schema::of_game(&offered, &own_zones(&kinds, &roots, diagnostics), codes);
     let misfits = validate::documents(&source.documents, &schema, diagnostics);
-    let levels = Levels::read(&merged(source, "checks", diagnostics), source, diagnostics);
+    let levels = Levels::read(&merged(source, "checks", diagnostics), codes, source, diagnostics);
     Some(Declared { settings, kinds, schema, levels, misfits })
 }
 

@@ -5,6 +5,7 @@ mod copier;
 mod examples;
 mod gather;
 mod inherit;
+mod merge;
 mod parts;
 mod values;
 mod waiver;
@@ -76,8 +77,14 @@ pub fn resolve(
         diagnostics.par_extend(drafts.par_iter_mut().flat_map_iter(|(id, draft)| {
             let mut found = values::complete(kind, draft, &ids, &knobs, &copier);
             draft.broken |= !found.is_empty();
-            draft.waivers =
-                waiver::read(draft.node.remove("allow"), &kind.name, source, &ids, &mut found);
+            draft.waivers = waiver::read(
+                draft.node.remove("allow"),
+                &kind.name,
+                &declared.levels,
+                source,
+                &ids,
+                &mut found,
+            );
             found.into_iter().map(move |diagnostic| diagnostic.about(format!("{}.{id}", kind.name)))
         }));
     }

@@ -16,21 +16,28 @@ const VOCABULARY: &str = "cardc-trial-vocabulary.toml";
 /// The kind, and the file, of the entries that hold passages on trial.
 const PROBE: &str = "cardc_trial";
 
-pub struct Trial {
+pub struct TrialBuild {
     pub game: Game,
     /// The lines of the added vocabulary that an error points at, counted from 1.
     pub faulty_lines: BTreeSet<usize>,
     pub errors: usize,
 }
 
-impl Trial {
-    pub fn run(files: &Arc<dyn Files>, vocabulary: &str, passages: &[&Passage]) -> Option<Self> {
+impl TrialBuild {
+    /// `game` is what `files` compile to as they are.
+    pub fn run(
+        files: &Arc<dyn Files>,
+        game: &Game,
+        vocabulary: &str,
+        passages: &[&Passage],
+    ) -> Option<Self> {
         let texts = BTreeMap::from([
             (VOCABULARY.to_owned(), vocabulary.to_owned()),
             (format!("{PROBE}.toml"), probes(passages)?),
         ]);
         let (mut sources, mut found) = (Sources::default(), Vec::new());
-        let game = crate::compile(&Overlay::new(files, texts), &mut sources, &mut found).ok()??;
+        let (files, codes) = (Overlay::new(files, texts), game.levels.built_in());
+        let game = crate::compile(&files, codes, &mut sources, &mut found).ok()??;
         found.retain(|finding| finding.code.is_fixed());
         let labels = found.iter().flat_map(|finding| finding.also.iter().chain([&finding.at]));
         let spans = labels.map(|label| label.span).filter(|&span| sources.path(span) == VOCABULARY);
