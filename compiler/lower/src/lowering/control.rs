@@ -49,8 +49,7 @@ impl<'a, T: Trees<'a>> Lowering<T> {
             }
             Primitive::LimitUses => self.limit_uses(call, context)?,
             Primitive::Pierce => {
-                let stacks = self.optional(call, "amount", context)?;
-                let pierce = Some(Pierce { stacks, statuses: call.statuses("status")? });
+                let pierce = Some(self.pierce(call, context)?);
                 self.effects(inner, &Context { pierce, ..context.clone() })
             }
             Primitive::Act => {
@@ -158,6 +157,25 @@ impl<'a, T: Trees<'a>> Lowering<T> {
                 vec![Effect::Let { slot, value }, Effect::If { test, then, otherwise: Vec::new() }]
             }
         })
+    }
+
+    /// One `pierce` inside another adds its statuses: "ignoring Armor and Block".
+    fn pierce(&mut self, call: &Call<'a, T>, context: &Context) -> Outcome<Pierce> {
+        let (stacks, mut statuses) =
+            (self.optional(call, "amount", context)?, call.statuses("status")?);
+        match &context.pierce {
+            None => {}
+            Some(outer) if outer.stacks.is_some() || stacks.is_some() => {
+                return Err(call.problem(
+                    "ignores some stacks of an effect that already ignores others",
+                    "ignore all of each status, or one number of stacks",
+                ));
+            }
+            // No statuses stand for all that absorb.
+            Some(outer) if outer.statuses.is_empty() || statuses.is_empty() => statuses.clear(),
+            Some(outer) => statuses.extend(outer.statuses.iter().cloned()),
+        }
+        Ok(Pierce { stacks, statuses })
     }
 
     fn limit_uses(&mut self, call: &Call<'a, T>, context: &Context) -> Outcome<Vec<Effect>> {

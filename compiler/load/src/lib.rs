@@ -1,0 +1,20 @@
+//! Loads a pack into the runtime.
+//!
+//! A [`Loader`] takes the entries that a fight starts with, and follows their programs to all that
+//! they can reach. It loads nothing else, so a card that is in no deck may be free text.
+//! [`load_matchup`] does that for a `matchup` entry.
+//!
+//! This crate is internal to cardc, and its API may change in any release.
+
+mod fields;
+mod loader;
+mod matchup;
+mod notes;
+mod programs;
+mod unplayable;
+
+pub use fields::references;
+pub use loader::{Loaded, Loader};
+pub use matchup::{hero_of, load_matchup};
+pub use notes::Note;
+pub use unplayable::{Place, Unplayable};
