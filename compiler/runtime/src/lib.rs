@@ -23,6 +23,8 @@ mod query;
 mod run;
 mod setup;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub use action::{Action, Answer, Question, Topic};
 pub use board::Board;

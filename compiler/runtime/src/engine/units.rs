@@ -183,10 +183,7 @@ impl<'g> Engine<'_, '_, 'g> {
         }
         self.state.place(unit, self.state.side_of(unit), ZoneIndex::GONE, usize::MAX);
         self.report(|_| Event::Died { unit });
-        // Its last rules may bring it back, summon others, or take the killer with it.
-        if !self.state.is_hero(unit) {
-            self.judge();
-        }
+        // Who has won waits for its last rules, which may bring it back or summon others.
         self.fire(death)?;
         self.judge();
         Ok(())

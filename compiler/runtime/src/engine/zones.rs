@@ -180,8 +180,9 @@ impl<'g> Engine<'_, '_, 'g> {
             return false;
         };
         let is_same_pile = (a.side, a.zone) == (b.side, b.zone);
-        // Cards may change piles, but a unit keeps to its side's board.
-        if first == second || a.side != b.side || (!is_same_pile && (a.is_unit || b.is_unit)) {
+        // Cards may change piles, but not a unit or a card that is being played.
+        let is_fixed = [a, b].iter().any(|it| it.is_unit || it.zone == ZoneIndex::PLAYING);
+        if first == second || a.side != b.side || (is_fixed && !is_same_pile) {
             return false;
         }
         let mut moves = [

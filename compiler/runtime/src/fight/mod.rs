@@ -5,6 +5,7 @@
 //! plays the action again from there. Luck is part of the state, so all goes as before up to the
 //! question, and a choice can come anywhere.
 
+mod carry_over;
 mod describe;
 mod knowledge;
 mod legal;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use cardc_program::{Id, IdKind, Node, NodeMut, Selector, Walk};
 
+use crate::content::{Content, Entry, Scene};
 use crate::error::Error;
 
 #[derive(Debug, Clone, Default)]
@@ -92,4 +93,51 @@ fn noun(kind: IdKind) -> &'static str {
         IdKind::Tag => "tag",
         IdKind::Signal => "signal",
     }
+}
+
+/// Links every id of a game's content.
+pub fn link(content: &mut Content) -> Result<Names, Error> {
+    let mut names = Names::default();
+    content.statuses.iter_mut().try_for_each(|it| names.declare(IdKind::Status, &mut it.id.0))?;
+    content
+        .resources
+        .iter_mut()
+        .try_for_each(|it| names.declare(IdKind::Resource, &mut it.id.0))?;
+    content.zones.iter_mut().try_for_each(|it| names.declare(IdKind::Zone, &mut it.id.0))?;
+    content.entries.iter_mut().try_for_each(|it| names.declare(IdKind::Entry, &mut it.key.0))?;
+    for status in &mut content.statuses {
+        let key = format!("status.{}", status.id);
+        names.link(&mut status.program).map_err(|why| Error::invalid(key, why))?;
+    }
+    for entry in &mut content.entries {
+        link_entry(&mut names, entry).map_err(|why| Error::invalid(&entry.key, why))?;
+    }
+    for scene in &mut content.scenes {
+        link_scene(&names, scene).map_err(|why| Error::invalid(&scene.entry, why))?;
+    }
+    Ok(names)
+}
+
+fn link_entry(names: &mut Names, entry: &mut Entry) -> Result<(), String> {
+    names.link(&mut entry.program)?;
+    names.link(&mut entry.tags)?;
+    names.link(&mut entry.played_to)?;
+    entry.stats.iter_mut().try_for_each(|(stat, _)| names.link(stat))?;
+    entry.cost.iter_mut().try_for_each(|cost| names.link(&mut cost.resource))?;
+    let moves = entry.behaviour.moves.iter_mut().map(|it| &mut it.entry);
+    let phases = entry.behaviour.phases.iter_mut().map(|it| &mut it.entry);
+    let mut named = moves.chain(phases).chain(&mut entry.carries).chain(&mut entry.upgrade);
+    named.try_for_each(|key| names.link_existing(key))
+}
+
+fn link_scene(names: &Names, scene: &mut Scene) -> Result<(), String> {
+    names.link_existing(&mut scene.entry)?;
+    for page in &mut scene.pages {
+        names.link_existing(&mut page.entry)?;
+        for choice in &mut page.choices {
+            names.link_existing(&mut choice.entry)?;
+            choice.outcomes.iter_mut().try_for_each(|it| names.link_existing(&mut it.entry))?;
+        }
+    }
+    Ok(())
 }

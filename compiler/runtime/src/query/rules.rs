@@ -184,8 +184,9 @@ impl<'g> Query<'_, '_, 'g> {
     #[inline]
     fn has_status(&mut self, unit: ObjectId, status: usize, search: &Search) -> Flow<bool> {
         let (state, column) = (self.state, column::STATUSES + status);
-        // Whether a status changes other statuses goes by its real stacks, or there would be no end.
-        let stacks = if state.progress.hooks.has(Hook::STACKS) && search.hook != Hook::STACKS {
+        // Working out stacks asks these two hooks, so they go by real stacks, or there would be no end.
+        let is_basic = search.hook == Hook::STACKS || search.hook == Hook::flag(Flag::Muted);
+        let stacks = if state.progress.hooks.has(Hook::STACKS) && !is_basic {
             self.stat(unit, &self.game.stats[column])?
         } else {
             state.number(unit, column)
