@@ -4,13 +4,15 @@ mod command;
 mod expedition;
 mod player;
 mod primitives;
+mod scripted;
 mod worked_examples;
 
 use cardc_pack::Pack;
-use cardc_sim::{Matchup, Rehearsal};
+use cardc_sim::Matchup;
 use serde_json::Value as Json;
 
 use crate::project::Project;
+use scripted::ScriptedFight;
 
 /// The game as the simulator gets it.
 fn pack_of(project: &Project) -> Pack {
@@ -24,14 +26,14 @@ fn matchup<'a>(pack: &'a Pack, id: &str) -> Matchup<'a> {
 
 /// Plays cards at the first enemy.
 #[track_caller]
-fn play(fight: &mut Rehearsal<'_>, keys: &[&str]) {
+fn play(fight: &mut ScriptedFight, keys: &[&str]) {
     for key in keys {
         assert!(fight.play(key, Some(1)), "cannot play {key}: {:#?}", fight.events());
     }
 }
 
 #[track_caller]
-fn assert_logged(fight: &Rehearsal<'_>, line: &str) {
+fn assert_logged(fight: &ScriptedFight, line: &str) {
     let events = fight.events();
     assert!(events.iter().any(|event| event.contains(line)), "no {line:?} in {events:#?}");
 }

@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::sync::LazyLock;
 
 use cardc_pack::Pack;
-use cardc_sim::{Rehearsal, Trials};
+use cardc_sim::Trials;
 
-use super::{assert_logged, matchup, pack_of, play, simulated};
+use super::{ScriptedFight, assert_logged, matchup, pack_of, play, simulated};
 use crate::project::Project;
 
 /// How each kind of entry gets into a matchup of its own.
@@ -46,8 +46,8 @@ static PACK: LazyLock<Pack> = LazyLock::new(|| {
     pack_of(&project.with("tried.toml", matchups))
 });
 
-fn fight(id: &str, script: impl FnOnce(&mut Rehearsal<'_>)) {
-    script(&mut Rehearsal::new(&matchup(&PACK, id), 1));
+fn fight(id: &str, script: impl FnOnce(&mut ScriptedFight)) {
+    script(&mut ScriptedFight::new(&PACK, id));
 }
 
 #[test]
@@ -58,7 +58,12 @@ fn everything_can_be_played() {
             let matchup = matchup(&PACK, &format!("{kind}_{}", entry.id));
             assert_eq!(matchup.run(Trials { fights: 5, seed: 1 }).unwrap().fights, 5);
             if kind == "card" {
-                assert!(Rehearsal::new(&matchup, 1).play(&entry.key(), Some(1)), "{}", entry.id);
+                assert!(
+                    ScriptedFight::new(&PACK, &format!("card_{}", entry.id))
+                        .play(&entry.key(), Some(1)),
+                    "{}",
+                    entry.id
+                );
             }
         }
     }
@@ -70,7 +75,6 @@ fn a_lone_hero_has_no_ally() {
         let armor = fight.stacks(1, "armor");
         play(fight, &["card.coordinated_strike"]);
         assert_eq!(fight.stacks(1, "armor"), armor - 5);
-        assert_logged(fight, "AEGIS has no ally");
     });
     let summary = matchup(&PACK, "card_protect_ally").run(Trials { fights: 1, seed: 1 }).unwrap();
     assert!(summary.notes.iter().any(|note| note.names.contains("card.protect_ally")));

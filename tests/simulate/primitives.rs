@@ -2,9 +2,7 @@
 
 use std::fmt::Write;
 
-use cardc_sim::Rehearsal;
-
-use super::{assert_logged, matchup, pack_of};
+use super::{ScriptedFight, assert_logged, pack_of};
 use crate::project::{Project, repository};
 
 pub const GAME: &str = r#"use = ["battler"]
@@ -17,6 +15,8 @@ type = { type = "choice", of = ["attack", "skill", "power"], default = "skill" }
 hp = { type = "int", default = 50 }
 [card]
 wound = { rules = "Unplayable." }
+[deck]
+wounds.cards = { wound = 40 }
 [enemy]
 post = { move.wait = { rules = "Move to the front." } }
 brute = { move.hit = { rules = "Deal 10 damage." } }
@@ -37,19 +37,18 @@ fn check(extra: &str, cases: &[Case]) {
                 .unwrap();
             deck.push(format!("c{case}_{at} = 1"));
         }
-        deck.push("wound = 20".into());
+
         let deck = deck.join(", ");
         writeln!(
             content,
-            "[matchup.m{case}]\nhp = 50\ncards = {{ {deck} }}\nenemies = {{ {enemies} }}"
+            "[matchup.m{case}]\nhp = 50\ndeck = 'wounds'\ncards = {{ {deck} }}\nenemies = {{ {enemies} }}"
         )
         .unwrap();
     }
     let pack = pack_of(&Project::new(GAME).with("cases.toml", content));
     let mut wrong = Vec::new();
     for (case, (plays, _, expected)) in cases.iter().enumerate() {
-        let matchup = matchup(&pack, &format!("m{case}"));
-        let mut fight = Rehearsal::new(&matchup, 1);
+        let mut fight = ScriptedFight::new(&pack, &format!("m{case}"));
         for (at, card) in plays.iter().enumerate() {
             // A card that cannot be paid for shows in the HP.
             let _ = *card != "/" && fight.play(&format!("card.c{case}_{at}"), Some(1));
@@ -404,8 +403,7 @@ fn keywords_decide_where_a_card_goes() {
         enemies = { post = 1 }
     "#;
     let pack = pack_of(&Project::new(GAME).with("more.toml", content));
-    let matchup = matchup(&pack, "hand");
-    let mut fight = Rehearsal::new(&matchup, 1);
+    let mut fight = ScriptedFight::new(&pack, "hand");
     assert!(!fight.play("card.wound", None));
     fight.end_turn();
     assert_logged(&fight, "Fleeting leaves the fight");

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use cardc_pack::Pack;
-use cardc_sim::{Rehearsal, Side};
+use cardc_sim::Side;
 
-use super::{assert_logged, matchup, pack_of, play};
+use super::{ScriptedFight, assert_logged, pack_of, play};
 use crate::project::Project;
 
 /// Each attacker and defender that an example needs.
@@ -41,22 +41,20 @@ static PACK: LazyLock<Pack> = LazyLock::new(|| {
     pack_of(&project)
 });
 
-fn fight(id: &str, script: impl FnOnce(&mut Rehearsal<'_>)) {
-    script(&mut Rehearsal::new(&matchup(&PACK, id), 1));
+fn fight(id: &str, script: impl FnOnce(&mut ScriptedFight)) {
+    script(&mut ScriptedFight::new(&PACK, id));
 }
 
 /// The HP that a card takes from the defender, and the Armor that it leaves.
 fn attack(pair: &str, card: &str) -> (i32, i32) {
-    let matchup = matchup(&PACK, pair);
-    let mut fight = Rehearsal::new(&matchup, 1);
+    let mut fight = ScriptedFight::new(&PACK, pair);
     play(&mut fight, &[card]);
     (100 - fight.hp()[1], fight.stacks(1, "armor"))
 }
 
 /// The HP that the defender loses as each of its turns starts, after some stacks of a status.
 fn ticks(pair: &str, card: &str, stacks: usize, turns: usize) -> Vec<i32> {
-    let matchup = matchup(&PACK, pair);
-    let mut fight = Rehearsal::new(&matchup, 1);
+    let mut fight = ScriptedFight::new(&PACK, pair);
     play(&mut fight, &vec![card; stacks]);
     let tick = |_| {
         let before = fight.hp()[1];
@@ -154,8 +152,7 @@ fn poison_stays_and_miasma_grows_it() {
 #[test]
 fn bleeding_and_poison_pass_armor() {
     let after_a_turn = |pair| {
-        let matchup = matchup(&PACK, pair);
-        let mut fight = Rehearsal::new(&matchup, 1);
+        let mut fight = ScriptedFight::new(&PACK, pair);
         fight.end_turn();
         (100 - fight.hp()[1], ["armor", "bleeding", "poison"].map(|status| fight.stacks(1, status)))
     };
@@ -169,7 +166,7 @@ fn durations_add_up_and_lose_a_turn_as_their_owners_ends() {
     fight("plain_plain", |fight| {
         play(fight, &["drill.weaken_1", "drill.enrage_1"].repeat(12));
         let durations =
-            |fight: &Rehearsal<'_>| ["weakened", "enraged"].map(|it| fight.stacks(1, it));
+            |fight: &ScriptedFight| ["weakened", "enraged"].map(|it| fight.stacks(1, it));
         fight.end_turn();
         assert_eq!(durations(fight), [10, 8]);
         fight.end_turn();
@@ -178,7 +175,7 @@ fn durations_add_up_and_lose_a_turn_as_their_owners_ends() {
 }
 
 /// Each unit's HP, Armor, Bleeding, Stamina and Mana.
-fn state(fight: &Rehearsal<'_>, unit: usize) -> [i32; 5] {
+fn state(fight: &ScriptedFight, unit: usize) -> [i32; 5] {
     let stacks = |status| fight.stacks(unit, status);
     [fight.hp()[unit], stacks("armor"), stacks("bleeding"), fight.energy(unit), fight.mana(unit)]
 }

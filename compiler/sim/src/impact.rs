@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use cardc_load::{Unplayable, hero_of};
 use cardc_pack::{Entry, Pack};
+use cardc_runtime::{Side, Source};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::load::hero_of;
+use crate::matchup::{Matchup, Progress, Trials};
 use crate::summary::{Z, rounded};
 use crate::tally::Tally;
-use crate::{Matchup, PlayError, Progress, Trials};
 
 /// Each card's impact, as the mean over the matchups whose hero may take it.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -61,7 +62,7 @@ struct Estimate {
 }
 
 /// One card in one matchup.
-struct Trial {
+struct CardResult {
     win_rate: Estimate,
     hp_left: Estimate,
     plays: f64,
@@ -80,10 +81,10 @@ impl Impact {
         pack: &Pack,
         trials: Trials,
         progress: Progress<'_>,
-    ) -> Result<Self, Vec<PlayError>> {
+    ) -> Result<Self, Vec<Unplayable>> {
         let matchups = Self::matchups(pack).into_iter().map(|entry| Matchup::new(pack, entry));
         let matchups = matchups.collect::<Result<Vec<_>, _>>()?;
-        Self::measure(&matchups, trials, progress).map_err(|fault| vec![fault])
+        Self::measure(&matchups, trials, progress).map_err(|error| vec![error])
     }
 
     /// `progress` is called for each of the game's cards in each matchup.
@@ -91,8 +92,8 @@ impl Impact {
         matchups: &[Matchup<'_>],
         trials: Trials,
         progress: Progress<'_>,
-    ) -> Result<Self, PlayError> {
-        let mut by_card = BTreeMap::<&str, (&Entry, Vec<Result<Trial, PlayError>>)>::new();
+    ) -> Result<Self, Unplayable> {
+        let mut by_card = BTreeMap::<&str, (&Entry, Vec<Result<CardResult, Unplayable>>)>::new();
         for matchup in matchups {
             // Every card is set against this, so it gets more fights than each of them.
             let thorough = Trials { fights: trials.fights.saturating_mul(4), ..trials };
@@ -123,8 +124,8 @@ impl Impact {
                     ),
                     matchups: trials.len(),
                 }),
-                Err(fault) => {
-                    impact.unmeasured.push(Unmeasured { id, name, why: fault.to_string() })
+                Err(error) => {
+                    impact.unmeasured.push(Unmeasured { id, name, why: error.to_string() })
                 }
             }
         }
@@ -136,7 +137,7 @@ impl Impact {
     }
 }
 
-impl Matchup<'_> {
+impl<'a> Matchup<'a> {
     /// A hero may take any card but those whose faction is another hero.
     fn admits(&self, card: &Entry) -> bool {
         let field =
@@ -148,20 +149,25 @@ impl Matchup<'_> {
         self.pack.follow(hero.kind(), faction).is_none_or(|owner| owner.id == hero.id)
     }
 
-    fn try_card(&self, card: &Entry, before: &Tally, trials: Trials) -> Result<Trial, PlayError> {
+    fn try_card(
+        &self,
+        card: &'a Entry,
+        before: &Tally,
+        trials: Trials,
+    ) -> Result<CardResult, Unplayable> {
         let with_card = Matchup::with_card(self.pack, self.entry, Some(card))
-            .map_err(|mut faults| faults.remove(0))?;
+            .map_err(|mut errors| errors.remove(0))?;
         let after = with_card.tally(trials, 1, &|| ())?;
-        let (key, sources) = (card.key(), with_card.program.sources.iter());
-        let uses = sources.zip(&after.sources[0]).find(|(source, _)| source.place.entry == key);
+        let added = with_card.loaded.game.find(&card.key()).map(Source::Entry);
+        let plays = added.map_or(0, |added| after.uses(Side::Player, added).plays);
         let wins = |tally: &Tally| Estimate::new([(100.0, tally.wins)].into_iter(), tally.fights);
         let hp = |tally: &Tally| {
             Estimate::new(tally.hp_left.iter().map(|(&hp, &n)| (hp.into(), n)), tally.fights)
         };
-        Ok(Trial {
+        Ok(CardResult {
             win_rate: wins(&after).less(wins(before)),
             hp_left: hp(&after).less(hp(before)),
-            plays: uses.map_or(0.0, |(_, uses)| uses.plays as f64 / after.fights.max(1) as f64),
+            plays: plays as f64 / after.fights.max(1) as f64,
         })
     }
 }

@@ -1,26 +1,20 @@
-//! The combat simulator behind `cardc simulate`. It sees a game only through its pack.
+//! The combat simulator behind `cardc simulate`: players and statistics, as a client of the runtime.
+//! It sees a game only through its pack.
 //!
-//! This crate is a part of cardc, and its Rust API may change in any release. Scripts use
+//! This crate is internal to cardc, and its API may change in any release. Scripts use
 //! `cardc simulate --format json`.
-//!
-//! `load` compiles what one matchup can reach into a `program`, in which everything is an index.
-//! A `fight` runs that program, the `player` picks the cards, and a `tally` adds fights up.
 
-mod error;
-mod fight;
 mod impact;
-mod load;
+mod log;
 mod matchup;
 mod player;
-mod program;
-mod rehearsal;
+mod random;
 mod summary;
 mod tally;
 
-pub use error::{Place, PlayError};
-pub use fight::{Log, LogTurn, Outcome};
+pub use cardc_load::{Note, Place, Unplayable};
+pub use cardc_runtime::{Outcome, Side};
 pub use impact::{CardImpact, Change, Impact, Unmeasured};
+pub use log::{Log, LogTurn};
 pub use matchup::{Matchup, Progress, Trials};
-pub use program::Side;
-pub use rehearsal::Rehearsal;
-pub use summary::{Band, EntryUse, Measure, Note, Spread, StatusUse, Summary, WinRate};
+pub use summary::{Band, EntryUse, Measure, Spread, StatusUse, Summary, WinRate};

@@ -1,12 +1,14 @@
-//! What a run of fights came to. `cardc simulate --format json` prints these types, so their keys
+//! What a matchup's fights came to. `cardc simulate --format json` prints these types, so their keys
 //! are public: add to them, and change none.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cardc_load::{Loaded, Note};
+use cardc_pack::Entry;
+use cardc_program::Effect;
+use cardc_runtime::{EntryIndex, Form, Game, Setup, Side, Source};
 use serde::Serialize;
 
-use crate::Matchup;
-use crate::program::{Program, Side};
 use crate::tally::Tally;
 
 /// The normal distribution's 97.5th percentile: intervals hold 95%.
@@ -19,7 +21,7 @@ pub struct Summary {
     pub fights: u64,
     pub wins: u64,
     pub losses: u64,
-    /// Those that the turn limit ended. They are not wins.
+    /// Those that ended with no winner, as at the turn limit. They are not wins.
     pub unfinished: u64,
     pub win_rate: WinRate,
     /// Over all fights.
@@ -32,14 +34,6 @@ pub struct Summary {
     pub statuses: Vec<StatusUse>,
     pub entries: Vec<EntryUse>,
     pub notes: Vec<Note>,
-}
-
-/// Something in the content that had no effect on these fights.
-#[derive(Debug, Clone, Serialize)]
-pub struct Note {
-    pub what: &'static str,
-    /// The entries, kinds or fields that it is true of.
-    pub names: BTreeSet<String>,
 }
 
 /// In percent, with its 95% Wilson interval.
@@ -108,7 +102,7 @@ pub struct EntryUse {
 }
 
 impl Summary {
-    pub(crate) fn new(matchup: &Matchup<'_>, tally: &Tally) -> Self {
+    pub(crate) fn new(matchup: &Entry, loaded: &Loaded, setup: &Setup, tally: &Tally) -> Self {
         let win_rate = WinRate::new(tally.wins, tally.fights);
         let (turns, hp_left) = (Spread::new(&tally.turns), Spread::new(&tally.hp_left));
         let measures = [
@@ -117,13 +111,13 @@ impl Summary {
             (Measure::HpLeft, hp_left.map(|it| it.mean)),
         ];
         let band = |(of, measured): (Measure, Option<f64>)| {
-            let range = matchup.entry.get(of.field()).as_range()?;
+            let range = matchup.get(of.field()).as_range()?;
             let met = measured.is_some_and(|it| (range.min..=range.max).contains(&it));
             Some(Band { of, min: range.min, max: range.max, measured, met })
         };
         Self {
-            id: matchup.entry.id.clone(),
-            name: matchup.entry.name.clone(),
+            id: matchup.id.clone(),
+            name: matchup.name.clone(),
             fights: tally.fights,
             wins: tally.wins,
             losses: tally.fights - tally.wins - tally.unfinished,
@@ -135,13 +129,13 @@ impl Summary {
             bands: measures.into_iter().filter_map(band).collect(),
             statuses: Side::BOTH
                 .into_iter()
-                .flat_map(|side| statuses(&matchup.program, tally, side))
+                .flat_map(|side| statuses(&loaded.game, tally, side))
                 .collect(),
             entries: Side::BOTH
                 .into_iter()
-                .flat_map(|side| entries(&matchup.program, tally, side))
+                .flat_map(|side| entries(loaded, setup, tally, side))
                 .collect(),
-            notes: matchup.notes.clone(),
+            notes: loaded.notes.clone(),
         }
     }
 }
@@ -191,14 +185,18 @@ impl Spread {
     }
 }
 
-fn statuses(program: &Program, tally: &Tally, side: Side) -> Vec<StatusUse> {
+fn statuses(game: &Game, tally: &Tally, side: Side) -> Vec<StatusUse> {
     let each = |total: u64| total as f64 / tally.fights as f64;
-    let had =
-        program.statuses.iter().zip(&tally.statuses[side.index()]).filter(|(_, it)| it.most > 0);
+    let had = game
+        .content()
+        .statuses
+        .iter()
+        .zip(&tally.statuses[side.index()])
+        .filter(|(_, it)| it.most > 0);
     let mut rows: Vec<_> = had
         .map(|(status, stacks)| StatusUse {
             side,
-            status: status.id.clone(),
+            status: status.id.to_string(),
             name: status.name.clone(),
             most: stacks.most,
             mean_most: rounded(each(stacks.peaks)),
@@ -212,31 +210,50 @@ fn statuses(program: &Program, tally: &Tally, side: Side) -> Vec<StatusUse> {
 }
 
 /// A card or move that was never played is a finding too, so it has a row.
-fn entries(program: &Program, tally: &Tally, side: Side) -> Vec<EntryUse> {
-    let each = |total: u64| rounded(total as f64 / tally.fights.max(1) as f64);
-    let deck =
-        program.decks[side.index()].iter().flat_map(|deck| deck.cards.iter().chain(&deck.at_hand));
-    let units = program.lineup.iter().filter(|(of, _)| *of == side);
-    let moves = units.flat_map(|&(_, sheet)| &program.sheets[sheet].moves).map(|it| &it.play);
-    let offered: Vec<_> = deck.chain(moves).map(|&play| program.plays[play].source).collect();
-    let all = program.sources.iter().zip(&tally.sources[side.index()]).enumerate();
-    let mut rows: Vec<_> = all
-        .filter(|(id, (_, uses))| {
-            uses.plays > 0 || uses.damage > 0 || uses.absorbed > 0 || offered.contains(id)
-        })
-        .map(|(_, (source, uses))| EntryUse {
-            side,
-            entry: source.place.to_string(),
-            name: source.name.clone(),
-            plays: each(uses.plays),
-            damage: each(uses.damage),
-            absorbed: each(uses.absorbed),
-        })
-        .collect();
+fn entries(loaded: &Loaded, setup: &Setup, tally: &Tally, side: Side) -> Vec<EntryUse> {
+    let (game, offered) = (&loaded.game, offered(&loaded.game, setup, side));
+    let entries = (0..game.content().entries.len() as u16).map(|at| Source::Entry(EntryIndex(at)));
+    let statuses = (0..game.content().statuses.len() as u16).map(Source::Status);
+    // An entry that is both a card and an ability has one row.
+    let mut totals = BTreeMap::<String, (&str, [u64; 3])>::new();
+    for source in entries.chain(statuses) {
+        let uses = tally.uses(side, source);
+        let counts = [uses.plays, uses.damage, uses.absorbed];
+        if counts != [0; 3] || offered.contains(&source) {
+            let row = totals.entry(loaded.place(source).to_string());
+            let (_, sums) = row.or_insert((game.name(source), [0; 3]));
+            sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum = sum.saturating_add(count));
+        }
+    }
+    let row = |(entry, (name, sums)): (String, (&str, [u64; 3]))| {
+        let [plays, damage, absorbed] =
+            sums.map(|sum| rounded(sum as f64 / tally.fights.max(1) as f64));
+        EntryUse { side, entry, name: name.to_owned(), plays, damage, absorbed }
+    };
+    let mut rows: Vec<_> = totals.into_iter().map(row).collect();
     rows.sort_by(|a, b| {
         b.damage.total_cmp(&a.damage).then(b.plays.total_cmp(&a.plays)).then(a.entry.cmp(&b.entry))
     });
     rows
+}
+
+/// The cards, abilities, items and moves that a side starts with.
+fn offered(game: &Game, setup: &Setup, side: Side) -> BTreeSet<Source> {
+    let mut keys = Vec::new();
+    for unit in if side == Side::Player { &setup.player } else { &setup.enemies } {
+        let held = unit.zones.iter().flat_map(|(_, cards)| cards).chain(&unit.deck);
+        keys.extend(held.map(|card| &card.entry));
+        let Some(own) = unit.entry.as_ref().and_then(|key| game.find(key.as_str())) else {
+            continue;
+        };
+        let own = game.entry(own);
+        keys.extend(own.carries.iter().chain(own.behaviour.moves.iter().map(|it| &it.entry)));
+        // An enemy with no moves does its own actions every turn.
+        let acts = own.program.0.iter().any(|effect| !matches!(effect, Effect::Rule(_)));
+        keys.extend((acts && !unit.is_hero && own.behaviour.moves.is_empty()).then_some(&own.key));
+    }
+    let found = keys.into_iter().filter_map(|key| game.find(key.as_str()));
+    found.filter(|&entry| game.entry(entry).form != Form::Passive).map(Source::Entry).collect()
 }
 
 /// To four decimals, and never -0.

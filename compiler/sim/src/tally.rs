@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::fight::{Board, Outcome};
-use crate::program::{Program, Side, SourceId, StatusId};
+use cardc_program::Stat;
+use cardc_runtime::{Event, Fight, Game, ObjectId, Outcome, Side, Source};
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
@@ -18,8 +18,10 @@ pub struct Tally {
     pub hp_left: BTreeMap<i32, u64>,
     /// By the side that has the status.
     pub statuses: [Vec<Stacks>; 2],
-    /// By the side that made the play, or that the damage was good for.
-    pub sources: [Vec<Uses>; 2],
+    /// By the side that made the play, or that the damage was good for. The game's entries come
+    /// first, and then its statuses.
+    sources: [Vec<Uses>; 2],
+    entries: usize,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -45,38 +47,60 @@ fn grow(total: &mut u64, by: impl TryInto<u64>) {
 }
 
 impl Tally {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(game: &Game) -> Self {
+        let (entries, statuses) = (game.content().entries.len(), game.content().statuses.len());
         Self {
-            statuses: Side::BOTH.map(|_| vec![Stacks::default(); program.statuses.len()]),
-            sources: Side::BOTH.map(|_| vec![Uses::default(); program.sources.len()]),
+            statuses: Side::BOTH.map(|_| vec![Stacks::default(); statuses]),
+            sources: Side::BOTH.map(|_| vec![Uses::default(); entries + statuses]),
+            entries,
             ..Self::default()
         }
     }
 
-    pub fn play(&mut self, side: Side, source: SourceId) {
-        self.sources[side.index()][source].plays += 1;
+    pub fn uses(&self, side: Side, source: Source) -> Uses {
+        self.place(source).map(|at| self.sources[side.index()][at]).unwrap_or_default()
     }
 
-    pub fn damage(&mut self, side: Side, source: SourceId, lost: i32, absorbed: i32) {
-        let uses = &mut self.sources[side.index()][source];
-        grow(&mut uses.damage, lost);
-        grow(&mut uses.absorbed, absorbed);
+    fn place(&self, source: Source) -> Option<usize> {
+        match source {
+            Source::Entry(entry) => Some(entry.index()),
+            Source::Status(status) => Some(self.entries + usize::from(status)),
+            Source::Combat => None,
+        }
     }
 
-    pub fn stacks(&mut self, side: Side, status: StatusId, reached: i32, wasted: i32) {
-        let stacks = &mut self.statuses[side.index()][status];
-        stacks.now = (stacks.now.0.max(reached), stacks.now.1 || wasted > 0);
-        grow(&mut stacks.wasted, wasted);
+    /// Counts what followed a fight's last action.
+    pub fn record(&mut self, fight: &Fight<'_>) {
+        let side = |unit| fight.board().side_of(unit);
+        for event in fight.events() {
+            match *event {
+                Event::Played { unit, entry, .. } => {
+                    self.sources[side(unit).index()][entry.index()].plays += 1
+                }
+                Event::Damaged { unit, source, lost, absorbed, .. } => {
+                    let Some(at) = self.place(source) else { continue };
+                    let uses = &mut self.sources[side(unit).other().index()][at];
+                    grow(&mut uses.damage, lost);
+                    grow(&mut uses.absorbed, absorbed);
+                }
+                Event::Changed { object, stat: Stat::Status(ref status), to, wasted, .. } => {
+                    let stacks = &mut self.statuses[side(object).index()][status.index()];
+                    stacks.now = (stacks.now.0.max(to), stacks.now.1 || wasted > 0);
+                    grow(&mut stacks.wasted, wasted);
+                }
+                _ => {}
+            }
+        }
     }
 
-    pub fn end_fight(&mut self, number: u32, outcome: Outcome, board: &Board) {
+    pub fn end_fight(&mut self, number: u32, fight: &Fight<'_>) {
         self.fights += 1;
-        *self.turns.entry(board.turn()).or_default() += 1;
-        if outcome == Outcome::Won {
+        *self.turns.entry(fight.board().turn()).or_default() += 1;
+        if fight.outcome() == Some(Outcome::Won) {
             self.wins += 1;
-            *self.hp_left.entry(board.units[0].hp).or_default() += 1;
+            *self.hp_left.entry(fight.board().hp(ObjectId::PLAYER)).or_default() += 1;
         } else {
-            self.unfinished += u64::from(outcome == Outcome::Unfinished);
+            self.unfinished += u64::from(fight.outcome() != Some(Outcome::Lost));
             self.first_loss.get_or_insert(number);
         }
         for stacks in self.statuses.iter_mut().flatten() {

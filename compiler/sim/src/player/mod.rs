@@ -1,74 +1,95 @@
-//! The player. It tries orders of its plays in imagination, and follows the one with the best
-//! outlook for as long as the fight goes as it imagined.
+//! The player. It searches for the plays with the best outlook, and follows that plan for as long
+//! as the fight goes as it expected.
 
-mod memory;
+mod appraisal;
+mod cache;
 mod outlook;
+mod policy;
 mod search;
 
-use memory::Memory;
-pub use outlook::appraise;
-use outlook::play_by_habit;
+pub use appraisal::card_values;
+pub use policy::CardValues;
+
+use cardc_runtime::{Error, Fight, Side};
+
+use cache::Cache;
 use search::{Plan, Search};
 
-use crate::fight::{Fight, UnitId};
-use crate::program::Program;
-
 /// A turn with more plays than this is an endless combo, and is ended.
-const MOST_PLAYS: usize = 60;
-/// How many effects it imagines in one fight. After that it plays by habit.
-const THOUGHT: u32 = 1_000_000;
+const MAX_PLAYS: usize = 60;
+/// How many effects it runs in its searches in one fight. After that it plays greedily.
+const MAX_WORK: u32 = 1_000_000;
 
-pub struct Player<'p> {
-    search: Search<'p>,
-    plans: Memory<Plan>,
-    thought: u32,
+pub struct Player<'g> {
+    values: &'g CardValues,
+    search: Search<'g>,
+    plans: Cache<Plan>,
+    work: u32,
 }
 
-impl<'p> Player<'p> {
-    pub fn new(program: &'p Program) -> Self {
-        Self { search: Search::new(program), plans: Memory::new(1 << 14), thought: 0 }
+impl<'g> Player<'g> {
+    /// A player for any fights of the same game as this one.
+    pub fn new(values: &'g CardValues, fight: &Fight<'g>) -> Self {
+        Self { values, search: Search::new(values, fight), plans: Cache::new(1 << 14), work: 0 }
     }
 
-    /// Plays every hero of a fight that has started, to its end.
-    pub fn play_out(&mut self, fight: &mut Fight<'p>) {
-        self.thought = 0;
-        while let Some(hero) = fight.advance(2 * fight.program.settings.turn_limit) {
-            self.take_turn(fight, hero);
-            fight.end_turn(hero);
+    /// Plays every hero of a fight that has just started, to its end. `watch` sees the fight at
+    /// once, and after each action.
+    pub fn play_out(
+        &mut self,
+        fight: &mut Fight<'g>,
+        watch: &mut impl FnMut(&Fight<'_>),
+    ) -> Result<(), Error> {
+        self.work = 0;
+        watch(fight);
+        if self.values.answer_opening(fight)? {
+            watch(fight);
         }
-    }
-
-    fn take_turn(&mut self, fight: &mut Fight<'p>, hero: UnitId) {
-        let mut plays = 0;
-        while plays < MOST_PLAYS && fight.can_act(hero) {
-            if self.thought > THOUGHT {
-                return play_by_habit(fight, hero);
-            }
-            let plan = self.plan(fight, hero);
-            let mut steps = plan.steps();
-            let went_as_imagined = steps.all(|(choice, expected)| {
-                plays += 1;
-                fight.can_act(hero)
-                    && fight.play(hero, choice)
-                    && self.search.look_at(fight, hero) == expected
-            });
-            if went_as_imagined && plan.is_whole_turn() {
-                return;
+        while let Some(side) = fight.to_act() {
+            let tick = fight.board().tick();
+            self.take_turn(fight, side, watch)?;
+            if self.values.end_turn(fight, tick)? {
+                watch(fight);
             }
         }
+        Ok(())
     }
 
-    fn plan(&mut self, fight: &mut Fight<'p>, hero: UnitId) -> Plan {
-        let key = self.search.look_at(fight, hero);
-        let plan = match self.plans.recall(key).map_or_else(|| self.search.plan(hero), Ok) {
-            Ok(plan) => plan,
-            Err(runaway) => {
-                fight.runaway = Some(runaway);
-                return Plan::default();
+    fn take_turn(
+        &mut self,
+        fight: &mut Fight<'g>,
+        side: Side,
+        watch: &mut impl FnMut(&Fight<'_>),
+    ) -> Result<(), Error> {
+        let (tick, mut key, mut plays) = (fight.board().tick(), fight.key(side), 0);
+        'planning: while plays < MAX_PLAYS {
+            if self.work > MAX_WORK {
+                return self.values.play_greedily(fight, watch);
             }
-        };
-        self.plans.keep(key, plan);
-        self.thought = self.thought.saturating_add(plan.thought);
-        plan
+            let plan = self.plan(fight, side, key)?;
+            for step in plan.steps() {
+                let Some(action) = self.search.action(fight, side, step) else { return Ok(()) };
+                self.values.apply(fight, action, step.variant.into())?;
+                watch(fight);
+                if fight.to_act().is_none() || fight.board().tick() != tick {
+                    return Ok(());
+                }
+                (key, plays) = (fight.key(side), plays + 1);
+                if key != step.expected {
+                    continue 'planning;
+                }
+            }
+            if plan.is_whole_turn() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn plan(&mut self, fight: &Fight<'g>, side: Side, key: u64) -> Result<Plan, Error> {
+        let plan = self.plans.get(key).map_or_else(|| self.search.plan(fight, side, key), Ok)?;
+        self.plans.insert(key, plan);
+        self.work = self.work.saturating_add(plan.work);
+        Ok(plan)
     }
 }

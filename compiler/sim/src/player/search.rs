@@ -1,54 +1,73 @@
-//! A beam search over the plays of one turn.
+//! A beam search over the plays of one turn, in a copy of the fight that holds only what the side
+//! may know.
 
 use std::ops::Range;
 
-use super::memory::{Key, Memory};
-use super::outlook::{outlook, play_at_hand, standing};
-use crate::fight::{Board, Choice, Fight, Luck, UnitId};
-use crate::program::{Form, PlayId, Program, SourceId};
+use cardc_program::Zone;
+use cardc_runtime::{Action, Detail, EntryIndex, Error, Fight, ObjectId, Side};
+
+use super::cache::Cache;
+use super::outlook::{outlook, standing, winner};
+use super::policy::CardValues;
 
 /// How many lines of play are kept at each depth.
 const WIDTH: usize = 16;
 /// How many plays ahead it plans.
 const DEPTH: usize = 6;
+/// How many ways of answering one play's questions are tried.
+const VARIANTS: usize = 8;
 /// What unspent energy counts for when lines are dropped, or dear cards would crowd out cheap ones.
-const THRIFT: f32 = 3.0;
+const ENERGY_BONUS: f32 = 3.0;
 /// Between equal lines, the one that draws with more energy left wins.
-const CURIOSITY: f32 = 0.01;
+const DRAW_BONUS: f32 = 0.01;
 
-pub struct Search<'p> {
-    dream: Fight<'p>,
+pub struct Search<'g> {
+    values: &'g CardValues,
+    scratch: Fight<'g>,
+    actions: Vec<Action>,
     /// The first `len` are in use, and the rest keep their memory for later.
-    lines: Vec<Line>,
+    lines: Vec<Line<'g>>,
     len: usize,
     /// The lines to go on from.
     kept: Vec<usize>,
-    /// Each with the effects that it took to imagine.
-    outlooks: Memory<(f32, u32)>,
-    thought: u32,
+    /// Each with the work that it took.
+    outlooks: Cache<(f32, u32)>,
+    side: Side,
+    tick: u32,
+    work: u32,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Plan {
-    /// Last first, each with the position that it should lead to.
-    steps: [Option<(Choice, Key)>; DEPTH],
-    /// How many effects it took to imagine.
-    pub thought: u32,
+    /// Last first.
+    steps: [Option<Step>; DEPTH],
+    /// How many effects it took to make.
+    pub work: u32,
+}
+
+/// A play, in terms that hold in any fight with the same key. A card's id would not.
+#[derive(Clone, Copy, Default)]
+pub struct Step {
+    entry: EntryIndex,
+    target: Option<ObjectId>,
+    /// Its place among the actions, if different cards of its entry can be played.
+    place: Option<u16>,
+    pub variant: u8,
+    /// The key of the position that it should lead to.
+    pub expected: u64,
 }
 
 /// Some plays in a row, and where they lead. Line 0 is no play at all.
-#[derive(Default)]
-struct Line {
-    board: Board,
-    key: Key,
+struct Line<'g> {
+    fight: Fight<'g>,
     before: usize,
-    last: Choice,
+    last: Step,
     outlook: f32,
-    curiosity: f32,
+    bonus: f32,
 }
 
 impl Plan {
-    pub fn steps(&self) -> impl Iterator<Item = (Choice, Key)> {
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
         self.steps.iter().rev().flatten().copied()
     }
 
@@ -58,169 +77,189 @@ impl Plan {
     }
 }
 
-impl Line {
+impl Line<'_> {
     fn score(&self) -> f32 {
-        self.outlook + self.curiosity
+        self.outlook + self.bonus
     }
 }
 
-impl<'p> Search<'p> {
-    pub fn new(program: &'p Program) -> Self {
-        let (lines, len, kept, thought) = Default::default();
-        Self {
-            dream: Fight::imagined(program),
-            lines,
-            len,
-            kept,
-            outlooks: Memory::new(1 << 16),
-            thought,
-        }
+/// What a side's hero has of the first resource, which pays for cards.
+fn energy(fight: &Fight<'_>, side: Side) -> i32 {
+    fight.board().hero(side).map_or(0, |hero| fight.board().resource(hero, 0))
+}
+
+impl<'g> Search<'g> {
+    pub fn new(values: &'g CardValues, fight: &Fight<'g>) -> Self {
+        let (actions, lines, len, kept, side, tick, work) = Default::default();
+        let (scratch, outlooks) = (fight.clone(), Cache::new(1 << 16));
+        Self { values, scratch, actions, lines, len, kept, outlooks, side, tick, work }
     }
 
-    /// Copies what the hero can see. It knows only how many cards a rival holds.
-    pub fn look_at(&mut self, fight: &Fight<'p>, hero: UnitId) -> Key {
-        let dream = &mut self.dream;
-        dream.board.clone_from(&fight.board);
-        // Starting somewhere else in each turn evens out what it expects to draw.
-        dream.board.imagined = [fight.board.turn(); 2];
-        let rival = fight.board.units[hero].side.other();
-        let held = dream.board.hands[rival.index()].len();
-        dream.board.hands[rival.index()].clear();
-        for _ in 0..held {
-            let card = dream.typical_card(rival);
-            dream.take_in_hand(rival, card);
+    /// The action that a step stands for in a real fight.
+    pub fn action(&mut self, fight: &Fight<'g>, side: Side, step: Step) -> Option<Action> {
+        if let Some(place) = step.place {
+            self.scratch.clone_from(fight);
+            self.scratch.imagine(side, 0);
+            self.scratch.actions_into(&mut self.actions);
+            return self.actions.get(usize::from(place)).copied();
         }
-        Key::of(&dream.board)
+        let board = fight.board();
+        let mut held = board.zone(side, &Zone::Hand).iter().chain(board.zone(side, &Zone::Carried));
+        let &card =
+            held.find(|&&card| board.entry(card) == step.entry && fight.price(card).is_ok())?;
+        Some(Action::Play { card, target: step.target })
     }
 
-    /// The best plays from the position last looked at, or else what would never stop.
-    pub fn plan(&mut self, hero: UnitId) -> Result<Plan, SourceId> {
-        (self.len, self.thought, self.dream.runaway) = (0, 0, None);
-        self.add_line(0, Choice::default(), 0.0, 0);
-        let mut line = self.best_line(hero);
-        let mut plan = Plan { thought: self.thought, ..Plan::default() };
+    /// The best plays for the side to act, whose key for the position is `key`.
+    pub fn plan(&mut self, fight: &Fight<'g>, side: Side, key: u64) -> Result<Plan, Error> {
+        (self.len, self.work, self.side, self.tick) = (0, 0, side, fight.board().tick());
+        self.scratch.clone_from(fight);
+        self.scratch.set_detail(Detail::Silent);
+        self.add_line(0, Step { expected: key, ..Step::default() }, 0.0);
+        let mut line = self.best_line()?;
+        let mut plan = Plan { work: self.work, ..Plan::default() };
         for step in &mut plan.steps {
-            *step = (line > 0).then(|| (self.lines[line].last, self.lines[line].key));
+            *step = (line > 0).then_some(self.lines[line].last);
             line = self.lines[line].before;
         }
-        self.dream.runaway.map_or(Ok(plan), Err)
+        Ok(plan)
     }
 
-    fn best_line(&mut self, hero: UnitId) -> usize {
+    fn best_line(&mut self) -> Result<usize, Error> {
         let (mut best, mut newest) = (0, 0..1);
         for depth in 0..DEPTH {
-            self.keep_best(newest, hero);
+            self.keep_best(newest);
             let peers = self.len;
-            (0..self.kept.len()).for_each(|at| self.extend(self.kept[at], hero, peers));
+            (0..self.kept.len()).try_for_each(|at| self.extend(self.kept[at], peers))?;
             newest = peers..self.len;
-            if let Some(win) = self.best_win(newest.clone(), hero) {
-                return win;
+            if let Some(win) = self.best_win(newest.clone()) {
+                return Ok(win);
             }
             if newest.is_empty() {
                 break;
             }
             if depth == 0 {
-                self.weigh(0, hero);
+                self.weigh(0)?;
             }
             for line in newest.clone() {
-                self.weigh(line, hero);
+                self.weigh(line)?;
                 if self.lines[line].score() > self.lines[best].score() {
                     best = line;
                 }
             }
         }
-        best
+        Ok(best)
     }
 
-    fn keep_best(&mut self, among: Range<usize>, hero: UnitId) {
-        let lines = &self.lines;
+    fn keep_best(&mut self, among: Range<usize>) {
+        let (lines, side) = (&self.lines, self.side);
+        let is_open =
+            |fight: &Fight<'_>| fight.to_act().is_some() && fight.board().tick() == self.tick;
         self.kept.clear();
-        self.kept.extend(among.filter(|&at| lines[at].board.winner.is_none()));
+        self.kept.extend(among.filter(|&at| is_open(&lines[at].fight)));
         let promise =
-            |at: usize| lines[at].score() + THRIFT * lines[at].board.units[hero].energy as f32;
+            |at: usize| lines[at].score() + ENERGY_BONUS * energy(&lines[at].fight, side) as f32;
         self.kept.sort_unstable_by(|&a, &b| promise(b).total_cmp(&promise(a)).then(a.cmp(&b)));
         self.kept.truncate(WIDTH);
     }
 
-    fn best_win(&self, among: Range<usize>, hero: UnitId) -> Option<usize> {
-        let board = |at: usize| &self.lines[at].board;
-        let wins = among.filter(|&at| board(at).winner == Some(board(at).units[hero].side));
-        let worth = |at: usize| standing(self.dream.program, board(at), hero, true);
+    fn best_win(&self, among: Range<usize>) -> Option<usize> {
+        let board = |at: usize| self.lines[at].fight.board();
+        let wins = among.filter(|&at| winner(board(at)) == Some(self.side));
+        let worth = |at: usize| standing(board(at), self.side, true);
         wins.rev().max_by(|&a, &b| worth(a).total_cmp(&worth(b)))
     }
 
-    /// Takes the dream back to a line, with the same luck every time.
-    fn return_to(&mut self, line: usize) {
-        self.dream.board.clone_from(&self.lines[line].board);
-        (self.dream.luck, self.dream.steps) = (Luck::imagined(self.dream.board.tick), 0);
-    }
-
     /// Adds a line for each play that can follow line `from`. Those from `peers` on are as long.
-    fn extend(&mut self, from: usize, hero: UnitId, peers: usize) {
-        self.return_to(from);
-        let foes = self.dream.open_foes(hero);
-        let (mut nth, mut tried) = (0, None::<PlayId>);
-        while let Some(id) = play_at_hand(&self.dream, hero, nth) {
-            nth += 1;
-            let play = &self.dream.program.plays[id];
-            if tried.replace(id) == Some(id) || self.dream.price(hero, play).is_none() {
-                continue;
-            }
-            for foe in foes.iter().take(if play.traits.is_aimed { usize::MAX } else { 1 }) {
-                for arms in 0..1 << play.traits.choices.min(3) {
-                    let foe = play.traits.is_aimed.then_some(foe);
-                    self.try_play(
-                        from,
-                        hero,
-                        Choice { play: id, foe, ally: None, arms: Some(arms) },
-                        peers,
-                    );
-                    self.return_to(from);
-                }
+    fn extend(&mut self, from: usize, peers: usize) -> Result<(), Error> {
+        self.lines[from].fight.actions_into(&mut self.actions);
+        for place in 0..self.actions.len() {
+            let Action::Play { card, target } = self.actions[place] else { continue };
+            let board = self.lines[from].fight.board();
+            let entry = board.entry(card);
+            let is_twin = |other: &Action| matches!(*other, Action::Play { card: other, .. } if other != card && board.entry(other) == entry);
+            let among_twins = self.actions.iter().any(is_twin).then_some(place as u16);
+            let (mut variant, mut variants) = (0, 1);
+            while variant < variants.min(VARIANTS) {
+                let step =
+                    Step { entry, target, place: among_twins, variant: variant as u8, expected: 0 };
+                variants = variants.max(self.try_play(from, self.actions[place], step, peers)?);
+                variant += 1;
             }
         }
+        Ok(())
     }
 
-    fn try_play(&mut self, from: usize, hero: UnitId, choice: Choice, peers: usize) {
-        let is_card = self.dream.program.plays[choice.play].form == Form::Card;
-        let held = self.dream.board.hand(hero).len() - usize::from(is_card);
-        if self.dream.play(hero, choice) {
-            self.thought = self.thought.saturating_add(self.dream.steps);
-            let board = &self.dream.board;
-            let drew = if board.hand(hero).len() > held { board.units[hero].energy + 1 } else { 0 };
-            let curiosity = self.lines[from].curiosity + CURIOSITY * drew.min(10) as f32;
-            self.add_line(from, choice, curiosity, peers);
+    /// Returns how many variants the play has.
+    fn try_play(
+        &mut self,
+        from: usize,
+        action: Action,
+        step: Step,
+        peers: usize,
+    ) -> Result<usize, Error> {
+        let (side, line) = (self.side, &self.lines[from]);
+        self.scratch.clone_from(&line.fight);
+        let variants = self.values.apply(&mut self.scratch, action, step.variant.into())?;
+        let held = |fight: &Fight<'_>| fight.board().zone(side, &Zone::Hand).len();
+        let is_card =
+            self.scratch.board().game().entry(step.entry).form == cardc_runtime::Form::Card;
+        let drew = held(&self.scratch) + usize::from(is_card) > held(&line.fight);
+        let spare = if drew { energy(&self.scratch, side).clamp(0, 9) + 1 } else { 0 };
+        let bonus = line.bonus + DRAW_BONUS * spare as f32;
+        self.work = self.work.saturating_add(work_between(&line.fight, &self.scratch));
+        let step = Step { expected: self.scratch.key(side), ..step };
+        match self.lines[peers..self.len]
+            .iter_mut()
+            .find(|peer| peer.last.expected == step.expected)
+        {
+            Some(same) if bonus > same.bonus => {
+                (same.before, same.last, same.bonus) = (from, step, bonus)
+            }
+            Some(_) => {}
+            None => self.add_line(from, step, bonus),
         }
+        Ok(variants)
     }
 
-    /// Takes the dream's board for a line, unless a peer has come to the same.
-    fn add_line(&mut self, before: usize, last: Choice, curiosity: f32, peers: usize) {
-        let key = Key::of(&self.dream.board);
-        if let Some(same) = self.lines[peers..self.len].iter_mut().find(|line| line.key == key) {
-            if curiosity > same.curiosity {
-                (same.before, same.last, same.curiosity) = (before, last, curiosity);
-            }
-            return;
-        }
+    /// Takes the scratch fight for a new line. It is dealt anew from what the side knows, with the
+    /// same seed for the whole turn, so all that follows from it depends on its key alone.
+    fn add_line(&mut self, before: usize, last: Step, bonus: f32) {
+        self.scratch.imagine(self.side, self.tick.into());
         if self.len == self.lines.len() {
-            self.lines.push(Line::default());
+            self.lines.push(Line {
+                fight: self.scratch.clone(),
+                before,
+                last,
+                outlook: 0.0,
+                bonus,
+            });
         }
         let line = &mut self.lines[self.len];
-        std::mem::swap(&mut line.board, &mut self.dream.board);
-        (line.key, line.before, line.last, line.curiosity) = (key, before, last, curiosity);
+        std::mem::swap(&mut line.fight, &mut self.scratch);
+        (line.before, line.last, line.bonus) = (before, last, bonus);
         self.len += 1;
     }
 
-    fn weigh(&mut self, line: usize, hero: UnitId) {
-        let key = self.lines[line].key;
-        let (outlook, steps) = self.outlooks.recall(key).unwrap_or_else(|| {
-            self.return_to(line);
-            (outlook(&mut self.dream, hero), self.dream.steps)
-        });
-        if self.dream.runaway.is_none() {
-            self.outlooks.keep(key, (outlook, steps));
-        }
-        self.lines[line].outlook = outlook;
-        self.thought = self.thought.saturating_add(steps);
+    fn weigh(&mut self, at: usize) -> Result<(), Error> {
+        let line = &mut self.lines[at];
+        // A card may have ended the turn, and either side may come to one position.
+        let key = line.last.expected ^ (u64::from(self.tick) << 1 | self.side as u64);
+        let (score, work) = match self.outlooks.get(key) {
+            Some(known) => known,
+            None => {
+                self.scratch.clone_from(&line.fight);
+                let score = outlook(&mut self.scratch, self.side, self.tick, self.values)?;
+                let found = (score, work_between(&line.fight, &self.scratch));
+                self.outlooks.insert(key, found);
+                found
+            }
+        };
+        (line.outlook, self.work) = (score, self.work.saturating_add(work));
+        Ok(())
     }
+}
+
+fn work_between(before: &Fight<'_>, after: &Fight<'_>) -> u32 {
+    (after.steps() - before.steps() + 1).try_into().unwrap_or(u32::MAX)
 }

@@ -2,7 +2,7 @@
 
 use cardc_model::{Game, Value};
 use cardc_session::Validation;
-use cardc_sim::PlayError;
+use cardc_sim::Unplayable;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 
 use super::Format;
@@ -10,14 +10,14 @@ use crate::command::format::{self, Style};
 use crate::command::{Failure, terminal};
 
 /// A pack on its own has no files to point into.
-pub fn report(faults: &[PlayError], validation: Option<Validation>, format: Format) -> Failure {
+pub fn report(faults: &[Unplayable], validation: Option<Validation>, format: Format) -> Failure {
     let Some(validation) = validation else {
         faults
             .iter()
             .for_each(|fault| terminal::complain(&format!("{fault}\n  help: {}", fault.help)));
         return Failure::Reported;
     };
-    let error = |fault: &PlayError| {
+    let error = |fault: &Unplayable| {
         let span = span(&validation.compiled.as_ref()?.game, fault)?;
         let diagnostic = Diagnostic::new(Code::Unplayable, span, fault.to_string());
         Some(diagnostic.help(&fault.help).about(&fault.place.entry))
@@ -38,13 +38,12 @@ pub fn print(validation: Validation, format: Format) -> Failure {
     terminal::print(&format.render(&[validation], style)).err().unwrap_or(Failure::Reported)
 }
 
-fn span(game: &Game, fault: &PlayError) -> Option<Span> {
+fn span(game: &Game, fault: &Unplayable) -> Option<Span> {
     let place = &fault.place;
     let entry = game.find(&place.entry)?;
-    let part = place
-        .part
-        .as_ref()
-        .and_then(|(kind, id)| entry.parts_of(kind).iter().find(|it| it.id == *id));
+    let mut parts = place.parts.iter();
+    let part = parts
+        .try_fold(entry, |whole, (kind, id)| whole.parts_of(kind).iter().find(|it| it.id == *id));
     let (entry, field) = (part.unwrap_or(entry), place.field.as_deref().unwrap_or_default());
     let sentence = match (entry.get(field), place.sentence) {
         (Some(Value::Rules(rules)), Some(at)) => rules.effects.get(at),

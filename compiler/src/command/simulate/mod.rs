@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use cardc_pack::{Entry, Pack};
 use cardc_session::{CheckOptions, Session, Task, Validation};
-use cardc_sim::{Impact, Log, Matchup, PlayError, Summary, Trials};
+use cardc_sim::{Impact, Log, Matchup, Summary, Trials, Unplayable};
 use cardc_syntax::diagnostic::wording;
 use serde::Serialize;
 
@@ -143,7 +143,7 @@ fn no_matchup(pack: &Pack) -> String {
     )
 }
 
-fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec<PlayError>> {
+fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec<Unplayable>> {
     let matchups = compile(pack, entries)?;
     let fights = args.fights.unwrap_or(if args.impact { IMPACT_FIGHTS } else { FIGHTS });
     let trials = Trials { fights, seed: args.seed };
@@ -178,7 +178,7 @@ fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec
 }
 
 /// Every matchup, or else every fault of any, so that one run shows them all.
-fn compile<'a>(pack: &'a Pack, entries: &[&'a Entry]) -> Result<Vec<Matchup<'a>>, Vec<PlayError>> {
+fn compile<'a>(pack: &'a Pack, entries: &[&'a Entry]) -> Result<Vec<Matchup<'a>>, Vec<Unplayable>> {
     let (mut matchups, mut faults) = (Vec::new(), Vec::new());
     for entry in entries {
         match Matchup::new(pack, entry) {

@@ -204,6 +204,7 @@ fn log(MatchupLog { id, name, log }: &MatchupLog, seed: u64) -> Vec<String> {
     let ending = match log.outcome {
         Outcome::Won => format!("Won in turn {turn}, with {} HP left.", log.hp_left),
         Outcome::Lost => format!("Lost in turn {turn}."),
+        Outcome::Left => format!("Ended in turn {turn}, with no winner."),
         Outcome::Unfinished => {
             format!("Given up at the limit of {}.", wording::count(turn as usize, "turn"))
         }

@@ -1,0 +1,181 @@
+//! A fight in words.
+
+use std::collections::BTreeMap;
+
+use cardc_program::{Stat, Zone};
+use cardc_runtime::{Board, Change, Event, Fight, ObjectId, Outcome, Side, Source};
+use serde::Serialize;
+
+/// All that happened in one fight.
+#[derive(Debug, Clone, Serialize)]
+pub struct Log {
+    /// Which of the seed's fights it is, from 1.
+    pub fight: u32,
+    pub outcome: Outcome,
+    pub hp_left: i32,
+    pub turns: Vec<LogTurn>,
+}
+
+/// One side's turn, or as turn 0, what comes before the first.
+#[derive(Debug, Clone, Serialize)]
+pub struct LogTurn {
+    pub turn: u32,
+    pub side: Option<Side>,
+    /// How the units stand as it starts.
+    pub standings: String,
+    /// What a play causes is indented below it.
+    pub events: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct LogWriter {
+    turns: Vec<LogTurn>,
+    /// The card or move that is under way.
+    playing: Option<Source>,
+    /// The trigger that has just fired.
+    fired: Option<Source>,
+    /// Who drew the card of the last line, if it is about one.
+    drawing: Option<ObjectId>,
+}
+
+impl LogWriter {
+    /// Adds what followed a fight's last action.
+    pub fn record(&mut self, fight: &Fight<'_>) {
+        let events = fight.events();
+        let mut standings = standings_before(fight.board(), events);
+        if self.turns.is_empty() {
+            self.start_turn(0, None, standings.remove(&0).unwrap_or_default());
+        }
+        for (at, event) in events.iter().enumerate() {
+            match *event {
+                Event::SideStarted { side, turn } => {
+                    self.start_turn(
+                        turn,
+                        Some(side),
+                        standings.remove(&(at + 1)).unwrap_or_default(),
+                    );
+                }
+                Event::TurnStarted { .. } | Event::TurnEnded { .. } | Event::Ended { .. } => {
+                    (self.playing, self.fired, self.drawing) = (None, None, None);
+                }
+                Event::Fired { source, .. } => (self.fired, self.drawing) = (Some(source), None),
+                Event::Shuffled { .. } => {}
+                _ => self.add_line(fight, event),
+            }
+        }
+    }
+
+    pub fn finish(self, number: u32, fight: &Fight<'_>) -> Log {
+        Log {
+            fight: number,
+            outcome: fight.outcome().unwrap_or(Outcome::Unfinished),
+            hp_left: fight.board().hp(ObjectId::PLAYER),
+            turns: self.turns,
+        }
+    }
+
+    fn start_turn(&mut self, turn: u32, side: Option<Side>, standings: String) {
+        (self.playing, self.fired, self.drawing) = (None, None, None);
+        self.turns.push(LogTurn { turn, side, standings, events: Vec::new() });
+    }
+
+    fn add_line(&mut self, fight: &Fight<'_>, event: &Event) {
+        let Some(lines) = self.turns.last_mut().map(|turn| &mut turn.events) else { return };
+        let (drawing, fired) = (self.drawing.take(), self.fired.take());
+        if let Event::Drew { unit, card } = *event {
+            self.drawing = Some(unit);
+            if let Some(line) = lines.last_mut().filter(|_| drawing == Some(unit)) {
+                return line.push_str(&format!(", {}", fight.board().name(card)));
+            }
+        }
+        if let Event::Played { entry, .. } = *event {
+            self.playing = Some(Source::Entry(entry));
+            return lines.push(fight.describe(event));
+        }
+        let source = match *event {
+            Event::Damaged { source, .. } | Event::Changed { source, .. } => Some(source),
+            _ => fired,
+        };
+        let cause =
+            source.filter(|&source| source != Source::Combat && Some(source) != self.playing);
+        let cause = cause.map(|source| format!("{}: ", fight.board().game().name(source)));
+        let indent = if self.playing.is_some() { "  " } else { "" };
+        lines.push(format!("{indent}{}{}", cause.unwrap_or_default(), fight.describe(event)));
+    }
+}
+
+struct Standing {
+    hp: i32,
+    max_hp: i32,
+    stacks: Vec<i32>,
+}
+
+/// How the units stood before some events, at 0, and as each side's turn among them started, at the
+/// place after its event. One action can span several turns, and the board shows only the end of
+/// them, so this undoes the events from the last to the first.
+fn standings_before(board: Board<'_>, events: &[Event]) -> BTreeMap<usize, String> {
+    let statuses = board.game().content().statuses.len();
+    let now = |unit| Standing {
+        hp: board.hp(unit),
+        max_hp: board.max_hp(unit),
+        stacks: (0..statuses).map(|status| board.stacks(unit, status)).collect(),
+    };
+    let living = Side::BOTH.into_iter().flat_map(|side| board.units(side));
+    let mut units: BTreeMap<_, _> = living.map(|&unit| (unit, now(unit))).collect();
+    let mut standings = BTreeMap::new();
+    for (at, event) in events.iter().enumerate().rev() {
+        match *event {
+            Event::SideStarted { .. } => drop(standings.insert(at + 1, in_words(board, &units))),
+            Event::Died { unit } => drop(units.entry(unit).or_insert_with(|| now(unit))),
+            Event::Created { object, zone: Zone::Board, .. } => drop(units.remove(&object)),
+            _ => undo(event, &mut units),
+        }
+    }
+    standings.insert(0, in_words(board, &units));
+    standings
+}
+
+fn undo(event: &Event, units: &mut BTreeMap<ObjectId, Standing>) {
+    let (Event::Damaged { unit, .. }
+    | Event::Healed { unit, .. }
+    | Event::Revived { unit, .. }
+    | Event::Changed { object: unit, .. }) = event
+    else {
+        return;
+    };
+    let Some(unit) = units.get_mut(unit) else { return };
+    match event {
+        Event::Damaged { hp, lost, working, .. } => {
+            unit.hp = hp + lost;
+            for step in working {
+                if let Change::Absorb { status, stopped, .. } = step.change {
+                    unit.stacks[usize::from(status)] += stopped;
+                }
+            }
+        }
+        Event::Healed { hp, amount, .. } => unit.hp = hp - amount,
+        Event::Revived { .. } => unit.hp = 0,
+        Event::Changed { stat: Stat::Hp, from, .. } => unit.hp = *from,
+        Event::Changed { stat: Stat::MaxHp, from, to, .. } => {
+            (unit.hp, unit.max_hp) = (unit.hp - (to - from).max(0), *from);
+        }
+        Event::Changed { stat: Stat::Status(status), from, .. } => {
+            unit.stacks[status.index()] = *from
+        }
+        _ => {}
+    }
+}
+
+fn in_words(board: Board<'_>, units: &BTreeMap<ObjectId, Standing>) -> String {
+    let one = |(&id, unit): (&ObjectId, &Standing)| {
+        let had = unit
+            .stacks
+            .iter()
+            .zip(&board.game().content().statuses)
+            .filter(|(stacks, _)| **stacks != 0);
+        let had: String =
+            had.map(|(stacks, status)| format!(", {stacks} {}", status.name)).collect();
+        format!("{} {}/{} HP{had}", board.name(id), unit.hp, unit.max_hp)
+    };
+    units.iter().filter(|(_, unit)| unit.hp > 0).map(one).collect::<Vec<_>>().join(" | ")
+}
