@@ -6,8 +6,7 @@ use std::sync::{Arc, LazyLock};
 use cardc_model::Game;
 use cardc_syntax::diagnostic::Diagnostic;
 use cardc_syntax::source::shipped;
-use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo};
-use parley::{FontContext, FontData};
+use fontique::{Blob, Collection, CollectionOptions, FamilyInfo, FontInfo};
 use skrifa::MetadataProvider;
 
 use crate::asset_error::{AssetError, MEGABYTE};
@@ -21,7 +20,7 @@ pub const TITLE_FONT: &str = "Barlow Condensed";
 
 const MAX_BYTES: u64 = 128 * MEGABYTE;
 
-type Data = Arc<dyn AsRef<[u8]> + Send + Sync>;
+type FontBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 static SHIPPED: LazyLock<Vec<(&[u8], Key)>> = LazyLock::new(|| {
     let folders = ["fonts/inter", "fonts/barlow-condensed", "fonts/symbols"].into_iter();
@@ -33,16 +32,17 @@ static SHIPPED: LazyLock<Vec<(&[u8], Key)>> = LazyLock::new(|| {
 });
 
 pub struct Fonts {
-    collection: Collection,
+    /// In the order of `families`.
+    infos: Vec<FamilyInfo>,
     /// By the id of the file's data, and the index in the file.
     faces: BTreeMap<(u64, u32), Arc<Font>>,
-    /// The ids of the shipped files' data.
-    shipped: Vec<u64>,
+    /// The keys of the shipped faces.
+    shipped: Vec<Key>,
     /// Every family, in the order that text falls back to them.
     pub families: Vec<String>,
     /// Of every font, in order.
     pub keys: Vec<Key>,
-    /// The families that a look names in vain. Text falls back from them without more ado.
+    /// The families that a look names and the game lacks. Text falls back from them with no finding.
     pub reported: Vec<String>,
 }
 
@@ -53,9 +53,10 @@ impl Fonts {
     }
 
     pub fn load(game: &Game, assets: &Assets, found: &mut Vec<Diagnostic>) -> Self {
-        let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let mut collection =
+            Collection::new(CollectionOptions { shared: false, system_fonts: false });
         let mut fonts = Self {
-            collection,
+            infos: Vec::new(),
             faces: BTreeMap::new(),
             shipped: Vec::new(),
             families: Vec::new(),
@@ -63,14 +64,14 @@ impl Fonts {
             reported: Vec::new(),
         };
         for &(bytes, key) in SHIPPED.iter() {
-            fonts.register(Arc::new(bytes), key);
+            fonts.register(&mut collection, Arc::new(bytes), key);
         }
-        fonts.shipped = fonts.faces.keys().map(|(id, _)| *id).collect();
+        fonts.shipped = fonts.faces.values().map(|font| font.key).collect();
         for (at, path) in game.settings.fonts.iter().enumerate() {
             match assets.read(&join("", path), MAX_BYTES).and_then(usable) {
                 Ok(bytes) => {
                     let key = key(&bytes);
-                    fonts.register(Arc::new(bytes), key);
+                    fonts.register(&mut collection, Arc::new(bytes), key);
                 }
                 Err(error) => {
                     let span = game.settings.span_of(&["fonts", &at.to_string()]);
@@ -78,11 +79,9 @@ impl Fonts {
                 }
             }
         }
+        let infos = fonts.families.iter().filter_map(|name| collection.family_by_name(name));
+        fonts.infos = infos.collect();
         fonts
-    }
-
-    pub fn context(&self) -> FontContext {
-        FontContext { collection: self.collection.clone(), ..FontContext::default() }
     }
 
     pub fn has(&self, family: &str) -> bool {
@@ -93,20 +92,28 @@ impl Fonts {
         self.reported.iter().any(|reported| reported == family)
     }
 
-    pub fn is_shipped(&self, data: &FontData) -> bool {
-        self.shipped.contains(&data.data.id())
+    pub fn is_shipped(&self, font: &Font) -> bool {
+        self.shipped.contains(&font.key)
     }
 
-    pub fn face(&self, data: &FontData) -> Option<&Arc<Font>> {
-        self.faces.get(&(data.data.id(), data.index))
+    pub(super) fn family(&self, name: &str) -> Option<&FamilyInfo> {
+        self.infos.iter().find(|family| family.name().eq_ignore_ascii_case(name))
     }
 
-    fn register(&mut self, data: Data, file: Key) {
+    pub(super) fn all(&self) -> &[FamilyInfo] {
+        &self.infos
+    }
+
+    pub(super) fn face(&self, info: &FontInfo) -> Option<&Arc<Font>> {
+        self.faces.get(&(info.load(None)?.id(), info.index()))
+    }
+
+    fn register(&mut self, collection: &mut Collection, data: FontBytes, file: Key) {
         let blob = Blob::new(Arc::clone(&data));
-        let mut families = self.collection.register_fonts(blob.clone(), None);
+        let mut families = collection.register_fonts(blob.clone(), None);
         families.sort_by_key(|(_, faces)| faces.iter().map(FontInfo::index).min());
         for (family, faces) in families {
-            let name = self.collection.family_name(family).map(str::to_owned);
+            let name = collection.family_name(family).map(str::to_owned);
             self.families.extend(name.filter(|name| !self.has(name)));
             for index in faces.iter().map(FontInfo::index) {
                 let key = key(&[&file[..], &index.to_le_bytes()].concat());

@@ -2,16 +2,26 @@
 
 use std::sync::Arc;
 
-use parley::{Cluster, Line, PositionedLayoutItem};
+use unicode_bidi::ParagraphBidiInfo;
 
-use super::fit::{BLANK_LINE, CAP_HEIGHT};
+use super::fit::Fitted;
+use super::instance::FontInstance;
+use super::lines::{self, Line, LineEnd};
 use super::paragraph::FlatText;
-use super::shape::{EM, ICON_SIDE, share};
-use super::synthetic::Synthetic;
-use super::{Fitted, Fonts, TextBox, TextPiece, Typesetter, no_break};
+use super::rich::TextPiece;
+use super::shaped::{Cluster, ClusterKind, EM, ICON_ADVANCE, ShapedText};
+use super::text_box::{Align, TextBox};
+use super::typesetter::Typesetter;
+use super::{no_break, synthetic};
 use crate::color::Color;
 use crate::layer::{Glyph, GlyphRun, Rect};
 use crate::split::Scale;
+
+/// The height of capitals, in ems. Lines centre them, whichever font they fell back to.
+const CAP_HEIGHT: f32 = 0.71;
+
+/// An inline icon's side, in ems.
+const ICON_SIDE: f32 = 1.05;
 
 /// What a text box puts on the card, in card coordinates.
 #[derive(Default)]
@@ -24,68 +34,101 @@ pub struct PlacedText {
     pub gaps: Vec<Rect>,
 }
 
-/// Where the next glyph goes.
-struct Cursor<'a> {
+/// One line of a paragraph, and where it goes.
+struct LinePlacer<'a> {
     text_box: &'a TextBox,
-    /// The paragraph's pieces and text.
     pieces: &'a [TextPiece],
-    text: &'a str,
-    fonts: &'a Fonts,
+    shaped: &'a ShapedText,
+    instances: &'a [FontInstance],
+    line: Line,
+    max_width: f32,
     /// From the units that text is shaped in to card coordinates.
     zoom: f32,
-    x: f32,
+    left: f32,
     baseline: f32,
 }
 
+/// A cluster, and the room that justifying its line adds after it.
+type Spaced<'a> = (&'a Cluster, f32);
+
 impl Typesetter {
     pub fn place(&mut self, text_box: &TextBox, fitted: &Fitted, scale: Scale) -> PlacedText {
-        let fonts = Arc::clone(&self.fonts);
-        let size = fitted.size * scale.factor;
+        let (size, max_width) = (fitted.size * scale.factor, text_box.line_width(fitted.size));
         let (left, mut top) = (scale.rect(text_box.area).x, scale.rect(fitted.bounds).y);
-        let mut ink = PlacedText::default();
+        let mut placed = PlacedText::default();
         for paragraph in FlatText::of(&text_box.rich, text_box.typeface.caps).paragraphs() {
-            if paragraph.text.trim().is_empty() {
-                top += BLANK_LINE * text_box.leading * size;
-                continue;
-            }
-            self.with_shaped(&paragraph, &text_box.typeface, |shaped| {
-                shaped.break_lines(text_box, fitted.size);
-                let (pieces, text, zoom) = (paragraph.pieces, shaped.text.as_str(), size / EM);
-                for line in shaped.layout.lines() {
-                    let baseline = top + size * (text_box.leading + CAP_HEIGHT) / 2.0;
-                    Cursor { text_box, pieces, text, fonts: &fonts, zoom, x: left, baseline }
-                        .line(&line, &mut ink);
-                    top += shaped.height_of(&line) * text_box.leading * size;
+            let shaped = &*self.shaped(&paragraph, &text_box.typeface);
+            let (pieces, instances) = (paragraph.pieces, &self.shaper.chooser.instances);
+            for line in lines::of(shaped, max_width) {
+                let baseline = top + size * (text_box.leading + CAP_HEIGHT) / 2.0;
+                top += line.height() * text_box.leading * size;
+                if !line.is_blank {
+                    let zoom = size / EM;
+                    LinePlacer {
+                        text_box,
+                        pieces,
+                        shaped,
+                        instances,
+                        line,
+                        max_width,
+                        zoom,
+                        left,
+                        baseline,
+                    }
+                    .place(&mut placed);
                 }
-            });
+            }
         }
-        ink
+        placed
     }
 }
 
-impl Cursor<'_> {
-    fn line(mut self, line: &Line<usize>, ink: &mut PlacedText) {
-        let (left, mut last_run) = (self.x, None);
-        for item in line.items() {
-            match item {
-                PositionedLayoutItem::InlineBox(icon) => {
-                    self.x = left + (icon.x + icon.width / 2.0) * self.zoom;
-                    self.icon(icon.id as usize, ink);
-                }
-                // A run comes once for each of its styles, but only the whole has clusters.
-                PositionedLayoutItem::GlyphRun(part) if last_run != Some(part.run().index()) => {
-                    last_run = Some(part.run().index());
-                    self.x = left + part.offset() * self.zoom;
-                    let clusters: Vec<_> = part.run().visual_clusters().collect();
-                    for styled in
-                        clusters.chunk_by(|a, b| a.first_style().brush == b.first_style().brush)
-                    {
-                        self.run(styled, ink);
-                    }
-                }
-                PositionedLayoutItem::GlyphRun(_) => {}
+impl<'a> LinePlacer<'a> {
+    fn place(&self, placed: &mut PlacedText) {
+        let (mut offset, clusters) = self.aligned();
+        let style = |(cluster, _): &Spaced| {
+            (cluster.piece, cluster.instance, cluster.level, cluster.kind.has_glyphs())
+        };
+        for run in self.left_to_right(clusters).chunk_by(|a, b| style(a) == style(b)) {
+            let piece = &self.pieces[run[0].0.piece()];
+            match run[0].0.kind {
+                ClusterKind::LineBreak => {}
+                ClusterKind::Icon => self.icon(piece, offset, placed),
+                _ => self.run(run, piece, offset, placed),
+            }
+            offset += run.iter().map(|(cluster, extra)| cluster.advance + extra).sum::<f32>();
+        }
+    }
+
+    /// How far from the box's left edge the line starts, and its clusters in reading order.
+    fn aligned(&self) -> (f32, Vec<Spaced<'a>>) {
+        let Self { line, shaped, .. } = self;
+        let (clusters, is_rtl) = (&shaped.clusters[line.clusters.clone()], shaped.level.is_rtl());
+        let mut spaced: Vec<Spaced> = clusters.iter().map(|cluster| (cluster, 0.0)).collect();
+        let mut spare = self.max_width - line.advance + line.hanging;
+        if self.text_box.align == Align::Justify && line.end != LineEnd::Forced && spare > 0.0 {
+            let inner =
+                clusters.len() - lines::trailing_spaces(shaped, line.clusters.clone()).count();
+            let stretches = |(cluster, _): &&mut Spaced| cluster.kind.stretches();
+            let spaces: Vec<_> = spaced[..inner].iter_mut().filter(stretches).collect();
+            if !spaces.is_empty() {
+                let extra = std::mem::take(&mut spare) / spaces.len() as f32;
+                spaces.into_iter().for_each(|space| space.1 = extra);
             }
         }
+        // A line that is too long starts where it is read from.
+        let align = if spare > 0.0 { self.text_box.align } else { Align::Start };
+        let hanging_on_the_left = if is_rtl { line.hanging } else { 0.0 };
+        let spare = if spare.is_finite() { spare } else { 0.0 };
+        (spare * align.share_on_the_left(is_rtl) - hanging_on_the_left, spaced)
+    }
+
+    fn left_to_right(&self, clusters: Vec<Spaced<'a>>) -> Vec<Spaced<'a>> {
+        if clusters.iter().all(|(cluster, _)| cluster.level.is_ltr()) {
+            return clusters;
+        }
+        let levels: Vec<_> = clusters.iter().map(|(cluster, _)| cluster.level).collect();
+        ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(|at| clusters[at]).collect()
     }
 
     fn color(&self, piece: &TextPiece) -> Color {
@@ -93,67 +136,49 @@ impl Cursor<'_> {
         piece.color.or(of_term).unwrap_or(self.text_box.color)
     }
 
-    /// An icon, centred on the pen and on the height of capitals.
-    fn icon(&self, index: usize, ink: &mut PlacedText) {
-        let Some(piece) = self.pieces.get(index) else { return };
-        let em = EM * self.zoom * share(piece);
+    /// An icon, centred in its room and on the height of capitals.
+    fn icon(&self, piece: &TextPiece, offset: f32, placed: &mut PlacedText) {
+        let middle = self.left + (offset + EM * ICON_ADVANCE * piece.scale() / 2.0) * self.zoom;
+        let em = EM * self.zoom * piece.scale();
         let side = em * ICON_SIDE;
-        let (x, y) = (self.x - side / 2.0, self.baseline - (em * CAP_HEIGHT + side) / 2.0);
+        let (x, y) = (middle - side / 2.0, self.baseline - (em * CAP_HEIGHT + side) / 2.0);
         let area = Rect { x, y, width: side, height: side };
-        ink.icons.push((Arc::clone(&piece.text), area, self.color(piece)));
+        placed.icons.push((Arc::clone(&piece.text), area, self.color(piece)));
     }
 
     /// Clusters of one font and style, from left to right.
-    fn run(&mut self, clusters: &[Cluster<usize>], ink: &mut PlacedText) -> Option<()> {
-        let first = clusters.first()?;
-        let (run, piece) = (first.run(), self.pieces.get(first.first_style().brush)?);
-        let size = run.font_size() * self.zoom;
-        let shown = || clusters.iter().filter(|cluster| !cluster.is_hard_line_break());
-        let start = shown().map(|cluster| cluster.text_range().start).min()?;
-        let end = shown().map(|cluster| cluster.text_range().end).max()?;
-        let mut glyphs = Vec::new();
-        for cluster in shown() {
-            let bytes = cluster.text_range().start - start..ligature_end(cluster).min(end) - start;
-            for glyph in cluster.glyphs() {
-                let (x, y) = (self.x + glyph.x * self.zoom, self.baseline + glyph.y * self.zoom);
-                let advance = glyph.advance * self.zoom;
+    fn run(&self, clusters: &[Spaced], piece: &TextPiece, offset: f32, placed: &mut PlacedText) {
+        let (first, last) = (clusters[0].0, clusters[clusters.len() - 1].0);
+        let start = first.bytes().start.min(last.bytes().start);
+        let end = first.bytes().end.max(last.bytes().end);
+        let size = EM * piece.scale() * self.zoom;
+        let (mut left, mut glyphs) =
+            (self.left + offset * self.zoom, Vec::with_capacity(clusters.len()));
+        for &(cluster, extra) in clusters {
+            let bytes = cluster.bytes();
+            for glyph in self.shaped.glyphs_of(cluster) {
+                let (x, y) = (left + glyph.x * self.zoom, self.baseline + glyph.y * self.zoom);
+                let advance = (glyph.advance + extra) * self.zoom;
                 if glyph.id != 0 {
-                    glyphs.push(Glyph { id: glyph.id, x, y, advance, cluster: bytes.clone() });
-                } else if !self.text.get(cluster.text_range())?.trim().is_empty() {
-                    let height = size * CAP_HEIGHT;
-                    ink.gaps.push(Rect {
-                        x,
-                        y: y - height,
-                        width: advance.max(size / 3.0),
-                        height,
-                    });
+                    let cluster = bytes.start - start..bytes.end - start;
+                    glyphs.push(Glyph { id: glyph.id, x, y, advance, cluster });
+                } else if !self.shaped.text[bytes.clone()].trim().is_empty() {
+                    let (width, height) = (advance.max(size / 3.0), size * CAP_HEIGHT);
+                    placed.gaps.push(Rect { x, y: y - height, width, height });
                 }
-                self.x += advance;
+                left += advance;
             }
         }
-        let (font, text) = (Arc::clone(self.fonts.face(run.font())?), self.text.get(start..end)?);
-        let mut placed =
-            GlyphRun { font, size, color: self.color(piece).0, text: text.to_owned(), glyphs };
-        no_break::restore_spaces(&mut placed);
-        if let Some(synthetic) = Synthetic::of(&run) {
-            synthetic.outline(&placed, &mut ink.outlines);
+        let (instance, text) =
+            (&self.instances[first.instance()], self.shaped.text[start..end].to_owned());
+        let (font, color) = (Arc::clone(&instance.font), self.color(piece).0);
+        let mut run = GlyphRun { font, size, color, text, glyphs };
+        no_break::restore_spaces(&mut run);
+        if synthetic::is_needed(instance) {
+            synthetic::outline(instance, &run, &mut placed.outlines);
             // The run stays, unseen, so that a PDF's text can still be selected.
-            placed.color[3] = 0;
+            run.color[3] = 0;
         }
-        ink.runs.extend((!placed.glyphs.is_empty()).then_some(placed));
-        Some(())
+        placed.runs.extend((!run.glyphs.is_empty()).then_some(run));
     }
-}
-
-/// Where the text ends that a cluster's glyphs show: a ligature's include the letters after it.
-fn ligature_end(cluster: &Cluster<usize>) -> usize {
-    let own = cluster.text_range().end;
-    if !cluster.is_ligature_start() {
-        return own;
-    }
-    let after = std::iter::successors(cluster.next_logical(), Cluster::next_logical);
-    after
-        .take_while(Cluster::is_ligature_continuation)
-        .last()
-        .map_or(own, |last| last.text_range().end)
 }

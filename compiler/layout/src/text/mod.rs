@@ -1,19 +1,30 @@
-//! Text: its fonts, shaping, line breaks, shrinking to fit, and glyphs.
+//! Text, from pieces with styles to glyphs on the card.
+//!
+//! [`paragraph`] cuts it at its line breaks, [`fallback`] chooses its fonts and [`shape`] makes
+//! glyphs. [`lines`] breaks those into lines, [`fit`] finds the size at which they fit their box,
+//! and [`glyphs`] places them.
 
+mod fallback;
 mod fit;
 mod fonts;
 mod glyphs;
+mod instance;
+mod lines;
 mod no_break;
 mod paragraph;
 mod pool;
 mod rich;
 mod shape;
+mod shaped;
 mod synthetic;
+mod text_box;
+mod typesetter;
 mod width_bound;
 
-pub use fit::{Align, Fitted, SLACK, TextBox, VerticalAlign};
+pub use fit::{Fitted, SLACK};
 pub use fonts::{Fonts, TEXT_FONT, TITLE_FONT};
 pub use glyphs::PlacedText;
 pub use pool::TypesetterPool;
 pub use rich::{RichText, TextPiece};
-pub use shape::{Typeface, Typesetter};
+pub use text_box::{Align, TextBox, VerticalAlign};
+pub use typesetter::Typesetter;

@@ -4,7 +4,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::{RichText, TextPiece};
+use super::rich::{RichText, TextPiece};
 
 /// What stands in the text for an icon.
 const ICON: char = '\u{fffc}';
@@ -54,7 +54,7 @@ impl<'a> FlatText<'a> {
     /// None for no text, and an empty one for each blank line.
     pub fn paragraphs(&self) -> impl Iterator<Item = Paragraph<'_>> {
         // Text that may be read from the right stays whole, since its lines share one direction.
-        let is_split = self.text.is_ascii() || self.text.chars().all(is_read_from_the_left);
+        let is_split = is_left_to_right(&self.text);
         let count = if self.text.is_empty() {
             0
         } else if is_split {
@@ -83,9 +83,9 @@ impl<'a> FlatText<'a> {
     }
 }
 
-/// Latin, Greek and Cyrillic, common signs, and icons.
-fn is_read_from_the_left(letter: char) -> bool {
-    matches!(letter, ..'\u{590}' | '\u{2010}'..='\u{2027}' | '\u{2070}'..='\u{2bff}' | ICON)
+/// Whether the text has only Latin, Greek and Cyrillic letters, common signs, and icons.
+pub fn is_left_to_right(text: &str) -> bool {
+    text.is_ascii() || text.chars().all(|letter| matches!(letter, ..'\u{590}' | '\u{2010}'..='\u{2027}' | '\u{2070}'..='\u{2bff}' | ICON))
 }
 
 impl Paragraph<'_> {

@@ -37,6 +37,11 @@ impl TextPiece {
         Self { text: text.into(), ..Self::default() }
     }
 
+    /// Its size, as a share of the size of the text round it.
+    pub fn scale(&self) -> f32 {
+        self.percent.map_or(1.0, |percent| f32::from(percent) / 100.0)
+    }
+
     pub fn is_plain(&self) -> bool {
         let Self { text: _, icon, term, bold, italic, caps, color, font, percent } = self;
         !(*icon || *term || *bold || *italic || *caps)

@@ -1,178 +1,210 @@
-//! Shapes text once, at one size. Nothing is hinted, so every other size is a multiple of it.
+//! Cuts a paragraph into runs of one font, size, script and direction, and has harfrust shape each.
 
-use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::fast::RandomState;
-use parley::{
-    FontContext, FontFamily, FontFamilyName, FontStyle, FontWeight, InlineBox, InlineBoxKind,
-    Layout, LayoutContext, OverflowWrap, TextStyle,
-};
-use quick_cache::Weighter;
-use quick_cache::unsync::Cache;
+use harfrust::{Direction, GlyphBuffer, UnicodeBuffer};
+use icu_properties::props::Script;
+use icu_properties::{CodePointMapData, PropertyNamesShort};
+use icu_segmenter::{LineSegmenter, LineSegmenterBorrowed};
+use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_segmentation::UnicodeSegmentation;
 
-use super::fit::Breaks;
-use super::paragraph::Paragraph;
-use super::width_bound::LetterWidths;
-use super::{Fonts, TextPiece, no_break};
-use crate::fingerprint::{self, Fingerprint};
+use super::fallback::{FontChooser, is_invisible};
+use super::fonts::Fonts;
+use super::no_break;
+use super::paragraph::{Paragraph, is_left_to_right};
+use super::rich::TextPiece;
+use super::shaped::{Cluster, ClusterKind, EM, ICON_ADVANCE, ShapedGlyph, ShapedText};
+use super::text_box::Typeface;
 
-/// The size that text is shaped at.
-pub const EM: f32 = 100.0;
-
-/// An inline icon's side, and the room that it takes in a line, in ems.
-pub const ICON_SIDE: f32 = 1.05;
-const ICON_ADVANCE: f32 = 1.13;
-
-const BOLD: u16 = 700;
-
-/// Room for some thousands of shaped sentences.
-const KEPT_BYTES: u64 = 16 << 20;
-
-/// All that decides a text's shapes, apart from the text.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Typeface {
-    pub font: Arc<str>,
-    /// The look's text font, tried next.
-    pub fallback: Arc<str>,
-    pub weight: u16,
-    pub italic: bool,
-    pub caps: bool,
-    /// Between letters, in thousandths of an em.
-    pub spacing: i16,
+struct Grapheme {
+    bytes: Range<usize>,
+    piece: usize,
+    kind: ClusterKind,
+    run: RunStyle,
 }
 
-pub struct Shaped {
-    pub text: String,
-    /// Brushes and inline boxes' ids are indices of the paragraph's pieces.
-    pub layout: Layout<usize>,
-    /// How wide its longest line is when nothing wraps.
-    pub natural_width: f32,
-    /// The first character that no font has.
-    pub missing: Option<char>,
-    pub breaks: Breaks,
+/// All that the graphemes of one run have in common.
+#[derive(Clone, Copy, PartialEq)]
+struct RunStyle {
+    instance: usize,
+    size: f32,
+    script: Script,
+    level: Level,
 }
 
-/// Shapes and lays out text, on one thread at a time.
-pub struct Typesetter {
-    pub(super) fonts: Arc<Fonts>,
-    font_context: FontContext,
-    layout_context: LayoutContext<usize>,
-    shaped: Cache<Fingerprint, Box<Shaped>, Size, RandomState>,
-    pub(super) widths: LetterWidths,
+pub struct Shaper {
+    pub chooser: FontChooser,
+    line_segmenter: LineSegmenterBorrowed<'static>,
+    /// Kept for its memory.
+    buffer: Option<UnicodeBuffer>,
 }
 
-/// Roughly how many bytes a shaped paragraph holds.
-struct Size;
-
-impl Weighter<Fingerprint, Box<Shaped>> for Size {
-    fn weight(&self, _: &Fingerprint, shaped: &Box<Shaped>) -> u64 {
-        2000 + 60 * shaped.text.len() as u64
-    }
-}
-
-impl Typesetter {
+impl Shaper {
     pub fn new(fonts: &Arc<Fonts>) -> Self {
-        Self {
-            fonts: Arc::clone(fonts),
-            font_context: fonts.context(),
-            layout_context: LayoutContext::new(),
-            shaped: Cache::with(KEPT_BYTES, Size, RandomState::default(), Default::default()),
-            widths: LetterWidths::default(),
-        }
+        let line_segmenter = LineSegmenter::new_dictionary(Default::default());
+        Self { chooser: FontChooser::new(fonts), line_segmenter, buffer: None }
     }
 
-    pub(super) fn with_shaped<T>(
-        &mut self,
-        paragraph: &Paragraph,
-        typeface: &Typeface,
-        task: impl FnOnce(&mut Shaped) -> T,
-    ) -> T {
-        let key = fingerprint::of((typeface, paragraph));
-        if let Some(mut shaped) = self.shaped.get_mut(&key) {
-            return task(&mut shaped);
-        }
-        let mut shaped = Box::new(self.shape(paragraph, typeface));
-        let outcome = task(&mut shaped);
-        self.shaped.insert(key, shaped);
-        outcome
-    }
-
-    fn shape(&mut self, paragraph: &Paragraph, typeface: &Typeface) -> Shaped {
-        let (mut text, mut ends) =
-            (paragraph.text.to_owned(), paragraph.ends().collect::<Vec<_>>());
+    pub fn shape(&mut self, paragraph: &Paragraph, typeface: &Typeface) -> ShapedText {
+        let (mut text, mut ends) = (paragraph.text.to_owned(), Vec::from_iter(paragraph.ends()));
         no_break::join_numbers(&mut text, &mut ends, paragraph.pieces);
-        let mut builder =
-            self.layout_context.style_run_builder(&mut self.font_context, &text, 1.0, false);
-        let mut start = 0;
-        for (index, (piece, end)) in paragraph.pieces.iter().zip(ends).enumerate() {
-            if end > start {
-                let style = builder.push_style(style(piece, index, typeface, &self.fonts));
-                builder.push_style_run(style, start..end);
+        let (level, levels) = directions(&text);
+        let graphemes = self.graphemes(&text, paragraph.pieces.iter().zip(ends), typeface, &levels);
+        let mut shaped = ShapedText {
+            text,
+            clusters: Vec::with_capacity(graphemes.len()),
+            glyphs: Vec::with_capacity(graphemes.len()),
+            level,
+            missing: None,
+        };
+        let spacing = EM * f32::from(typeface.spacing) / 1000.0;
+        let is_one_run = |a: &Grapheme, b: &Grapheme| {
+            a.run == b.run && a.kind.has_glyphs() && b.kind.has_glyphs()
+        };
+        for run in graphemes.chunk_by(is_one_run) {
+            let first = &run[0];
+            match first.kind {
+                ClusterKind::LineBreak => shaped.push(first, 0..0, 0.0),
+                ClusterKind::Icon => {
+                    shaped.push(first, 0..0, first.run.size * ICON_ADVANCE + spacing)
+                }
+                _ => self.shape_run(run, spacing, &mut shaped),
             }
-            if piece.icon {
-                builder.push_inline_box(icon_box(piece, index, start));
-            }
-            start = end;
         }
-        let mut layout = if text.is_empty() { Layout::new() } else { builder.build(&text) };
-        layout.break_all_lines(None);
-        let (natural_width, missing) = (layout.width(), first_missing(&layout, &text));
-        Shaped { text, layout, natural_width, missing, breaks: Breaks::new() }
+        shaped.end_clusters();
+        self.mark_breaks(&mut shaped);
+        shaped.missing = shaped.first_missing();
+        shaped
+    }
+
+    /// Each piece comes with where it ends in the text.
+    fn graphemes<'a>(
+        &mut self,
+        text: &str,
+        pieces: impl Iterator<Item = (&'a TextPiece, usize)>,
+        typeface: &Typeface,
+        levels: &[Level],
+    ) -> Vec<Grapheme> {
+        let mut graphemes = Vec::with_capacity(text.len());
+        // Figures and signs belong to the script before them, or else to the first.
+        let mut script = text.chars().find_map(script_of).unwrap_or(Script::Latin);
+        let mut start = 0;
+        for (index, (piece, end)) in pieces.enumerate() {
+            let (list, size) = (self.chooser.list_for(piece, typeface), EM * piece.scale());
+            for grapheme in text[start..end].graphemes(true) {
+                script = grapheme.chars().find_map(script_of).unwrap_or(script);
+                let level = levels.get(start).copied().unwrap_or(Level::ltr());
+                let run =
+                    RunStyle { instance: self.chooser.choose(list, grapheme), size, script, level };
+                let (bytes, kind) =
+                    (start..start + grapheme.len(), ClusterKind::of(grapheme, piece));
+                start = bytes.end;
+                graphemes.push(Grapheme { bytes, piece: index, kind, run });
+            }
+        }
+        graphemes
+    }
+
+    fn shape_run(&mut self, run: &[Grapheme], spacing: f32, shaped: &mut ShapedText) {
+        let (text, style) = (&shaped.text, run[0].run);
+        let mut buffer = self.buffer.take().unwrap_or_default();
+        for (grapheme, number) in run.iter().zip(0..) {
+            text[grapheme.bytes.clone()].chars().for_each(|letter| buffer.add(letter, number));
+        }
+        // Arabic letters join across a change of font.
+        buffer.set_pre_context(&text[..run[0].bytes.start]);
+        buffer.set_post_context(&text[run[run.len() - 1].bytes.end..]);
+        let is_rtl = style.level.is_rtl();
+        buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
+        let script = PropertyNamesShort::new().get(style.script).and_then(|name| name.parse().ok());
+        buffer.set_script(script.unwrap_or(harfrust::script::UNKNOWN));
+        let instance = &mut self.chooser.instances[style.instance];
+        if let Some((glyphs, scale)) = instance.shape(buffer, style.size, spacing != 0.0) {
+            shaped.push_run(run, &glyphs, scale, spacing);
+            self.buffer = Some(glyphs.clear());
+        }
+    }
+
+    /// A line may also break on either side of an icon.
+    fn mark_breaks(&self, shaped: &mut ShapedText) {
+        let mut breaks = self.line_segmenter.segment_str(&shaped.text).peekable();
+        let mut follows_icon = false;
+        for cluster in &mut shaped.clusters {
+            let (start, is_icon) = (cluster.bytes().start, cluster.kind == ClusterKind::Icon);
+            while breaks.next_if(|at| *at < start).is_some() {}
+            cluster.may_start_line = is_icon || follows_icon || breaks.peek() == Some(&start);
+            follows_icon = is_icon;
+        }
     }
 }
 
-/// A piece's size, as a share of the size of the text round it.
-pub fn share(piece: &TextPiece) -> f32 {
-    piece.percent.map_or(1.0, |percent| f32::from(percent) / 100.0)
-}
+impl ShapedText {
+    fn push(&mut self, first: &Grapheme, glyphs: Range<usize>, advance: f32) {
+        self.clusters.push(Cluster {
+            bytes: first.bytes.start as u32..first.bytes.end as u32,
+            glyphs: glyphs.start as u32..glyphs.end as u32,
+            advance,
+            piece: first.piece as u32,
+            instance: first.run.instance as u32,
+            level: first.run.level,
+            kind: first.kind,
+            may_start_line: false,
+        });
+    }
 
-fn style<'a>(
-    piece: &'a TextPiece,
-    index: usize,
-    typeface: &'a Typeface,
-    fonts: &'a Fonts,
-) -> TextStyle<'a, 'static, usize> {
-    let wanted = [&**piece.font.as_ref().unwrap_or(&typeface.font), &typeface.fallback];
-    let others = fonts.families.iter().map(String::as_str).filter(|name| !wanted.contains(name));
-    let families =
-        wanted[..if wanted[0] == wanted[1] { 1 } else { 2 }].iter().copied().chain(others);
-    let weight = if piece.bold || piece.term { typeface.weight.max(BOLD) } else { typeface.weight };
-    TextStyle {
-        font_family: FontFamily::List(
-            families.map(|name| FontFamilyName::Named(Cow::Borrowed(name))).collect(),
-        ),
-        font_size: EM * share(piece),
-        font_weight: FontWeight::new(f32::from(weight)),
-        // Emphasis inside italics is upright.
-        font_style: if piece.italic == typeface.italic {
-            FontStyle::Normal
-        } else {
-            FontStyle::Italic
-        },
-        letter_spacing: EM * f32::from(typeface.spacing) / 1000.0,
-        overflow_wrap: OverflowWrap::BreakWord,
-        brush: index,
-        ..TextStyle::default()
+    /// `glyphs` run from left to right, each with the number in `run` of its cluster's first grapheme.
+    fn push_run(&mut self, run: &[Grapheme], glyphs: &GlyphBuffer, scale: f32, spacing: f32) {
+        let (first_cluster, mut positions) = (self.clusters.len(), glyphs.glyph_positions().iter());
+        for infos in glyphs.glyph_infos().chunk_by(|a, b| a.cluster == b.cluster) {
+            let (first, start) = (&run[infos[0].cluster as usize], self.glyphs.len());
+            self.glyphs.extend(infos.iter().zip(&mut positions).map(|(info, position)| {
+                ShapedGlyph {
+                    id: info.glyph_id,
+                    x: position.x_offset as f32 * scale,
+                    y: -position.y_offset as f32 * scale,
+                    advance: position.x_advance as f32 * scale,
+                }
+            }));
+            let is_spaced =
+                spacing != 0.0 && !self.text[first.bytes.clone()].starts_with(is_invisible);
+            if let Some(last) = self.glyphs.last_mut().filter(|_| is_spaced) {
+                last.advance += spacing;
+            }
+            let advance = self.glyphs[start..].iter().map(|glyph| glyph.advance).sum();
+            self.push(first, start..self.glyphs.len(), advance);
+        }
+        if run[0].run.level.is_rtl() {
+            self.clusters[first_cluster..].reverse();
+        }
+    }
+
+    /// Extends each cluster to the next, over the graphemes that a ligature has joined to it.
+    fn end_clusters(&mut self) {
+        let mut end = self.text.len() as u32;
+        for cluster in self.clusters.iter_mut().rev() {
+            cluster.bytes.end = std::mem::replace(&mut end, cluster.bytes.start);
+        }
+    }
+
+    fn first_missing(&self) -> Option<char> {
+        let is_missing = |cluster: &&Cluster| self.glyphs_of(cluster).iter().any(|it| it.id == 0);
+        let mut missing = self.clusters.iter().filter(is_missing);
+        missing.find_map(|cluster| self.text[cluster.bytes()].chars().find(|c| !c.is_whitespace()))
     }
 }
 
-fn icon_box(piece: &TextPiece, index: usize, at: usize) -> InlineBox {
-    InlineBox {
-        id: index as u64,
-        kind: InlineBoxKind::InFlow,
-        index: at,
-        width: EM * ICON_ADVANCE * share(piece),
-        height: 0.0,
+/// The direction of the paragraph, and of each of its bytes unless all are left to right.
+fn directions(text: &str) -> (Level, Vec<Level>) {
+    if is_left_to_right(text) {
+        return (Level::ltr(), Vec::new());
     }
+    let bidi = ParagraphBidiInfo::new(text, None);
+    (bidi.paragraph_level, bidi.reordered_levels(0..text.len()))
 }
 
-fn first_missing(layout: &Layout<usize>, text: &str) -> Option<char> {
-    layout.lines().flat_map(|line| line.runs()).find_map(|run| {
-        let mut missing =
-            run.clusters().filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0));
-        missing.find_map(|cluster| {
-            text.get(cluster.text_range())?.chars().find(|c| !c.is_whitespace())
-        })
-    })
+fn script_of(letter: char) -> Option<Script> {
+    let script = CodePointMapData::<Script>::new().get(letter);
+    (!matches!(script, Script::Common | Script::Inherited | Script::Unknown)).then_some(script)
 }

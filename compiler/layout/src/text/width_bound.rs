@@ -2,13 +2,13 @@
 //! and a check needs to know no more.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use foldhash::fast::RandomState;
-
+use super::fallback::FontChooser;
 use super::paragraph::FlatText;
-use super::shape::EM;
-use super::{RichText, TextBox, TextPiece, Typeface, Typesetter};
+use super::rich::{RichText, TextPiece};
+use super::shaped::{Cluster, EM};
+use super::text_box::{TextBox, Typeface};
+use super::typesetter::Typesetter;
 
 /// More than kerning or a ligature of a shipped font adds to a letter's width, in ems.
 const KERNING_ALLOWANCE: f32 = 0.2;
@@ -17,9 +17,6 @@ const KERNING_ALLOWANCE: f32 = 0.2;
 const NEIGHBOUR: &str = "l";
 
 const TYPEFACES_KEPT: usize = 256;
-
-/// The most room that each letter takes, in ems. `None` if that is not known.
-pub type LetterWidths = HashMap<Typeface, HashMap<char, Option<f32>, RandomState>, RandomState>;
 
 impl Typesetter {
     /// If true, the text fits its box at its smallest size, and no glyph is missing.
@@ -58,13 +55,13 @@ impl Typesetter {
         }
         let [with, without] = [letter.to_string(), String::new()].map(|middle| {
             let rich = RichText(vec![TextPiece::plain([NEIGHBOUR, &middle, NEIGHBOUR].concat())]);
-            let (letters, fonts) = (FlatText::of(&rich, false), Arc::clone(&self.fonts));
-            self.with_shaped(&letters.paragraphs().next()?, typeface, |shaped| {
-                let mut runs = shaped.layout.lines().flat_map(|line| line.runs());
-                // A game's own font may make anything of two letters.
-                let is_known = runs.all(|run| fonts.is_shipped(run.font()));
-                (is_known && shaped.missing.is_none()).then_some(shaped.natural_width / EM)
-            })
+            let shaped = self.shaped(&FlatText::of(&rich, false).paragraphs().next()?, typeface);
+            let FontChooser { fonts, instances, .. } = &self.shaper.chooser;
+            // A game's own font may make anything of two letters.
+            let is_shipped = |it: &Cluster| fonts.is_shipped(&instances[it.instance()].font);
+            let is_known = shaped.clusters.iter().all(is_shipped) && shaped.missing.is_none();
+            is_known
+                .then(|| shaped.clusters.iter().map(|cluster| cluster.advance).sum::<f32>() / EM)
         });
         Some((with? - without?).max(0.0) + KERNING_ALLOWANCE)
     }
@@ -79,6 +76,8 @@ fn is_tried(letter: char) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -101,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn no_two_letters_of_a_shipped_font_take_more_than_the_leeway_of_one() {
+    fn no_two_letters_of_a_shipped_font_take_more_than_the_allowance_of_one() {
         let (mut typesetter, letters) = (typesetter(), tried());
         let styles =
             [(400, false), (500, false), (600, false), (700, false), (400, true), (700, true)];
