@@ -31,13 +31,16 @@ fn encodings() {
     same_game(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
     same_game(CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     same_game(CLEAN.replace('é', "e\u{301}"));
-    assert_says(&same_game(encoding_rs::WINDOWS_1252.encode(CLEAN).0), "read as Windows-1252");
+    assert_says(
+        &same_game(encoding_rs::WINDOWS_1252.encode(CLEAN).0),
+        "read as windows-1252; if `Épée` is wrong",
+    );
 
     let pips = encoding_rs::WINDOWS_1252.encode("Name,Risk\nAxe,••••\n").0;
     assert_eq!(cards(&imported(pips, "").0)["axe"]["risk"], "••••");
 
     let russian = encoding_rs::WINDOWS_1251.encode("Name,Cost\nОгонь,1\n").0;
-    assert_says(&refused(&russian, ""), "line 2: this is not UTF-8 or Windows-1252 text");
+    assert_says(&refused(&russian, "--encoding utf-8"), "line 2: this is not UTF-8 text");
     let (project, _) = imported(&russian, "--encoding windows-1251");
     assert_eq!(cards(&project)["ogon"]["name"], "Огонь");
 }
@@ -99,7 +102,7 @@ fn faults_name_the_row_and_the_cure() {
         ("Name,Cost\n", "row 1: there are no cards below these headings"),
         ("Name,Qty\nA,999999\n", "row 2: this is too many copies"),
         ("", "it is empty"),
-        ("%PDF-1.7", "it is not a CSV, TSV, XLSX or ODS file"),
+        ("%PDF-1.7", "it is not a CSV, TSV, XLSX, ODS, JSON or YAML file"),
         ("PK\x03\x04 and no more", "it is damaged"),
     ] {
         assert_says(&refused(sheet, ""), message);

@@ -1,10 +1,15 @@
 //! `import` and `export`.
 
+mod columns;
 mod dialects;
+mod documents;
 mod export;
+mod layouts;
 mod limits;
 mod new_game;
+mod questions;
 mod styles;
+mod texts;
 mod update;
 mod wordy;
 mod workbooks;
@@ -20,7 +25,7 @@ const CLEAN: &str = "\
 Name,Guild,Cost,Type,Rarity,Weight,Qty,Effect
 Épée,North,1,Attack,Common,1.5,3,Deal 6 damage.
 Parry,North,1,Skill,Common,0.25,2,Gain 5 Block.
-Duck,South,0,Skill,Rare,0.25,1,Gain 5 Block.
+Duck,North,0,Skill,Rare,0.25,1,Gain 5 Block.
 Flurry,South,X,Attack,Uncommon,1,1,\"If the enemy has Poison, draw 2 cards.
 
 Shout \"\"now\"\".\"
@@ -59,12 +64,26 @@ fn open_document(rows: &str) -> Vec<u8> {
     zipped("content.xml", format!("<office:spreadsheet>{table}</office:spreadsheet>").as_bytes())
 }
 
+/// A workbook of these sheets, each given as CSV with no quotes.
+fn tabs(sheets: &[(&str, &str)]) -> Vec<u8> {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, text) in sheets {
+        let rows = text.lines().map(|line| line.split(','));
+        workbook.add_worksheet().set_name(*name).unwrap().write_row_matrix(0, 0, rows).unwrap();
+    }
+    workbook.save_to_buffer().unwrap()
+}
+
 fn toml_of(project: &Project, file: &str) -> Json {
     toml::from_str(&project.text(file)).unwrap()
 }
 
 fn cards(project: &Project) -> Json {
     toml_of(project, "game/cards.toml")["card"].take()
+}
+
+fn ids(project: &Project) -> Vec<String> {
+    cards(project).as_object().unwrap().keys().cloned().collect()
 }
 
 fn card_kind(project: &Project) -> Json {

@@ -2,12 +2,8 @@
 
 use serde_json::json;
 
-use super::{CLEAN, assert_says, card_kind, cards, imported, refused, toml_of};
+use super::{CLEAN, assert_says, card_kind, cards, ids, imported, refused, toml_of};
 use crate::project::Project;
-
-fn ids(project: &Project) -> Vec<String> {
-    cards(project).as_object().unwrap().keys().cloned().collect()
-}
 
 #[test]
 fn a_sheet_becomes_tidy_toml() {
@@ -63,9 +59,9 @@ fn fields_follow_what_the_columns_hold() {
         "no": { "type": "text" },
         "power": { "type": "int", "also": ["*"], "mechanic": true },
         "damage": { "type": "range", "mechanic": true },
-        "foil": { "type": "bool", "optional": true },
-        "upgrade_text": { "type": "text", "label": "Upgrade" },
-        "description": { "type": "text" },
+        "foil": { "type": "bool", "optional": true, "mechanic": true },
+        "upgrade_text": { "type": "text", "mechanic": true, "label": "Upgrade" },
+        "description": { "type": "text", "mechanic": true },
         "tip": { "type": "choice", "of": ["я"], "label": "Тип" },
     });
     assert_eq!(card_kind(&project)["fields"], expected);

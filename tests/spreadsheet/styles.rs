@@ -64,9 +64,9 @@ fn a_database_dump_loses_its_markup_and_says_so() {
     let (project, said) = imported(sheet, "");
     let rules = "**Swift**\nDraw 1 card.\na <i> b";
     assert_eq!(
-        cards(&project)["b_imp_b"],
-        json!({ "name": "<b>Imp</b>", "races": ["Demon"], "rules": rules })
+        cards(&project)["imp"],
+        json!({ "name": "**Imp**", "races": ["Demon"], "rules": rules })
     );
-    assert_says(&said, "read as line breaks and emphasis");
+    assert_says(&said, "read as line breaks, emphasis and characters");
     assert_says(&project.succeed("import sheet --into game"), "nothing to write");
 }

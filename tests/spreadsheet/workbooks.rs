@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook};
 use serde_json::json;
 
-use super::{assert_says, card_kind, cards, imported, open_document, refused};
+use super::{assert_says, card_kind, cards, imported, open_document, refused, tabs};
 
 fn workbook() -> Vec<u8> {
     let mut workbook = Workbook::new();
@@ -41,15 +41,6 @@ fn cells_are_read_as_the_sheet_shows_them() {
 fn a_flag_picks_the_sheet() {
     assert_says(&imported(workbook(), "--sheet cards").1, "read 2 cards");
     assert_says(&refused(workbook(), "--sheet Crads"), "did you mean `Cards`?");
-}
-
-fn tabs(sheets: &[(&str, &str)]) -> Vec<u8> {
-    let mut workbook = Workbook::new();
-    for (name, text) in sheets {
-        let rows = text.lines().map(|line| line.split(','));
-        workbook.add_worksheet().set_name(*name).unwrap().write_row_matrix(0, 0, rows).unwrap();
-    }
-    workbook.save_to_buffer().unwrap()
 }
 
 #[test]

@@ -96,7 +96,8 @@ impl Writer {
         if let Some(value) = symbols.knobs.get(id) {
             self.push(&value.to_string(), &value.to_string(), None, at..at + typed.len());
         } else {
-            let icon = symbols.icons.get(&id.to_lowercase())?;
+            // A file cannot have a slash in its name, so `{R/G}` is the icon `r_g`.
+            let icon = symbols.icons.get(&id.to_lowercase().replace('/', "_"))?;
             self.push(typed, typed, Some(Mark::Icon(icon.clone())), at..at + typed.len());
         }
         Some(typed.len())

@@ -1,29 +1,29 @@
 //! Rows that hold too little to be plain cards.
 
-use super::Notes;
+use std::collections::BTreeMap;
+
+use super::cell::{Cell, fold, slug};
 use super::columns::Places;
 use super::read::{Column, RowNumber, Table};
-use super::written::ID;
+use super::written::{Entries, ID};
+use super::{Notes, heading};
 
-/// Takes out the rows that only a filled-down formula or a subtotal keeps from being empty, and
-/// says which of the others may be no cards either.
-pub fn drop_cards(table: &mut Table, places: &Places, notes: &mut Notes) {
-    let Some(names) = places.column("name", table) else { return };
-    let ids = places.column(ID, table);
-    let is_card = |row: usize| {
-        let is_filler = |column: &Column| {
-            let cell = &column.cells[row];
-            let is_unticked = cell.text.eq_ignore_ascii_case("false");
-            !cell.text.contains(char::is_alphabetic) || cell.is_error || is_unticked
-        };
-        let has = |column: &Column| !column.cells[row].is_empty();
-        has(names) || ids.is_some_and(has) || !table.columns.iter().all(is_filler)
-    };
-    let keep: Vec<bool> = (0..table.rows.len()).map(is_card).collect();
-    let is_nameless = |row: usize| names.cells[row].is_empty();
+/// What a row is called before it is a card, with or without a number.
+const PLACEHOLDERS: [&str; 8] =
+    ["card", "new card", "untitled", "unnamed", "placeholder", "tbd", "card name", "name"];
+
+/// Takes out the rows that are only prepared, with a number, formulas or default values, and says
+/// which of the others may be no cards either. A row with the id of one of the `entries` stays.
+pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: &mut Notes) {
+    let (names, ids) = (places.column("name", table), places.column(ID, table));
+    let mut keep = vec![true; table.rows.len()];
+    for row in Rows::new(table, places).unused() {
+        keep[row] = ids.is_some_and(|ids| entries.contains_key(&*slug(&ids.cells[row].text)));
+    }
+    let is_nameless = |row: usize| names.is_some_and(|names| names.cells[row].is_empty());
     let is_bare = |row: usize| {
-        let filled = table.columns.iter().filter(|column| !column.cells[row].is_empty());
-        table.columns.len() > 2 && filled.count() == 1
+        let filled = table.columns.iter().filter(|column| column.cells[row].is_used());
+        names.is_some() && table.columns.len() > 2 && filled.count() == 1
     };
     let doubtful = |test: &dyn Fn(usize) -> bool| -> Vec<RowNumber> {
         let rows = (0..keep.len()).filter(|&row| keep[row] && ids.is_none() && test(row));
@@ -38,4 +38,92 @@ pub fn drop_cards(table: &mut Table, places: &Places, notes: &mut Notes) {
     ] {
         notes.extend((!rows.is_empty()).then(|| format!("{}: {note}", super::rows(&rows))));
     }
+}
+
+struct Rows<'a> {
+    count: usize,
+    names: Option<&'a Column>,
+    rules: Option<&'a Column>,
+    ids: Option<&'a Column>,
+    /// The other columns but those that number the rows, each with its commonest value.
+    values: Vec<(&'a Column, String)>,
+    is_numbered: bool,
+}
+
+impl<'a> Rows<'a> {
+    fn new(table: &'a Table, places: &Places) -> Self {
+        let [names, rules, ids] = ["name", "rules", ID].map(|key| places.column(key, table));
+        let is_other = |column: &&Column| {
+            ![names, rules, ids].into_iter().flatten().any(|own| std::ptr::eq(own, *column))
+        };
+        let numbers_rows = |column: &&Column| {
+            let is_called_so = heading::is_numbering(&column.heading) || !column.is_headed;
+            is_called_so && column.variety() == column.cells.len()
+        };
+        let (numbering, values): (Vec<&Column>, Vec<&Column>) =
+            table.columns.iter().filter(is_other).partition(numbers_rows);
+        let values = values.into_iter().map(|column| (column, commonest(column))).collect();
+        let is_numbered = ids.is_some() || !numbering.is_empty();
+        Self { count: table.rows.len(), names, rules, ids, values, is_numbered }
+    }
+
+    fn unused(&self) -> Vec<usize> {
+        let has_real_names = self.names.is_some_and(|n| n.filled().any(|c| !is_placeholder(c)));
+        let is_unwritten = |row: &usize| {
+            let is_blank = |cell: &Cell| !cell.is_uncalculated && (is_zero(cell) || cell.is_error);
+            let name = self.names.map(|names| &names.cells[*row]);
+            let id = self.ids.map(|ids| ids.cells[*row].text.as_str()).unwrap_or_default();
+            name.is_none_or(|name| !name.is_used() || (has_real_names && is_placeholder(name)))
+                && self.rules.is_none_or(|rules| is_blank(&rules.cells[*row]))
+                && (id.is_empty() || id.ends_with(|c: char| c.is_ascii_digit()))
+        };
+        let mut alike: BTreeMap<Vec<&str>, Vec<usize>> = BTreeMap::new();
+        for row in (0..self.count).filter(is_unwritten) {
+            let texts = self.values.iter().map(|(column, _)| column.cells[row].text.as_str());
+            alike.entry(texts.collect()).or_default().push(row);
+        }
+        let is_unused = |rows: &Vec<usize>| self.is_unused(rows[0], rows.len() > 1, has_real_names);
+        alike.into_values().filter(is_unused).flatten().collect()
+    }
+
+    /// For a row with no name and no rules. `has_twin` if another such row has the same values.
+    fn is_unused(&self, row: usize, has_twin: bool, has_real_names: bool) -> bool {
+        let cells = || self.values.iter().map(|(column, usual)| (&column.cells[row], usual));
+        let is_default =
+            |(cell, usual): (&Cell, &String)| is_zero(cell) || fold(&cell.text) == *usual;
+        let has_no_words = cells().all(|(cell, _)| {
+            is_zero(cell) || cell.is_error || !cell.text.contains(char::is_alphabetic)
+        });
+        let has_label = [self.names, self.ids].iter().flatten().any(|c| c.cells[row].is_used());
+        match has_real_names {
+            // A subtotal, or formulas that were filled down.
+            _ if self.names.is_some() && !has_label && has_no_words => true,
+            true => (has_twin && (self.is_numbered || has_label)) || cells().all(is_default),
+            // In a game whose cards have no names, one with a suit and no text is still a card.
+            false => self.rules.is_some() && self.is_numbered && cells().all(|(c, _)| is_zero(c)),
+        }
+    }
+}
+
+/// Whether a cell holds what an untouched one would.
+fn is_zero(cell: &Cell) -> bool {
+    ["", "0", "-", "–", "—", "false", "n/a", "none"]
+        .iter()
+        .any(|z| cell.text.eq_ignore_ascii_case(z))
+}
+
+fn is_placeholder(name: &Cell) -> bool {
+    let stem = name.text.trim_end_matches(|c: char| c.is_ascii_digit() || " #_-".contains(c));
+    stem.len() < 12 && PLACEHOLDERS.contains(&fold(stem).as_str())
+}
+
+/// Nothing, if no value stands twice.
+fn commonest(column: &Column) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    column.cells.iter().for_each(|cell| *counts.entry(&cell.text).or_default() += 1);
+    let most = counts
+        .into_iter()
+        .filter(|(text, count)| !text.is_empty() && *count > 1)
+        .max_by_key(|(_, count)| *count);
+    most.map(|(text, _)| fold(text)).unwrap_or_default()
 }

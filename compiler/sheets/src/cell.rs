@@ -3,6 +3,7 @@
 use cardc_syntax::diagnostic::limits;
 use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 
+use super::emphasis::{Style, StyledText};
 use super::number::Number;
 
 /// The most characters of an id that is made from a name.
@@ -18,8 +19,14 @@ pub const ERRORS: [&str; 9] =
 pub struct Cell {
     pub text: String,
     pub number: Option<Number>,
+    /// Is the result of a formula in a workbook.
+    pub is_formula: bool,
     /// Holds a failed formula.
     pub is_error: bool,
+    /// Holds a formula with no saved result. Its text is empty.
+    pub is_uncalculated: bool,
+    /// Its text as typed, in runs of one style. Empty if it is all plain.
+    pub runs: Box<[StyledText]>,
     /// Had control characters, which `text` is without.
     pub had_controls: bool,
 }
@@ -33,7 +40,33 @@ impl Cell {
         }
         let text = tidy(typed);
         let had_controls = typed.contains(|c: char| c.is_control() && !c.is_whitespace());
-        Self { number: Number::read(&text), text, is_error: false, had_controls }
+        Self { number: Number::read(&text), text, had_controls, ..Self::default() }
+    }
+
+    pub fn styled(runs: Vec<StyledText>) -> Self {
+        let cell = Self::new(&runs.iter().map(|run| run.text.as_str()).collect::<String>());
+        let is_plain = runs.iter().all(|run| run.style == Style::default());
+        if is_plain || cell.text.len() > limits::TEXT_BYTES {
+            cell
+        } else {
+            Self { runs: runs.into(), ..cell }
+        }
+    }
+
+    pub fn uncalculated() -> Self {
+        Self { is_formula: true, is_uncalculated: true, ..Self::default() }
+    }
+
+    /// Whether anything was entered in it.
+    pub fn is_used(&self) -> bool {
+        !self.is_empty() || self.is_uncalculated
+    }
+
+    /// Whether it is a number, a percentage, or a formula that may well give one.
+    pub fn is_amount(&self) -> bool {
+        let is_share =
+            || self.text.strip_suffix('%').and_then(|n| Number::read(n.trim())).is_some();
+        self.is_number() || self.is_uncalculated || is_share()
     }
 
     pub fn is_empty(&self) -> bool {

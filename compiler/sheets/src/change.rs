@@ -134,8 +134,7 @@ impl ColumnReader<'_> {
                 if text == written {
                     return Ok(None);
                 } else if text != cell.text {
-                    let what =
-                        "has `\\n`, `<br>`, `<b>` or `<i>`, read as line breaks and emphasis";
+                    let what = "has HTML or `\\n`, read as line breaks, emphasis and characters";
                     self.remark(Remark::Markup, cell, row, what);
                 }
                 Some(text.into())

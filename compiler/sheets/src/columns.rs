@@ -5,20 +5,19 @@ use std::collections::BTreeSet;
 use cardc_content::declare::Kind;
 use cardc_syntax::diagnostic::wording;
 
-use super::cell::{Cell, fold, quoted, slug};
+use super::cell::{fold, quoted, slug};
+use super::guess::{self, Candidate};
 use super::read::{Column, Table};
-use super::written::{EXTENDS, ID, Place, UPGRADE};
+use super::related::{self, Upgraded};
+use super::written::{EXTENDS, ID, Place};
 use super::{Notes, SheetError, heading, value};
 
 /// In place of a heading: no column is this.
-const NONE: &str = "none";
-/// The most characters that names have on average.
-const NAME_LENGTH: usize = 40;
-/// The fewest characters that rules have on average.
-const RULES_LENGTH: usize = 12;
+pub const NONE: &str = "none";
 
 /// The columns that the designer has named.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Default, Clone, PartialEq, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Columns, by heading (`none` for no column)")]
 pub struct Picks {
     /// The column of names [default: Name, Title or Card]
@@ -51,16 +50,6 @@ impl Places {
     }
 }
 
-/// The kind that `export` names in its first heading, as in `relic.id`.
-pub fn stated_kind(table: &Table) -> Option<&str> {
-    table.columns.first()?.heading.strip_suffix(".id")
-}
-
-/// `cost`, for the column `upgrade.cost`.
-pub fn upgraded_key(column: &Column) -> Option<&str> {
-    column.heading.strip_prefix(UPGRADE)?.strip_prefix('.')
-}
-
 pub fn skip(table: &mut Table, picks: &Picks) -> Result<(), SheetError> {
     for heading in &picks.skip {
         let at = position(table, heading)?;
@@ -89,6 +78,9 @@ pub struct Matcher<'a> {
 struct Draft {
     places: Vec<Option<Place>>,
     taken: Vec<String>,
+    /// The columns that hold the upgrade of a field, or of another column.
+    upgrades: Vec<Option<Upgraded>>,
+    is_back: Vec<bool>,
 }
 
 impl Draft {
@@ -106,44 +98,72 @@ impl Draft {
 
 impl Matcher<'_> {
     pub fn places(&self, picks: &Picks, notes: &mut Notes) -> Result<Places, SheetError> {
-        let mut draft = Draft { places: vec![None; self.table.columns.len()], taken: Vec::new() };
+        let places = vec![None; self.table.columns.len()];
+        let is_back = related::backs(self.table).iter().map(Option::is_some).collect();
+        let mut draft = Draft { places, taken: Vec::new(), upgrades: self.upgrades(), is_back };
         self.by_flag(picks, &mut draft)?;
         self.by_field(&mut draft);
-        for (key, usual) in heading::COMMON {
-            let ranked = self.free(&draft).filter(|(_, column)| self.suits(key, column));
-            let ranked = ranked.filter_map(|(at, c)| Some((heading::rank(&c.heading, usual)?, at)));
-            draft.give(ranked.min().map(|(_, at)| at), key);
-        }
+        self.by_heading(&mut draft)?;
         // Into a game that has entries, a guess could overwrite them all.
         if self.is_fresh {
-            self.by_content(&mut draft, notes);
+            self.by_content(&mut draft, notes)?;
         }
-        let mut places = Places(draft.places);
-        self.upgrades(&mut places);
-        Ok(places)
+        self.place_upgrades(&mut draft);
+        Ok(Places(draft.places))
     }
 
-    /// Places each `upgrade.KEY` column whose key is a field.
-    fn upgrades(&self, places: &mut Places) {
-        let is_field = |key: &str| self.kind.fields.contains_key(key);
-        for (column, place) in self.table.columns.iter().zip(&mut places.0) {
-            let key = upgraded_key(column);
-            if let Some(key) = key.filter(|key| self.kind.upgrades && is_field(key)) {
-                place.get_or_insert(Place { key: key.to_owned(), in_upgrade: true });
+    fn upgrades(&self) -> Vec<Option<Upgraded>> {
+        let has_base = |upgraded: &Upgraded| {
+            let is_field = self.kind.fields.contains_key(&upgraded.heading);
+            self.kind.upgrades && (upgraded.base.is_some() || is_field)
+        };
+        related::upgrades(self.table).into_iter().map(|found| found.filter(has_base)).collect()
+    }
+
+    /// Places each upgraded column whose plain value is a field. `infer` places the others.
+    fn place_upgrades(&self, draft: &mut Draft) {
+        for (at, upgraded) in draft.upgrades.iter().enumerate() {
+            let Some(Upgraded { heading, base }) = upgraded else { continue };
+            let of_base = base.and_then(|base| Some(&draft.places[base].as_ref()?.key));
+            let is_field = |key: &&String| self.kind.fields.contains_key(*key);
+            let key = Some(heading).filter(is_field).or(of_base.filter(is_field));
+            let place = key.map(|key| Place { key: key.clone(), in_upgrade: true });
+            if draft.places[at].is_none() && !draft.places.contains(&place) {
+                draft.places[at] = place;
             }
         }
     }
 
-    fn free<'a>(&'a self, draft: &'a Draft) -> impl Iterator<Item = (usize, &'a Column)> {
-        let is_upgrade = |column: &Column| {
-            let is_field = |key: &str| {
-                let is_column = |other: &Column| heading::field_name(&other.heading) == key;
-                self.kind.fields.contains_key(key) || self.table.columns.iter().any(is_column)
+    fn unplaced<'a>(&'a self, draft: &Draft) -> Vec<Candidate<'a>> {
+        self.table
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| draft.places[*at].is_none())
+            .collect()
+    }
+
+    /// The columns that have no place, and are not about an upgrade or a back.
+    fn free<'a>(&'a self, draft: &Draft) -> Vec<Candidate<'a>> {
+        self.unplaced(draft)
+            .into_iter()
+            .filter(|(at, _)| draft.upgrades[*at].is_none() && !draft.is_back[*at])
+            .collect()
+    }
+
+    fn by_heading(&self, draft: &mut Draft) -> Result<(), SheetError> {
+        for (key, _) in heading::COMMON {
+            let rank = |column: &Column| heading::rank_for(key, &column.heading);
+            let mut ranked = self.free(draft);
+            ranked.retain(|(_, column)| rank(column).is_some() && self.suits(key, column));
+            ranked.sort_by_cached_key(|(_, column)| rank(column));
+            let at = match key == "rules" && self.is_fresh && draft.is_open(key) {
+                true => guess::rules_by_heading(&ranked)?,
+                false => ranked.first().map(|(at, _)| *at),
             };
-            self.kind.upgrades && upgraded_key(column).is_some_and(is_field)
-        };
-        let columns = self.table.columns.iter().enumerate();
-        columns.filter(move |(at, column)| draft.places[*at].is_none() && !is_upgrade(column))
+            draft.give(at, key);
+        }
+        Ok(())
     }
 
     fn by_flag(&self, picks: &Picks, draft: &mut Draft) -> Result<(), SheetError> {
@@ -170,10 +190,15 @@ impl Matcher<'_> {
         let spellings: [fn(&str) -> String; 2] = [fold, heading::key];
         let mut offer = |key: &str, wanted: &str, spelling: fn(&str) -> String| {
             let wanted = spelling(wanted);
-            let fits = |(_, column): &(usize, &Column)| {
+            let fits = |(_, column): &Candidate| {
                 !wanted.is_empty() && spelling(&column.heading) == wanted && self.suits(key, column)
             };
-            let at = self.free(draft).find(fits).map(|(at, _)| at);
+            // A game may have a field of its own for "Upgraded Cost", but not for `upgrade.cost`.
+            let is_upgrade = |(at, column): &Candidate| {
+                draft.upgrades[*at].is_some() && column.heading.starts_with("upgrade.")
+            };
+            let mut columns = self.unplaced(draft).into_iter().filter(|c| !is_upgrade(c));
+            let at = columns.find(fits).map(|(at, _)| at);
             draft.give(at, key);
         };
         for spelling in spellings {
@@ -206,54 +231,26 @@ impl Matcher<'_> {
                 column.filled().any(|cell| !cell.is_number()) || fold(&column.heading) == "name"
             }
             "copies" => most(column.filled().filter_map(value::copies).count()),
-            // A column of numbers under "Effect" is an amount.
-            "rules" => column.variety() == 0 || column.filled().any(|cell| !cell.is_number()),
+            "rules" => guess::can_be_rules(column),
             "art" => column.filled().any(|cell| (self.has_picture)(&cell.text)),
             _ => true,
         }
     }
 
-    /// Rules are the longest texts, and names the first short texts that mostly differ.
-    fn by_content(&self, draft: &mut Draft, notes: &mut Notes) {
-        let length = |column: &Column| {
-            // A character of a script without spaces says as much as its several bytes.
-            column.filled().map(|cell| cell.text.len()).sum::<usize>() / self.table.rows.len()
-        };
-        let is_text = |column: &Column| {
-            let words = column.filled().filter(|cell| !cell.is_number()).count();
-            2 * words > self.table.rows.len() && !heading::is_usual(&column.heading)
-        };
-        let is_prose = |column: &Column| {
-            let is_sentence =
-                |cell: &&Cell| cell.text.ends_with(['.', '。']) || cell.text.split(' ').count() > 3;
-            2 * column.filled().filter(is_sentence).count() >= column.filled().count()
-        };
-        let mut guess = |draft: &mut Draft, at: Option<usize>, key: &str| {
-            if let Some(at) = at.filter(|_| draft.is_open(key)) {
+    fn by_content(&self, draft: &mut Draft, notes: &mut Notes) -> Result<(), SheetError> {
+        for key in ["rules", "name"] {
+            let free = self.free(draft);
+            let at = match key {
+                _ if !draft.is_open(key) => None,
+                "rules" => guess::rules_by_content(&free)?,
+                _ => guess::names(&free),
+            };
+            if let Some(at) = at {
                 let heading = quoted(&self.table.columns[at].heading);
                 notes.push(format!("{heading} is taken for `{key}`; --{key} picks another column"));
             }
             draft.give(at, key);
-        };
-        let texts = self.free(draft).filter(|(_, c)| is_text(c) && is_prose(c));
-        let longest = texts.map(|(at, column)| (length(column), at)).max();
-        guess(draft, longest.filter(|(n, _)| *n >= RULES_LENGTH).map(|(_, at)| at), "rules");
-
-        let is_names = |column: &Column| {
-            let is_short = column.filled().all(|cell| cell.text.chars().count() <= 2 * NAME_LENGTH);
-            let has_words = column.filled().any(|cell| cell.text.contains(char::is_alphabetic));
-            let is_varied = 2 * column.variety() > column.filled().count();
-            is_text(column)
-                && is_short
-                && has_words
-                && is_varied
-                && !heading::is_answer(&column.heading)
-        };
-        let is_code = |column: &Column| {
-            column.filled().all(|cell| cell.text.contains(|c: char| c.is_ascii_digit()))
-        };
-        let names = self.free(draft).filter(|(_, column)| is_names(column));
-        let first = names.min_by_key(|(at, column)| (is_code(column), *at)).map(|(at, _)| at);
-        guess(draft, first, "name");
+        }
+        Ok(())
     }
 }

@@ -15,7 +15,7 @@ use super::columns::{self, Matcher, Picks, Places};
 use super::identify::Identifier;
 use super::read::Table;
 use super::written::{Entries, WrittenGame};
-use super::{Layout, Notes, SheetError, Title, blank, edit, fit, infer, manifest, symbol};
+use super::{Layout, Notes, SheetError, Title, blank, edit, fit, infer, manifest, rewrite, symbol};
 
 /// How many values go in one new file: well within what a file may hold, and an editor opens.
 const FILE_VALUES: usize = 100_000;
@@ -56,7 +56,7 @@ pub fn import(
     notes: &mut Notes,
 ) -> Result<Import, SheetError> {
     columns::skip(&mut table, request.picks)?;
-    let name = request.kind.or_else(|| columns::stated_kind(&table)).unwrap_or("card").to_owned();
+    let name = request.kind.or(table.kind.as_deref()).unwrap_or("card").to_owned();
     let mut draft = Draft::new(request, name)?;
     let (places, columns) = draft.place_columns(&mut table, notes)?;
 
@@ -178,7 +178,15 @@ impl<'a> Draft<'a> {
         let has_picture = self.request.has_picture;
         let matcher = Matcher { table, kind: &kind, is_fresh, has_picture };
         let mut places = matcher.places(self.request.picks, notes)?;
-        blank::drop_cards(table, &places, notes);
+        let entries = &self.before.entries(&self.kind)?;
+        blank::drop_cards(table, &places, entries, notes);
+        let (files, draws_icons) = (&*self.request.files, self.request.new_game.is_some());
+        rewrite::cells(
+            table,
+            &places,
+            &rewrite::Target { kind: &kind, entries, files, draws_icons },
+            notes,
+        );
         table.check_cells(notes)?;
 
         let fields = infer::fields(table, &mut places, &kind, notes);

@@ -12,15 +12,21 @@ mod cell;
 mod change;
 mod columns;
 mod edit;
+mod emphasis;
 mod export;
 mod fit;
+mod guess;
 mod heading;
+mod html;
 mod identify;
 mod import;
 mod infer;
+mod list;
 mod manifest;
 mod number;
 mod read;
+mod related;
+mod rewrite;
 mod symbol;
 mod value;
 mod written;
@@ -32,7 +38,7 @@ pub use fit::Layout;
 pub use import::{Import, Request, import};
 pub use manifest::Title;
 pub use number::DecimalMark;
-pub use read::{Dialect, read};
+pub use read::{Book, Dialect, Input, SheetName, Table};
 
 /// Why a spreadsheet cannot be imported or exported.
 #[derive(Debug, PartialEq, Eq)]

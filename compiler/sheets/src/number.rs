@@ -5,7 +5,10 @@ use cardc_syntax::diagnostic::limits;
 /// More digits than this are text, since a number could not hold them exactly.
 const DIGITS: usize = 15;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum DecimalMark {
     /// 1,234.5
     Point,

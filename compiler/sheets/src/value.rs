@@ -6,7 +6,8 @@ use cardc_syntax::diagnostic::wording;
 use serde_json::Value as Json;
 
 use super::cell::{Cell, fold, is_id, quoted, slug, tidy};
-use super::number;
+use super::list::{self, literal};
+use super::{html, number};
 
 const YES: [&str; 8] = ["true", "yes", "y", "x", "✓", "✔", "wahr", "vrai"];
 const NO: [&str; 5] = ["false", "no", "n", "falsch", "faux"];
@@ -61,10 +62,11 @@ pub fn of_cell(cell: &Cell, shape: &Shape) -> Result<Json, String> {
         }
         Shape::Choice(words) => choice(text, words),
         Shape::Ref(_) if !is_id(text) && !text.contains('.') => Ok(slug(text).into()),
-        Shape::Text | Shape::Rules(_) | Shape::Formula | Shape::Ref(_) => Ok(text.into()),
+        Shape::Text => Ok(tidy(&html::as_markup(text)).into()),
+        Shape::Rules(_) | Shape::Formula | Shape::Ref(_) => Ok(text.into()),
         Shape::List(item) => literal(text).filter(Json::is_array).map_or_else(
             || {
-                let items = text.split([',', ';', '\n']).map(Cell::new);
+                let items = text.split(list::SEPARATORS).map(Cell::new);
                 items
                     .filter(|cell| !cell.is_empty())
                     .map(|cell| of_cell(&cell, &item.shape))
@@ -90,24 +92,9 @@ pub fn copies(cell: &Cell) -> Option<Json> {
     bare?.value().ok().filter(|n| *n >= 0.0 && n.fract() == 0.0).map(json_number)
 }
 
-/// Whether a cell is a list as a database writes one: `["a", "b"]`.
-pub fn is_list_of_texts(text: &str) -> bool {
-    let list = Some(text).filter(|text| text.starts_with('[')).and_then(literal);
-    list.is_some_and(|list| list.as_array().is_some_and(|all| all.iter().all(Json::is_string)))
-}
-
 /// A text with the line breaks and emphasis of other card tools written as cardc writes them.
 pub fn marked_up(text: &str) -> String {
-    let mut text = text.to_owned();
-    for line_break in ["\\n", "<br>", "<br/>", "<br />"] {
-        text = text.replace(line_break, "\n");
-    }
-    for (open, close, stars) in [("<b>", "</b>", "**"), ("<i>", "</i>", "*")] {
-        if text.matches(open).count() == text.matches(close).count() {
-            text = text.replace(open, stars).replace(close, stars);
-        }
-    }
-    tidy(&text)
+    tidy(&html::as_markup(&text.replace("\\n", "\n")))
 }
 
 pub fn is_knob(text: &str) -> bool {
@@ -149,9 +136,4 @@ fn choice(text: &str, words: &[String]) -> Result<Json, String> {
             wording::list(words.iter().map(|word| quoted(word)), "or")
         )),
     }
-}
-
-fn literal(text: &str) -> Option<Json> {
-    let table: toml::Table = format!("value = {text}").parse().ok()?;
-    serde_json::to_value(table.get("value").filter(|_| table.len() == 1)?).ok()
 }

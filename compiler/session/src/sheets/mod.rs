@@ -7,11 +7,12 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use cardc_sheets::{Dialect, Import, Notes, Picks, Request, SheetError};
+use cardc_sheets::{Book, Dialect, Import, Input, Notes, Picks, Request, SheetError};
 use cardc_syntax::diagnostic::limits;
 use cardc_syntax::source::{Files, MANIFEST, Memory};
 
 use self::pictures::Pictures;
+use crate::files::Disk;
 use crate::save::Batch;
 use crate::session::Session;
 use crate::{Error, setup};
@@ -67,7 +68,14 @@ impl Session {
             false => Arc::new(Memory::default()),
         };
         let mut notes = Notes::new();
-        let table = cardc_sheets::read(&read(file)?, options.dialect, &mut notes)?;
+        let table = {
+            let (name, source) = (file.to_string_lossy(), Disk::new(file));
+            let bytes = (!file.is_dir()).then(|| read(file)).transpose()?;
+            let input = bytes
+                .as_ref()
+                .map_or(Input::Folder(&source), |bytes| Input::File { name: &name, bytes });
+            Book::open(input, options.dialect, &mut notes)?.table(options.dialect, &mut notes)?
+        };
         let pictures = Pictures::new(file, folder);
         let request = Request {
             files,

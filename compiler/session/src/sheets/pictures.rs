@@ -17,7 +17,8 @@ pub struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     pub fn new(spreadsheet: &'a Path, game: &'a Path) -> Self {
-        Self { beside: spreadsheet.parent().unwrap_or(spreadsheet), game }
+        let beside = spreadsheet.parent().filter(|_| !spreadsheet.is_dir());
+        Self { beside: beside.unwrap_or(spreadsheet), game }
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Declares a field for a column, from what the column holds.
 
+mod nested;
 mod options;
 mod slips;
 
@@ -7,14 +8,16 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use cardc_content::declare::Kind;
+use cardc_syntax::diagnostic::wording;
 use indexmap::IndexMap;
+use options::Purpose;
 use serde_json::{Map, Value as Json, json};
 
-use super::cell::{Cell, fold};
-use super::columns::{Places, upgraded_key};
+use super::cell::{Cell, fold, quoted};
+use super::columns::Places;
 use super::read::{Column, Table};
 use super::written::{EXTENDS, ID, Place, UPGRADE};
-use super::{Notes, heading, number, value};
+use super::{Notes, heading, html, list, number, related, value};
 
 /// Keys of an entry that cannot be fields.
 const RESERVED: [&str; 6] = [ID, EXTENDS, UPGRADE, "formerly", "allow", "look"];
@@ -56,13 +59,17 @@ impl Field {
 pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes) -> Vec<Field> {
     let is_loose = |at: &usize| places.0[*at].is_none() && table.columns[*at].variety() > 0;
     let mut loose: Vec<usize> = (0..table.columns.len()).filter(is_loose).collect();
+    let upgraded = related::upgrades(table);
+    let open = loose.clone();
     let upgrade_of = |at: usize| {
-        let name = heading::field_name(&table.columns[at].heading);
-        table.columns.iter().position(|c| kind.upgrades && upgraded_key(c) == Some(&name))
+        let upgrades =
+            |other: &usize| upgraded[*other].as_ref().is_some_and(|u| u.base == Some(at));
+        open.iter().copied().find(upgrades).filter(|_| kind.upgrades)
     };
     let upgrades: Vec<usize> = loose.iter().filter_map(|&at| upgrade_of(at)).collect();
     loose.retain(|at| !upgrades.contains(at));
 
+    let backs = related::backs(table);
     let roles = roles(table, &loose);
     let keys = kind.fields.keys().chain(kind.parts.keys()).map(String::as_str);
     let mut taken: BTreeSet<String> = keys.chain(RESERVED).map(String::from).collect();
@@ -73,7 +80,15 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
         let name = free_name(&column.heading, &mut taken);
         let upgraded = upgrade_of(at).into_iter().flat_map(|at| table.columns[at].filled());
         let cells: Vec<&Cell> = column.filled().chain(upgraded).collect();
-        let mut declaration = shape(&column.heading, &cells, role);
+        let is_back = |field| backs[at].as_ref().is_some_and(|h| heading::is_usual_for(field, h));
+        let purpose = match backs[at] {
+            _ if is_back("name") || is_back("flavor") => Purpose::BackName,
+            _ if options::is_for_team(column, table, places) => Purpose::Team,
+            Some(_) => Purpose::Back,
+            None => Purpose::Front,
+        };
+        let is_rules = is_back("rules") || heading::is_more_rules(&column.heading);
+        let mut declaration = shape(&column.heading, &cells, role, is_rules);
         notes.extend(slips::strays(&declaration, column, table));
         notes.extend(slips::misspelt(column, table));
         let is_missing = |(row, cell): (usize, &Cell)| {
@@ -82,15 +97,29 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
         if column.cells.iter().enumerate().any(is_missing) {
             declaration.insert("optional".into(), true.into());
         }
-        let is_extra = options::is_extra(column, table, places);
-        options::add(&mut declaration, &name, column, (role, is_extra));
         places.0[at] = Some(Place::of(&name));
         if let Some(at) = upgrade_of(at) {
             places.0[at] = Some(Place { key: name.clone(), in_upgrade: true });
         }
-        fields.push(Field { name, declaration, role, column: at });
+        fields.push((Field { name, declaration, role, column: at }, purpose));
     }
-    fields
+    notes.extend(note_on_backs(table, &fields));
+    let has_mechanics = options::has_mechanics(table, places, &fields);
+    let with_options = |(mut field, purpose): (Field, Purpose)| {
+        let column = &table.columns[field.column];
+        options::add(&mut field, column, purpose, has_mechanics);
+        field
+    };
+    fields.into_iter().map(with_options).collect()
+}
+
+fn note_on_backs(table: &Table, fields: &[(Field, Purpose)]) -> Option<String> {
+    let backs = fields.iter().filter(|(_, p)| matches!(p, Purpose::Back | Purpose::BackName));
+    let headings = backs.map(|(field, _)| quoted(&table.columns[field.column].heading));
+    let headings = Some(wording::list(headings, "and")).filter(|all| !all.is_empty())?;
+    Some(format!(
+        "{headings}: the back of a card, kept and not printed, since cardc has no two-sided cards"
+    ))
 }
 
 /// The field that best tells apart the rows that share a name.
@@ -139,24 +168,20 @@ fn free_name(heading: &str, taken: &mut BTreeSet<String>) -> String {
     options.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
-fn shape(heading: &str, cells: &[&Cell], role: Option<&str>) -> Map<String, Json> {
+fn shape(heading: &str, cells: &[&Cell], role: Option<&str>, is_rules: bool) -> Map<String, Json> {
     let is_bool = role.is_none() && cells.iter().all(|cell| value::truth(&cell.text).is_some());
-    let is_list = role.is_none() && cells.iter().all(|cell| value::is_list_of_texts(&cell.text));
+    let is_traits = heading::is_traits(heading);
+    let is_keywords =
+        || role.is_none() && (is_traits || !is_rules) && list::is_of_words(cells, is_traits);
+    let is_data = || cells.iter().all(|cell| list::is_literal(&cell.text));
     let shape = numeric(cells)
         .or_else(|| is_bool.then(|| json!({ "type": "bool" })))
-        .or_else(|| is_more_rules(heading).then(|| json!({ "type": "rules" })))
-        .or_else(|| is_list.then(|| json!({ "type": "list", "of": "text" })))
+        .or_else(|| role.is_none().then(|| nested::declaration(cells))?)
+        .or_else(|| is_keywords().then(|| json!({ "type": "list", "of": "text" })))
+        .or_else(|| (is_rules && !is_data()).then(|| json!({ "type": "rules" })))
         .or_else(|| choice(cells, role))
         .unwrap_or_else(|| json!({ "type": "text" }));
     if let Json::Object(shape) = shape { shape } else { Map::new() }
-}
-
-/// "Ability", "Effect 2" and "Passive Effect" are rules, beside the entry's own.
-fn is_more_rules(heading: &str) -> bool {
-    let name = heading::field_name(heading);
-    let mut words = name.split('_').map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
-    let last = words.rfind(|word| !word.is_empty()).unwrap_or_default();
-    ["effect", "effects", "ability", "abilities", "rules"].contains(&last)
 }
 
 fn numeric(cells: &[&Cell]) -> Option<Json> {
@@ -190,7 +215,10 @@ fn choice(cells: &[&Cell], role: Option<&str>) -> Option<Json> {
     let spellings = spellings(cells);
     let is_word = |text: &&str| {
         let is_prose = text.ends_with(['.', '。', '!']) && text.len() > ALSO.1;
-        text.chars().count() <= CHOICES.1 && !text.contains(['\n', '{', '*']) && !is_prose
+        text.chars().count() <= CHOICES.1
+            && !text.contains(['\n', '{', '*'])
+            && !is_prose
+            && html::as_markup(text) == **text
     };
     let is_few = match role {
         Some("cost") => false,

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 
 use cardc_syntax::diagnostic::limits;
-use zip::ZipArchive;
+use zip::{ZipArchive, ZipWriter};
 
 use super::grid::too_large;
 use crate::SheetError;
@@ -36,6 +36,28 @@ impl<'a> Archive<'a> {
             }
         }
         Ok(Self(zip))
+    }
+
+    pub fn names(&mut self) -> Vec<String> {
+        let count = self.0.len();
+        let name =
+            |at| Some(String::from_utf8_lossy(self.0.by_index_raw(at).ok()?.name_raw()).into());
+        (0..count).filter_map(name).collect()
+    }
+
+    /// Copies every part that is not `replaced`, still packed.
+    pub fn copy_to(
+        &mut self,
+        zip: &mut ZipWriter<Cursor<Vec<u8>>>,
+        replaced: &[String],
+    ) -> Result<(), SheetError> {
+        for at in 0..self.0.len() {
+            let part = self.0.by_index_raw(at).map_err(|_| damaged())?;
+            if !replaced.iter().any(|name| name.as_bytes() == part.name_raw()) {
+                zip.raw_copy_file(part).map_err(|_| damaged())?;
+            }
+        }
+        Ok(())
     }
 
     pub fn text(&mut self, name: &str) -> Option<String> {

@@ -1,8 +1,6 @@
 //! CSV and its relatives: finds the separator, and splits the text into rows.
 
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
-
-use super::grid::{Grid, Room, Row};
+use super::grid::{Grid, Quota, Row};
 use super::header;
 use crate::SheetError;
 use crate::cell::{self, Cell};
@@ -11,11 +9,79 @@ use crate::cell::{self, Cell};
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The rows that each separator is tried on.
 const TRIAL_ROWS: usize = 60;
+/// Room for those rows, however many line breaks their texts have.
+const TRIAL_BYTES: usize = 1 << 18;
 
 pub fn read(text: &str) -> Result<Grid, SheetError> {
     let (separator, text) = declared_separator(text).unwrap_or_else(|| (separator(text), text));
-    let rows = Splitter::new(text, separator).collect::<Result<_, _>>()?;
+    let mut standard = String::new();
+    standardize(text, separator.into(), &mut standard)?;
+    let rows = rows(&standard, separator).collect::<Result<_, _>>()?;
     Ok(Grid { rows, separator: Some(separator) })
+}
+
+/// The rows that are not empty.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, SheetError>> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    let mut quota = Quota::default();
+    let rows =
+        builder.from_reader(text.as_bytes()).into_records().zip(1..).map(move |(record, n)| {
+            let record = record.map_err(|cause| SheetError::in_row(n, cause))?;
+            let has_spaced_cell = record.iter().skip(1).any(|field| field.starts_with(' '));
+            let mut row = Row { width: record.len(), has_spaced_cell, ..Row::new(n) };
+            for (column, field) in record.iter().enumerate().filter(|(_, field)| !field.is_empty())
+            {
+                row.put(column, unguarded(field), &mut quota)?;
+            }
+            Ok(row)
+        });
+    rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
+}
+
+/// Writes text as people type it in the standard form. `csv` reports no errors in quoting: it would
+/// drop the quotes of `"Ha!" she said`, split `, "a, b"`, and read the rest of the file into a cell
+/// whose quote is left open. It also skips empty lines, which count as rows.
+fn standardize(text: &str, separator: char, out: &mut String) -> Result<(), SheetError> {
+    let (mut row, mut open) = (1, None);
+    for piece in text.split_inclusive([separator, '\n']) {
+        let (typed, end) = piece.split_at(piece.trim_end_matches([separator, '\n']).len());
+        let bare = typed.trim_matches(' ');
+        let is_odd = bare.matches('"').count() % 2 == 1;
+        let is_paired = |inner: &str| !inner.replace("\"\"", "").contains('"');
+        let closes = |rest: &str| rest.strip_suffix('"').is_some_and(is_paired);
+        match (open, bare.strip_prefix('"')) {
+            (None, None) if piece == "\n" => out.push_str("\"\""),
+            (None, None) => out.push_str(typed),
+            (None, Some(rest)) if closes(rest) => out.push_str(bare),
+            (None, Some(_)) if !is_odd => {
+                out.push_str(&format!("\"{}\"", bare.replace('"', "\"\"")))
+            }
+            (None, Some(rest)) if is_paired(rest) => {
+                open = Some(bare);
+                out.push_str(typed.trim_start_matches(' '));
+            }
+            (None, Some(_)) => return Err(unclosed(row, bare)),
+            (Some(_), _) if is_paired(bare) => out.push_str(typed),
+            (Some(_), _) if closes(bare) => {
+                open = None;
+                out.push_str(typed.trim_end_matches(' '));
+            }
+            (Some(start), _) => return Err(unclosed(row, start)),
+        }
+        out.push_str(end);
+        row += usize::from(open.is_none() && end == "\n");
+    }
+    open.map_or(Ok(()), |start| Err(unclosed(row, start)))
+}
+
+fn unclosed(row: usize, start: &str) -> SheetError {
+    let message = format!(
+        "the quote that opens {} does not close at the end of its cell; close it, and write each \" \
+         inside it twice",
+        cell::quoted(start)
+    );
+    SheetError::in_row(row, message)
 }
 
 /// Excel's `sep=;` line, and the text after it.
@@ -32,8 +98,13 @@ fn separator(text: &str) -> u8 {
     if is_list(text) {
         return b'\t';
     }
+    let start = &text[..text.floor_char_boundary(TRIAL_BYTES)];
     let merit = |&separator: &u8| {
-        let rows: Vec<Row> = Splitter::new(text, separator).take(TRIAL_ROWS).flatten().collect();
+        let mut standard = String::new();
+        if standardize(start, separator.into(), &mut standard).is_err() {
+            standard.truncate(standard.rfind('\n').unwrap_or(0));
+        }
+        let rows: Vec<Row> = rows(&standard, separator).take(TRIAL_ROWS).flatten().collect();
         let headings = &rows[header::find(&rows)?];
         let width = headings.width;
         let alike = rows.iter().filter(|row| row.width == width).count();
@@ -54,106 +125,8 @@ fn is_list(text: &str) -> bool {
     lines.clone().all(is_prose) && 2 * whole > lines.count()
 }
 
-struct Splitter<'a> {
-    reader: Reader,
-    separator: char,
-    rest: &'a str,
-    row: usize,
-    room: Room,
-}
-
-impl<'a> Splitter<'a> {
-    fn new(text: &'a str, separator: u8) -> Self {
-        let reader =
-            ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-        Self { reader, separator: separator.into(), rest: text, row: 0, room: Room::default() }
-    }
-
-    fn row(&mut self) -> Result<Row, SheetError> {
-        self.row += 1;
-        let mut row = Row::new(self.row);
-        loop {
-            let field = self.field()?;
-            if !field.is_empty() {
-                row.put(row.width, unguarded(&field), &mut self.room)?;
-            }
-            row.width += 1;
-            let mut after = self.rest.chars();
-            let goes_on = after.next() == Some(self.separator);
-            self.rest = after.as_str();
-            if !goes_on {
-                return Ok(row);
-            }
-        }
-    }
-
-    /// Takes a field, up to the separator or line end after it.
-    fn field(&mut self) -> Result<String, SheetError> {
-        let ends = [self.separator, '\n'];
-        let rest = self.rest.trim_start_matches(' ');
-        let bare = &rest[..rest.find(ends).unwrap_or(rest.len())];
-        let (text, length) = match rest.starts_with('"').then(|| self.quoted(rest)) {
-            Some(Some(quoted)) => quoted,
-            // `"Ha!" she said` is text that only starts with a quote.
-            Some(None) if bare.matches('"').count() % 2 == 1 => {
-                let message = format!(
-                    "the quote that opens {} does not close at the end of its cell; close it, and \
-                     write each \" inside it twice",
-                    cell::quoted(bare)
-                );
-                return Err(SheetError::in_row(self.row, message));
-            }
-            Some(None) | None => (bare.to_owned(), bare.len()),
-        };
-        self.rest = &rest[length..];
-        Ok(text)
-    }
-
-    /// The text of the quoted field that `rest` starts with, and its length as written. The parser
-    /// makes something of any quotes, so its result counts only if it gives the field back.
-    fn quoted(&mut self, rest: &str) -> Option<(String, usize)> {
-        let (mut text, mut read, mut buffer) = (Vec::new(), 0, [0; 1024]);
-        self.reader.reset();
-        loop {
-            let (result, taken, given) =
-                self.reader.read_field(&rest.as_bytes()[read..], &mut buffer);
-            read += taken;
-            text.extend_from_slice(&buffer[..given]);
-            match result {
-                ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
-                ReadFieldResult::Field { .. } | ReadFieldResult::End => break,
-            }
-        }
-        let written = rest.get(..read)?;
-        let written = written.strip_suffix([self.separator, '\n']).unwrap_or(written);
-        let inner = written.trim_end_matches(' ').strip_prefix('"')?.strip_suffix('"')?;
-        let text = String::from_utf8(text).ok()?;
-        let is_faithful =
-            text.trim_end_matches(' ').replace('"', "\"\"") == inner.trim_end_matches(' ');
-        is_faithful.then_some((text, written.len()))
-    }
-}
-
-impl Iterator for Splitter<'_> {
-    type Item = Result<Row, SheetError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while !self.rest.is_empty() {
-            match self.row() {
-                Ok(row) if row.filled().next().is_none() => {}
-                Ok(row) => return Some(Ok(row)),
-                Err(fault) => {
-                    self.rest = "";
-                    return Some(Err(fault));
-                }
-            }
-        }
-        None
-    }
-}
-
 fn unguarded(field: &str) -> Cell {
-    match field.strip_prefix('\'').filter(|text| cell::needs_guard(text)) {
+    match field.trim_start_matches(' ').strip_prefix('\'').filter(|text| cell::needs_guard(text)) {
         Some(text) => Cell::new(text),
         None => Cell { is_error: cell::ERRORS.contains(&field.trim()), ..Cell::new(field) },
     }

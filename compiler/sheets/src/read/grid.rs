@@ -1,5 +1,7 @@
 //! A sheet's rows as they stand, and the limits on how much of a file is kept.
 
+use std::ops::Range;
+
 use cardc_syntax::diagnostic::limits;
 
 use crate::SheetError;
@@ -21,13 +23,15 @@ pub struct Row {
     pub cells: Vec<Cell>,
     /// How many cells a text file writes out, empty ones too.
     pub width: usize,
-    /// It holds a cell that is merged across columns.
-    pub has_banner: bool,
+    /// In a text file, a space follows one of its separators.
+    pub has_spaced_cell: bool,
+    /// The columns of each cell that is merged across several.
+    pub merged: Vec<Range<usize>>,
 }
 
 /// How much has been read. A small file can stand for any number of cells and texts.
 #[derive(Debug, Default)]
-pub struct Room {
+pub struct Quota {
     cells: usize,
     bytes: usize,
 }
@@ -38,17 +42,27 @@ impl Row {
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &Cell> {
-        self.cells.iter().filter(|cell| !cell.is_empty())
+        self.cells.iter().filter(|cell| cell.is_used())
     }
 
     pub fn is_filled_at(&self, column: usize) -> bool {
-        self.cells.get(column).is_some_and(|cell| !cell.is_empty())
+        self.cells.get(column).is_some_and(Cell::is_used)
     }
 
-    pub fn put(&mut self, column: usize, cell: Cell, room: &mut Room) -> Result<(), SheetError> {
-        if !cell.is_empty() {
+    pub fn part(&self, columns: &Range<usize>) -> &[Cell] {
+        &self.cells[columns.start.min(self.cells.len())..columns.end.min(self.cells.len())]
+    }
+
+    pub fn clear(&mut self, columns: &Range<usize>) {
+        let cells = self.cells.iter_mut().take(columns.end).skip(columns.start);
+        cells.for_each(|cell| *cell = Cell::default());
+        self.cells.truncate(self.cells.iter().rposition(Cell::is_used).map_or(0, |last| last + 1));
+    }
+
+    pub fn put(&mut self, column: usize, cell: Cell, quota: &mut Quota) -> Result<(), SheetError> {
+        if cell.is_used() {
             let length = self.cells.len().max(column.saturating_add(1));
-            room.take((length - self.cells.len()).max(1), cell.text.len())?;
+            quota.take((length - self.cells.len()).max(1), cell.text.len())?;
             self.cells.resize(length, Cell::default());
             self.cells[column] = cell;
         }
@@ -56,7 +70,7 @@ impl Row {
     }
 }
 
-impl Room {
+impl Quota {
     pub fn take(&mut self, cells: usize, bytes: usize) -> Result<(), SheetError> {
         self.cells = self.cells.saturating_add(cells);
         self.bytes = self.bytes.saturating_add(bytes);

@@ -2,28 +2,32 @@
 
 use std::rc::Rc;
 
-use super::table::{self, Column, RowNumber, Table};
+use super::table::{self, Column, Table};
 use crate::cell::{Cell, fold};
 use crate::{SheetError, heading};
 
 /// The heading of the column that says which sheet a row is from.
 const SHEET: &str = "Sheet";
 
-pub fn tables(mut sheets: Vec<(String, Table)>) -> Result<Table, SheetError> {
+/// `None` if there are no sheets.
+pub fn tables(mut sheets: Vec<(String, Table)>) -> Result<Option<Table>, SheetError> {
+    let names = sheets.iter().map(|(name, _)| name.clone()).filter(|name| !name.is_empty());
+    let names: Vec<String> = names.collect();
     if sheets.len() < 2 {
-        return sheets.pop().map(|(_, table)| table).ok_or_else(table::empty);
+        return Ok(sheets.pop().map(|(_, table)| Table { sheets: names, ..table }));
     }
     let is_telling = sheets.iter().any(|(name, table)| tells_more(name, table));
-    let mut joined = Table { columns: Vec::new(), rows: Vec::new() };
+    let kind = sheets[0].1.kind.clone();
+    let mut joined = Table { columns: Vec::new(), rows: Vec::new(), kind, sheets: names };
     for (name, mut table) in sheets {
         if is_telling && table.position(SHEET).is_none() {
-            let cells = vec![Cell::new(&name); table.rows.len()];
+            let cells = vec![Cell::new(name.trim_start_matches('.')); table.rows.len()];
             table.columns.push(Column { heading: SHEET.into(), is_headed: true, cells });
         }
         rename_alike(&mut table, &joined);
         append(&mut joined, table, &name.into())?;
     }
-    Ok(joined)
+    Ok(Some(joined))
 }
 
 /// Whether a sheet's name is more than "Sheet2", and than what one of its columns says.
@@ -33,7 +37,7 @@ fn tells_more(name: &str, table: &Table) -> bool {
         column.cells.iter().all(|cell| !cell.is_empty() && name.starts_with(&fold(&cell.text)))
     };
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    !["sheet", "table", "tabelle", "feuil", "feuille", "hoja"].contains(&stem)
+    ![".", "sheet", "table", "tabelle", "feuil", "feuille", "hoja"].contains(&stem)
         && !table.columns.iter().any(says_it)
 }
 
@@ -50,8 +54,7 @@ fn rename_alike(table: &mut Table, joined: &Table) {
 
 fn append(joined: &mut Table, table: Table, sheet: &Rc<str>) -> Result<(), SheetError> {
     let above = joined.rows.len();
-    let placed = |row: RowNumber| RowNumber { sheet: Some(Rc::clone(sheet)), ..row };
-    joined.rows.extend(table.rows.into_iter().map(placed));
+    joined.rows.extend(table.rows.into_iter().map(|row| row.in_sheet(sheet)));
     for mut column in table.columns {
         let cells = std::mem::take(&mut column.cells);
         let at = joined.position(&column.heading).unwrap_or(joined.columns.len());

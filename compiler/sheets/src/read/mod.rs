@@ -1,31 +1,43 @@
-//! Reads a spreadsheet file as a table.
+//! Reads a file of cards as a table.
 //!
-//! `encoding` and `delimited` give a text file's `grid` of rows. A `workbook` is an `archive` from
-//! which `xlsx` or `ods` fills each `sheet`. `header` finds a grid's headings, `furniture` takes out
-//! the rows that are no cards, `table` makes columns of the rest, and `join` stacks several sheets.
+//! A `book` is any input, as named sheets. `encoding` and `delimited` give a text file's `grid` of
+//! rows. A workbook is an `archive` from which `xlsx` or `ods` fills each `sheet`. `extract` makes a
+//! `table` of a grid: `header` and `groups` find its headings, and `side_table` and `non_cards` take
+//! out what stands round the cards. JSON and YAML become tables in `document`. `choice` picks the
+//! sheets that hold cards, and `join` stacks them.
 
 mod archive;
+mod book;
+mod choice;
 mod delimited;
+mod document;
 mod encoding;
-mod furniture;
+mod extract;
 mod grid;
+mod groups;
 mod header;
 mod join;
+mod non_cards;
 mod ods;
+mod rich_text;
+mod row_width;
 mod sheet;
+mod sheet_name;
+mod side_table;
 mod table;
-mod workbook;
 mod xlsx;
 
+pub use book::{Book, Input, SheetName};
 pub use table::{Column, RowNumber, Table};
 
-use super::{DecimalMark, Notes, SheetError};
+use super::DecimalMark;
 
 /// What a file cannot always say about itself.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Default, Clone, PartialEq, clap::Args, serde::Serialize, serde::Deserialize)]
 #[command(next_help_heading = "Reading the file")]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Dialect {
-    /// A sheet of a workbook to read; give it once for each [default: those that hold cards]
+    /// A sheet to read, or a key of JSON or YAML; give it once for each [default: those with cards]
     #[arg(long, value_name = "NAME")]
     pub sheet: Vec<String>,
     /// The row that holds the headings, counted from 1, or 0 if none does [default: found]
@@ -37,21 +49,6 @@ pub struct Dialect {
     /// The decimal mark, where 1,250 could be read with either [default: found]
     #[arg(long, value_enum, value_name = "MARK")]
     pub decimal: Option<DecimalMark>,
-}
-
-/// The format is told by the bytes, since a file's name often lies about it.
-pub fn read(bytes: &[u8], dialect: &Dialect, notes: &mut Notes) -> Result<Table, SheetError> {
-    let refuse = |message: &str| Err(SheetError::Request(message.into()));
-    if bytes.starts_with(b"PK\x03\x04") {
-        workbook::read(bytes, dialect, notes)
-    } else if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        refuse("it is in the old XLS format, or has a password; save it as XLSX or CSV")
-    } else if !dialect.sheet.is_empty() {
-        refuse("it is a text file, with no sheets: leave out --sheet")
-    } else {
-        let text = encoding::decode(bytes, dialect.encoding.as_deref(), notes)?;
-        Table::new(delimited::read(&text)?, dialect, notes)
-    }
 }
 
 /// A column's name in a spreadsheet: A to Z, then AA.

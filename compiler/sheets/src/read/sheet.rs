@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use cardc_syntax::diagnostic::wording;
 
-use super::grid::{Grid, Room, Row};
+use super::grid::{Grid, Quota, Row};
 use super::letter;
 use crate::cell::Cell;
+use crate::emphasis::{Style, StyledText};
 use crate::number::Number;
 use crate::{Notes, SheetError};
 
@@ -19,8 +20,6 @@ pub struct Worksheet {
     pub is_hidden: bool,
     rows: BTreeMap<usize, Row>,
     pub dates: Vec<At>,
-    /// Formulas that have no saved result.
-    pub uncalculated: Vec<At>,
     filled_down: Vec<At>,
 }
 
@@ -33,24 +32,29 @@ impl Worksheet {
         &mut self,
         (row, column): At,
         cell: Cell,
-        room: &mut Room,
+        quota: &mut Quota,
     ) -> Result<(), SheetError> {
-        if cell.is_empty() {
+        if !cell.is_used() {
             return Ok(());
         }
-        self.rows.entry(row).or_insert_with(|| Row::new(row + 1)).put(column, cell, room)
+        self.rows.entry(row).or_insert_with(|| Row::new(row + 1)).put(column, cell, quota)
+    }
+
+    pub fn mark_formula(&mut self, (row, column): At) {
+        let cell = self.rows.get_mut(&row).and_then(|row| row.cells.get_mut(column));
+        cell.into_iter().for_each(|cell| cell.is_formula = true);
     }
 
     /// A cell that is merged down a column holds for each of those rows that has anything else.
-    pub fn merge(&mut self, start: At, end: At, room: &mut Room) -> Result<(), SheetError> {
+    pub fn merge(&mut self, start: At, end: At, quota: &mut Quota) -> Result<(), SheetError> {
         let top = self.rows.get_mut(&start.0).filter(|row| row.is_filled_at(start.1));
         let Some(top) = top else { return Ok(()) };
         if start.1 < end.1 {
-            top.has_banner = true;
+            top.merged.push(start.1..end.1 + 1);
         } else if start.0 < end.0 {
             let cell = top.cells[start.1].clone();
             for (_, row) in self.rows.range_mut(start.0 + 1..=end.0) {
-                row.put(start.1, cell.clone(), room)?;
+                row.put(start.1, cell.clone(), quota)?;
             }
             self.filled_down.push(start);
         }
@@ -60,10 +64,6 @@ impl Worksheet {
     pub fn finish(self) -> (Grid, Notes) {
         let remarks = [
             (self.dates, "dates are read as text; if `1-2` or `3/4` was typed, format it as text"),
-            (
-                self.uncalculated,
-                "a formula with no saved result is read as empty; save the file in a spreadsheet",
-            ),
             (self.filled_down, "a merged cell counts for each of its rows"),
         ];
         let note = |(mut cells, remark): (Vec<At>, &str)| {
@@ -86,6 +86,14 @@ pub fn number(n: f64, width: usize) -> Cell {
 
 pub fn percentage(share: f64) -> Cell {
     Cell::new(&format!("{}%", shown(share * 100.0)))
+}
+
+/// A cell that is all in one style.
+pub fn in_style(cell: Cell, style: Style) -> Cell {
+    if style == Style::default() || cell.is_empty() {
+        return cell;
+    }
+    Cell { runs: [StyledText { style, text: cell.text.clone() }].into(), ..cell }
 }
 
 pub fn error(text: &str) -> Cell {

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cardc_syntax::diagnostic::{limits, wording};
+use cardc_syntax::diagnostic::limits;
 
-use super::grid::{Grid, Row, too_large};
-use super::{Dialect, furniture, header, letter};
+use super::grid::too_large;
 use crate::cell::{Cell, fold, quoted};
 use crate::{DecimalMark, Notes, SheetError, heading};
 
@@ -14,19 +13,44 @@ use crate::{DecimalMark, Notes, SheetError, heading};
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<RowNumber>,
+    /// The kind of entry that the file says its rows are.
+    pub kind: Option<String>,
+    /// The sheets that it was read from, if they have names.
+    pub sheets: Vec<String>,
 }
 
 /// What the spreadsheet shows beside a row, and the sheet if several are read.
 #[derive(Debug, Clone)]
 pub struct RowNumber {
-    pub(super) sheet: Option<Rc<str>>,
-    pub(super) number: usize,
+    sheet: Option<Rc<str>>,
+    number: usize,
+    /// In place of the number, where a file shows none.
+    label: Option<Rc<str>>,
+}
+
+impl RowNumber {
+    pub(super) fn new(number: usize) -> Self {
+        Self { sheet: None, number, label: None }
+    }
+
+    /// A file's path or a key says by itself where a card is.
+    pub(super) fn in_sheet(self, sheet: &Rc<str>) -> Self {
+        let is_placed = self.label.as_ref().is_some_and(|label| label.starts_with('`'));
+        Self { sheet: (!is_placed).then(|| Rc::clone(sheet)), ..self }
+    }
+
+    pub(super) fn labelled(number: usize, label: &str) -> Self {
+        Self { label: Some(label.into()), ..Self::new(number) }
+    }
 }
 
 impl std::fmt::Display for RowNumber {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.sheet {
-            Some(sheet) => write!(f, "{sheet}!{}", self.number),
+        if let Some(sheet) = &self.sheet {
+            write!(f, "{sheet}!")?;
+        }
+        match &self.label {
+            Some(label) => f.write_str(label),
             None => write!(f, "{}", self.number),
         }
     }
@@ -54,27 +78,15 @@ impl Column {
 }
 
 impl Table {
-    pub(super) fn new(
-        grid: Grid,
-        dialect: &Dialect,
-        notes: &mut Notes,
-    ) -> Result<Self, SheetError> {
-        let Grid { rows: mut body, separator } = grid;
-        let headings = take_headings(&mut body, dialect.header_row, notes)?;
-        furniture::remove(&mut body, &headings, notes);
-        if body.is_empty() {
-            return Err(SheetError::in_row(
-                headings.number,
-                "there are no cards below these headings",
-            ));
-        }
-        if separator.is_some() && headings.width > 0 {
-            check_widths(&body, &headings, notes)?;
-        }
-        let rows = body.iter().map(|row| RowNumber { sheet: None, number: row.number }).collect();
-        let mut table = Self { columns: columns(&headings, body, notes)?, rows };
-        table.settle_numbers(dialect.decimal, separator);
-        Ok(table)
+    /// The cells that hold a formula with no saved result, column by column.
+    pub fn uncalculated(&self) -> Vec<(&RowNumber, &Column)> {
+        let cells = self.columns.iter().flat_map(|column| {
+            column.cells.iter().zip(&self.rows).map(move |(cell, row)| (cell, row, column))
+        });
+        cells
+            .filter(|(cell, ..)| cell.is_uncalculated)
+            .map(|(_, row, column)| (row, column))
+            .collect()
     }
 
     /// Of the column with this heading, in any case.
@@ -129,7 +141,7 @@ impl Table {
 
     /// Decides what `1,250` is: by the flag, the column's other numbers, the table's, or the
     /// separator. What none of them decides stays open, and is a fault if it has to be a number.
-    fn settle_numbers(&mut self, given: Option<DecimalMark>, separator: Option<u8>) {
+    pub(super) fn settle_numbers(&mut self, given: Option<DecimalMark>, separator: Option<u8>) {
         let of_table = shown_mark(self.columns.iter().flat_map(|column| &column.cells));
         for column in &mut self.columns {
             let shown = given.or_else(|| shown_mark(column.cells.iter())).or(of_table);
@@ -153,73 +165,6 @@ fn shown_mark<'a>(cells: impl Iterator<Item = &'a Cell>) -> Option<DecimalMark> 
     marks.next().filter(|&first| marks.all(|mark| mark == first))
 }
 
-pub(super) fn empty() -> SheetError {
-    SheetError::Cells(vec!["it is empty; it needs headings, and a row a card".into()])
-}
-
-/// Takes the headings, and all above them, from the rows. With none, the row has no cells.
-fn take_headings(
-    rows: &mut Vec<Row>,
-    given: Option<usize>,
-    notes: &mut Notes,
-) -> Result<Row, SheetError> {
-    let Some(at) = header_position(rows, given)? else { return Ok(Row::default()) };
-    furniture::note(&rows.drain(..at).collect::<Vec<_>>(), "above the headings", notes);
-    let mut headings = rows.remove(0);
-    if rows.first().is_some_and(|below| header::is_second_tier(&headings, below)) {
-        let below = rows.remove(0);
-        notes.push(format!("row {}: read as a second row of headings", below.number));
-        headings.cells.resize(headings.cells.len().max(below.cells.len()), Cell::default());
-        let pairs = headings.cells.iter_mut().zip(below.cells);
-        pairs.filter(|(_, lower)| !lower.is_empty()).for_each(|(upper, lower)| *upper = lower);
-    }
-    Ok(headings)
-}
-
-fn header_position(rows: &[Row], given: Option<usize>) -> Result<Option<usize>, SheetError> {
-    let at = header::find(rows).ok_or_else(empty)?;
-    match given {
-        Some(0) => Ok(None),
-        Some(number) => match rows.iter().position(|row| row.number == number) {
-            None => Err(SheetError::in_row(number, "it is empty; correct --header-row")),
-            found => Ok(found),
-        },
-        None if !header::looks_like_data(&rows[at]) => Ok(Some(at)),
-        None if rows.iter().all(|row| row.filled().count() == 1) => Ok(None),
-        None => Err(SheetError::in_row(
-            rows[at].number,
-            "this looks like a card, not like headings; name the row of headings with \
-             --header-row, or give --header-row 0 if there is none",
-        )),
-    }
-}
-
-/// In a text file, a row that is wider than its headings has had a text cut in two.
-fn check_widths(body: &[Row], headings: &Row, notes: &mut Notes) -> Result<(), SheetError> {
-    let width = headings.width;
-    let is_even = body.iter().all(|row| row.width >= width);
-    let is_padded = body.iter().all(|row| row.width > width);
-    let overflow = |row: &Row| {
-        let is_shifted = row.cells.len() > width || (row.width > width && is_even && !is_padded);
-        is_shifted.then(|| {
-            format!(
-                "row {}: it has {} cells under {}; put quotes round a text that holds the separator",
-                row.number,
-                row.width,
-                wording::count(width, "heading"),
-            )
-        })
-    };
-    SheetError::unless_empty(body.iter().filter_map(overflow).collect())?;
-    let short = body.iter().filter(|row| row.width < headings.cells.len());
-    let short: Vec<usize> = short.map(|row| row.number).collect();
-    if !short.is_empty() {
-        let rows = crate::rows(&short);
-        notes.push(format!("{rows}: fewer cells than headings, so the last are taken as empty"));
-    }
-    Ok(())
-}
-
 pub(super) fn check_size(columns: usize, rows: usize) -> Result<(), SheetError> {
     let measures = [
         (columns, limits::SHEET_COLUMNS, "columns"),
@@ -228,34 +173,4 @@ pub(super) fn check_size(columns: usize, rows: usize) -> Result<(), SheetError> 
     ];
     let passed = measures.into_iter().find(|(count, most, _)| count > most);
     passed.map_or(Ok(()), |(_, most, what)| Err(too_large(&format!("{most} {what}"))))
-}
-
-fn columns(
-    headings: &Row,
-    mut body: Vec<Row>,
-    notes: &mut Notes,
-) -> Result<Vec<Column>, SheetError> {
-    let mut used = BTreeSet::new();
-    for row in body.iter().chain([headings]) {
-        used.extend((0..row.cells.len()).filter(|&at| !row.cells[at].is_empty()));
-    }
-    check_size(used.len(), body.len())?;
-    let mut taken = BTreeSet::new();
-    let column = |at: usize| {
-        let typed = headings.cells.get(at).map(|cell| cell.text.replace('\n', " "));
-        let typed = typed.unwrap_or_default();
-        let base = if typed.is_empty() { format!("Column {}", letter(at)) } else { typed.clone() };
-        let numbered = (2..).map(|n| format!("{base} {n}"));
-        let mut options = std::iter::once(base.clone()).chain(numbered);
-        let heading = options.find(|heading| taken.insert(fold(heading))).unwrap_or_default();
-        if heading != typed {
-            let (letter, heading) = (letter(at), quoted(&heading));
-            notes.push(format!(
-                "column {letter} has no heading of its own, and is called {heading}"
-            ));
-        }
-        let take = |row: &mut Row| row.cells.get_mut(at).map(std::mem::take).unwrap_or_default();
-        Column { heading, is_headed: !typed.is_empty(), cells: body.iter_mut().map(take).collect() }
-    };
-    Ok(used.into_iter().map(column).collect())
 }

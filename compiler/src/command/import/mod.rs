@@ -17,7 +17,7 @@ const SHOWN: usize = 20;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A CSV, TSV, XLSX or ODS file, with a row of headings and a row a card
+    /// A CSV, TSV, XLSX, ODS, JSON or YAML file of cards, or a folder with a file for each card
     file: PathBuf,
     /// A game to update, or a folder to make one in
     #[arg(long, value_name = "DIR")]

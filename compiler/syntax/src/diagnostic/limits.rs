@@ -18,6 +18,11 @@ pub const NUMBER: f64 = 9_007_199_254_740_991.0;
 pub const SHEET_CELLS: usize = 1_000_000;
 pub const SHEET_ROWS: usize = 100_000;
 pub const SHEET_COLUMNS: usize = 1_000;
+/// Of a workbook, or lists of cards in JSON or YAML.
+pub const SHEETS: usize = 1_000;
+/// Of JSON or YAML that is imported, with each alias written out.
+pub const DOCUMENT_VALUES: usize = 4_000_000;
+pub const DOCUMENT_DEPTH: usize = 32;
 /// Of an XLSX or ODS file, once it is unpacked.
 pub const WORKBOOK_BYTES: u64 = 128 << 20;
 /// Entries in one chain of `extends`.

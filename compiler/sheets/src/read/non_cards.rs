@@ -1,8 +1,9 @@
-//! Takes out the rows that are there for the eye, and says which they were.
+//! Takes out the rows that are not cards, such as dividers and totals, and says which they were.
 
 use super::grid::Row;
-use crate::Notes;
+use super::header;
 use crate::cell::{Cell, fold, quoted};
+use crate::{Notes, heading};
 
 /// What a row with one cell starts with, if it is no card.
 const MARKS: [&str; 8] = ["#", "//", "--", "==", "—", "***", ">>", "```"];
@@ -19,23 +20,22 @@ const TOTALS: [&str; 9] = [
 ];
 
 pub fn remove(body: &mut Vec<Row>, headings: &Row, notes: &mut Notes) {
+    if let Some(start) = statistics(body, headings) {
+        note(&body.split_off(start), "as statistics below the cards", notes);
+    }
     let mut take = |why: &str, test: &dyn Fn(&Row) -> bool| {
         note(&body.extract_if(.., |row| test(row)).collect::<Vec<_>>(), why, notes);
     };
-    let words = |row: &Row| row.filled().map(|cell| fold(&cell.text)).collect::<Vec<_>>();
-    let all = words(headings);
-    if all.len() > 1 {
-        take("as repeated headings", &|row| {
-            row.filled().next().map(|cell| fold(&cell.text)).as_ref() == all.first()
-                && words(row) == all
-        });
+    let width = headings.filled().count();
+    if width > 1 {
+        take("as repeated headings", &|row| header::repeats(headings, row));
         take("as a comment", &|row| {
             let is_marked = |cell: &Cell| MARKS.iter().any(|mark| cell.text.starts_with(mark));
             let is_marked = |cell: &Cell| is_marked(cell) && !cell.is_error;
-            row.filled().count() == 1 && (row.has_banner || row.filled().all(is_marked))
+            row.filled().count() == 1 && (!row.merged.is_empty() || row.filled().all(is_marked))
         });
     }
-    if !all.is_empty() {
+    if width > 0 {
         take("as nothing in it is under a heading", &|row| {
             !(0..row.cells.len()).any(|at| row.is_filled_at(at) && headings.is_filled_at(at))
         });
@@ -45,10 +45,32 @@ pub fn remove(body: &mut Vec<Row>, headings: &Row, notes: &mut Notes) {
     note(&body.split_off(cards), "as a total", notes);
 }
 
+fn labels(row: &Row) -> impl Iterator<Item = &Cell> {
+    row.filled().filter(|cell| !cell.is_amount())
+}
+
 fn is_total(row: &Row) -> bool {
-    let labels: Vec<_> = row.filled().filter(|cell| !cell.is_number()).collect();
+    let labels: Vec<_> = labels(row).collect();
     let says_so = |label: &Cell| TOTALS.contains(&&*fold(label.text.trim_end_matches(':')));
     matches!(labels[..], [label] if says_so(label)) && row.filled().count() > 1
+}
+
+/// Where a closing table of labels and numbers starts. An empty row sets it off, its first row
+/// says what it is, and it is narrower than the list.
+fn statistics(body: &[Row], headings: &Row) -> Option<usize> {
+    let is_narrow = |row: &Row| row.filled().count() < headings.filled().count();
+    let is_figures = |row: &Row| labels(row).count() <= 1 && is_narrow(row);
+    let mut start = None;
+    for at in (1..body.len()).rev().take_while(|&at| is_narrow(&body[at])) {
+        let row = &body[at];
+        let is_set_off = row.number > body[at - 1].number + 1;
+        if is_set_off && labels(row).any(|cell| heading::is_statistic(&cell.text)) {
+            start = Some(at).filter(|&at| !body[at..].iter().all(is_total)).or(start);
+        } else if !is_figures(row) {
+            break;
+        }
+    }
+    start
 }
 
 pub fn note(rows: &[Row], why: &str, notes: &mut Notes) {
