@@ -101,6 +101,20 @@ fn validate_follows_every_sort_of_file() {
 }
 
 #[test]
+fn a_save_in_several_steps_is_one_change() {
+    let project = Project::new("").with("cards.toml", "[card.a]");
+    let watching = Running::start(&project, "validate --watch --skip-layout");
+    watching.round();
+
+    // As Vim saves: it moves the file aside, writes a new one, and removes the backup.
+    fs::rename(project.path("cards.toml"), project.path("cards.toml~")).unwrap();
+    project.write("cards.toml", "[card.a]\n[card.b]");
+    fs::remove_file(project.path("cards.toml~")).unwrap();
+    watching.reports(&["── cards.toml changed ──", "2 entries"]);
+    watching.rests();
+}
+
+#[test]
 fn build_does_not_follow_its_own_output() {
     for out in ["out/swatch", "built", "."] {
         let project = Project::copy_of("tests/fixtures/swatch").with("cards.toml", "[card.a]");
