@@ -44,7 +44,7 @@ block,Guard,1,Rare,,,
 fn edited_cards() -> String {
     let changed = CARDS
         .replace("1   # cheap", "2   # cheap")
-        .replace("flavor = \"Quick.\" ", "")
+        .replace("flavor =", "# removed: flavor =")
         .replace("cost = 0 }", "cost = 0, rules = \"Deal 9 damage.\" }")
         .replace("[\"block\"]\n", "[\"block\"]\nrarity = \"rare\"\n");
     changed + "\n[card.lunge]\nname = \"Lunge\"\ncost = 3\nrules = \"Deal 12 damage.\"\n"

@@ -6,7 +6,7 @@ use std::{fs, io};
 use cardc_content::declare::schema;
 use cardc_layout::shipped_files;
 use cardc_model::Game;
-use cardc_sheets::Title;
+use cardc_sheets::GameTitle;
 use cardc_syntax::source::{self, MANIFEST, shipped};
 use toml_edit::DocumentMut;
 
@@ -41,9 +41,9 @@ pub fn new_game(folder: &Path) -> Result<Vec<String>, Error> {
 }
 
 /// What a new game in this folder is called.
-pub(crate) fn title(folder: &Path) -> Title {
+pub(crate) fn title(folder: &Path) -> GameTitle {
     let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_path_buf());
-    Title::of_folder(&whole.file_name().unwrap_or_default().to_string_lossy())
+    GameTitle::of_folder(&whole.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Copies a shipped template to `folder`, which must be new.
@@ -67,6 +67,16 @@ pub fn copy_template(template: &str, folder: &Path) -> Result<(), Error> {
 
 /// Writes the schema into a game's folder, sees that taplo's settings name it, and returns both.
 pub fn write_schema(folder: &Path, game: &Game) -> Result<[PathBuf; 2], Error> {
+    let mut batch = Batch::default();
+    let paths = stage_schema(folder, game, &mut batch)?;
+    batch.commit().map(|()| paths)
+}
+
+pub(crate) fn stage_schema(
+    folder: &Path,
+    game: &Game,
+    batch: &mut Batch,
+) -> Result<[PathBuf; 2], Error> {
     let settings = SETTINGS.map(|name| folder.join(name)).into_iter().find(|path| path.exists());
     let settings = settings.unwrap_or_else(|| folder.join(SETTINGS[0]));
     let old = match fs::read_to_string(&settings) {
@@ -87,13 +97,11 @@ pub fn write_schema(folder: &Path, game: &Game) -> Result<[PathBuf; 2], Error> {
     if fs::read(&path).is_ok_and(|old| !is_ours(&old)) {
         return Err(not_ours(&path, "delete it"));
     }
-    let mut batch = Batch::default();
     let schema = schema::of_game(&game.kinds, game.levels.built_in());
     batch.write(&path, format!("{schema:#}\n").as_bytes())?;
     if new != old {
         batch.write(&settings, new.as_bytes())?;
     }
-    batch.commit()?;
     Ok([path, settings])
 }
 

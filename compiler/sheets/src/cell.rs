@@ -131,13 +131,6 @@ pub fn slug(name: &str) -> String {
     slug
 }
 
-/// Whether a spreadsheet that opens a CSV file would not take this text for text. Such a cell
-/// is written after a `'`, and so is one that would otherwise seem to have been.
-pub fn needs_guard(text: &str) -> bool {
-    let bare = text.trim_start_matches('\'');
-    bare.trim_start().starts_with(['=', '+', '-', '@']) || ERRORS.contains(&bare)
-}
-
 /// A cell's text in a message.
 pub fn quoted(text: &str) -> String {
     let line = text.replace('\n', " ");

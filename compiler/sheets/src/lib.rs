@@ -1,60 +1,84 @@
 //! Spreadsheets, in and out.
 //!
-//! `read` makes a file a table. `columns` ties its columns to a kind's fields, and `infer` declares
-//! fields for the rest. `identify` ties its rows to entries, `value` turns cells into TOML values,
-//! `change` compares them with what is written, and `edit` rewrites the files. `import` runs them
-//! all, with `manifest`, `symbol` and `fit` for a new game. `export` goes the other way.
+//! `read` makes a file into tables. `columns` ties a table's columns to a kind's fields, and `infer`
+//! declares fields for the rest. `identify` ties its rows to entries, `merge` works out each one's
+//! `change`, and `edit` rewrites the files. The merge starts from a `base`: the `record` that an
+//! `export` carries, and the `history` of earlier imports. `import` runs them all, with the
+//! `choices` of the last time, and with `manifest`, `symbol` and `fit` for a new game.
 //!
 //! This crate is internal to cardc, and its API may change in any release.
 
+mod base;
 mod blank;
+#[cfg(test)]
+mod both_sides;
 mod cell;
 mod change;
+mod choices;
 mod columns;
 mod edit;
 mod emphasis;
 mod export;
 mod fit;
+mod guard;
 mod guess;
 mod heading;
+mod history;
 mod html;
 mod identify;
 mod import;
 mod infer;
 mod list;
 mod manifest;
+mod merge;
 mod number;
 mod read;
+mod record;
 mod related;
 mod rewrite;
 mod symbol;
 mod value;
 mod written;
 
-pub use change::Change;
+pub use change::{Presence, RowChange};
 pub use columns::Picks;
 pub use export::export;
 pub use fit::Layout;
-pub use import::{Import, Request, import};
-pub use manifest::Title;
+pub use history::HISTORY;
+pub use import::{Import, ImportRequest, KindImport, import};
+pub use manifest::GameTitle;
+pub use merge::{MergePolicy, MergeSide};
 pub use number::DecimalMark;
-pub use read::{Book, Dialect, Input, SheetName, Table};
+pub use read::{Dialect, Input};
 
 /// Why a spreadsheet cannot be imported or exported.
 #[derive(Debug, PartialEq, Eq)]
 pub enum SheetError {
     /// What was asked cannot be done, or a file cannot be read.
     Request(String),
-    /// The game has errors that have to be mended first.
+    /// The game has errors that have to be fixed first.
     Game,
     /// Each of these starts with the row or column that it is about.
     Cells(Vec<String>),
+    /// The sheet and the game have both changed these. Each starts with its row.
+    Conflicts(Vec<String>),
 }
 
 impl SheetError {
     /// Rows count from 1, as a spreadsheet shows them.
     fn in_row(row: usize, message: impl std::fmt::Display) -> Self {
         Self::Cells(vec![format!("row {row}: {message}")])
+    }
+
+    /// Says which sheet the rows are on.
+    fn prefixed(self, prefix: &str) -> Self {
+        let all = |faults: Vec<String>| faults.iter().map(|f| format!("{prefix}{f}")).collect();
+        match self {
+            Self::Request(message) => Self::Request(format!("{prefix}{message}")),
+            Self::Game => Self::Game,
+            Self::Cells(faults) => Self::Cells(all(faults)),
+            Self::Conflicts(faults) => Self::Conflicts(all(faults)),
+        }
     }
 
     fn unless_empty(faults: Vec<String>) -> Result<(), Self> {

@@ -7,7 +7,6 @@ use serde_json::{Map, Value as Json};
 
 use super::cell::slug;
 use super::columns::Places;
-use super::heading;
 use super::infer::{self, Field};
 use super::read::Table;
 use super::value::line;
@@ -28,12 +27,12 @@ const ACCENTS: [(&str, &str); 10] = [
 
 /// What a new game is called.
 #[derive(Debug, Clone)]
-pub struct Title {
+pub struct GameTitle {
     id: String,
     name: String,
 }
 
-impl Title {
+impl GameTitle {
     pub fn of_folder(folder: &str) -> Self {
         let id = Some(slug(folder).replace('_', "-")).filter(|id| !id.is_empty());
         let id = id.unwrap_or_else(|| "game".into());
@@ -60,7 +59,7 @@ impl Title {
     }
 }
 
-pub fn game(title: &Title, size: &str, declaration: &str, has_art: bool) -> String {
+pub fn game(title: &GameTitle, size: &str, declaration: &str, has_art: bool) -> String {
     let art = if has_art { "missing-asset = \"warn\"\n" } else { "" };
     format!(
         "{}use = [\"battler\"] # phrases for damage, statuses, drawing, conditions and triggers
@@ -106,7 +105,6 @@ pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field])
     if names.is_none_or(|names| names.variety() == 0) {
         text.push_str("name = { type = \"text\", optional = true, show = false }\n");
     }
-    text.extend(remembered(table, places));
     text.extend(fields.iter().map(Field::line));
     if let Some(faction) = with_role("faction").or_else(|| with_role("type")) {
         text.extend(
@@ -115,18 +113,6 @@ pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field])
         );
     }
     text
-}
-
-/// Labels for built-in fields under unusual headings, by which the next import finds them.
-fn remembered(table: &Table, places: &Places) -> impl Iterator<Item = String> {
-    [("name", "text"), ("rules", "rules"), ("copies", "int")].into_iter().filter_map(|(key, of)| {
-        let heading = &places.column(key, table).filter(|c| c.variety() > 0)?.heading;
-        let mut field = serde_json::json!({ "type": of, "optional": true, "label": heading });
-        if of == "int" {
-            field["min"] = 0.into();
-        }
-        (!heading::is_usual_for(key, heading)).then(|| line(key, &field))
-    })
 }
 
 fn accents(words: &[&str]) -> Option<String> {

@@ -1,12 +1,14 @@
 //! A game's entries as they are written: before defaults, `extends` and knobs.
 
+use std::collections::BTreeMap;
+
 use cardc_content::declare::{self, Kind, Kinds};
 use cardc_syntax::diagnostic::{Code, Sources};
 use cardc_syntax::source::{self, Files, Node, Source};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::SheetError;
+use super::{SheetError, cell, value};
 
 /// A game whose files parse and whose kinds can be read. Its entries may have errors.
 pub struct WrittenGame {
@@ -30,6 +32,7 @@ pub struct Place {
     pub in_upgrade: bool,
 }
 
+pub const CARD: &str = "card";
 pub const UPGRADE: &str = "upgrade";
 pub const EXTENDS: &str = "extends";
 pub const ID: &str = "id";
@@ -60,6 +63,17 @@ impl WrittenGame {
         Ok(entries)
     }
 
+    pub fn id(&self) -> &str {
+        let id = self.source.documents.iter().find_map(|root| root.get("game")?.get("id")?.text());
+        id.unwrap_or_default()
+    }
+
+    /// The file and line of a value, or of its entry if that does not state it.
+    pub fn line(&self, entry: &WrittenEntry, place: &Place) -> String {
+        let path = [UPGRADE, &place.key];
+        self.sources.place(entry.node.nearest(&path[usize::from(!place.in_upgrade)..]).key)
+    }
+
     /// Whether the game has a `[kind.NAME]` table.
     pub fn declares(&self, kind: &str) -> bool {
         self.source
@@ -76,7 +90,23 @@ impl WrittenGame {
     }
 }
 
-impl WrittenEntry<'_> {
+/// The id that each renamed entry has now, by each of its former ids.
+pub fn former_ids<'a>(entries: &Entries<'a>) -> BTreeMap<&'a str, &'a str> {
+    let renamed =
+        entries.iter().flat_map(|(&id, entry)| entry.former_ids().map(move |old| (old, id)));
+    renamed.filter(|(old, _)| !entries.contains_key(old)).collect()
+}
+
+/// The text that a cell which holds this value is read as.
+pub fn value_text(value: Option<&Json>) -> String {
+    value.map(|value| cell::tidy(&value::to_cell(value))).unwrap_or_default()
+}
+
+impl<'a> WrittenEntry<'a> {
+    pub fn former_ids(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.node.get("formerly").map_or(&[][..], Node::items).iter().filter_map(Node::text)
+    }
+
     /// What is written at a place, or the default that applies there. What the entry inherits is
     /// left empty, so that it goes on following its parent.
     pub fn value(&self, place: &Place, kind: &Kind) -> Option<Json> {

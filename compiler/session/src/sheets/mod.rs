@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use cardc_sheets::{Book, Dialect, Import, Input, Notes, Picks, Request, SheetError};
+use cardc_sheets::{Dialect, Import, ImportRequest, Input, MergePolicy, Picks, SheetError};
 use cardc_syntax::diagnostic::limits;
 use cardc_syntax::source::{Files, MANIFEST, Memory};
 
@@ -41,6 +41,7 @@ pub struct ImportOptions<'a> {
     pub kind: Option<&'a str>,
     pub picks: &'a Picks,
     pub dialect: &'a Dialect,
+    pub policy: MergePolicy,
     pub dry_run: bool,
 }
 
@@ -57,7 +58,7 @@ impl Session {
         &self,
         file: &Path,
         options: &ImportOptions,
-    ) -> Result<(Import, Notes), TransferError> {
+    ) -> Result<Import, TransferError> {
         let folder = self.folder();
         let files: Arc<dyn Files> = match folder.exists() {
             true if !folder.is_dir() => {
@@ -67,33 +68,31 @@ impl Session {
             true => Arc::clone(&self.files),
             false => Arc::new(Memory::default()),
         };
-        let mut notes = Notes::new();
-        let table = {
-            let (name, source) = (file.to_string_lossy(), Disk::new(file));
-            let bytes = (!file.is_dir()).then(|| read(file)).transpose()?;
-            let input = bytes
-                .as_ref()
-                .map_or(Input::Folder(&source), |bytes| Input::File { name: &name, bytes });
-            Book::open(input, options.dialect, &mut notes)?.table(options.dialect, &mut notes)?
-        };
+        let (name, source) = (file.to_string_lossy(), Disk::new(file));
+        let bytes = (!file.is_dir()).then(|| read(file)).transpose()?;
+        let input = bytes
+            .as_ref()
+            .map_or(Input::Folder(&source), |bytes| Input::File { name: &name, bytes });
         let pictures = Pictures::new(file, folder);
-        let request = Request {
+        let mut import = cardc_sheets::import(&ImportRequest {
+            input,
+            path: &relative_path(file, folder),
             files,
             new_game: (!folder.join(MANIFEST).exists()).then(|| setup::title(folder)),
             kind: options.kind,
             picks: options.picks,
+            dialect: options.dialect,
+            policy: options.policy,
             has_picture: &|path| pictures.has(path),
-        };
-        let mut import = cardc_sheets::import(table, &request, &mut notes)?;
-        import.created.extend(pictures.to_copy(&import.changes)?);
+            exists: &|path| folder.join(path).exists(),
+        })?;
+        for kind in &import.kinds {
+            import.created.extend(pictures.to_copy(&kind.changes)?);
+        }
         if !options.dry_run {
             save(&import, folder)?;
-            // Only then has a kind been declared.
-            if !import.columns.is_empty() {
-                setup::write_schema(folder, &import.game)?;
-            }
         }
-        Ok((import, notes))
+        Ok(import)
     }
 
     /// Writes the entries of one kind to `to`, which is replaced only with `force`.
@@ -123,6 +122,21 @@ impl Session {
     }
 }
 
+/// The way to `file` from `folder`, which need not exist yet: the same from any working directory.
+fn relative_path(file: &Path, folder: &Path) -> String {
+    let names = |path: &Path| -> Vec<String> {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let real =
+            |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
+        let real = path.ancestors().find_map(real).unwrap_or_default();
+        real.iter().map(|name| name.to_string_lossy().replace(char::is_control, " ")).collect()
+    };
+    let (file, folder) = (names(file), names(folder));
+    let shared = file.iter().zip(&folder).take_while(|(ours, theirs)| ours == theirs).count();
+    let up = folder[shared..].iter().map(|_| "..");
+    up.chain(file[shared..].iter().map(String::as_str)).collect::<Vec<_>>().join("/")
+}
+
 fn read(path: &Path) -> Result<Vec<u8>, TransferError> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -138,6 +152,10 @@ fn save(import: &Import, folder: &Path) -> Result<(), Error> {
     }
     for (path, bytes) in &import.replaced {
         batch.replace(&folder.join(path), bytes)?;
+    }
+    // Only then has a kind been declared.
+    if import.kinds.iter().any(|kind| !kind.columns.is_empty()) {
+        setup::stage_schema(folder, &import.game, &mut batch)?;
     }
     batch.commit()
 }

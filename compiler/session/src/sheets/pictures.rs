@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use cardc_sheets::Change;
+use cardc_sheets::RowChange;
 
 use crate::Error;
 
@@ -26,7 +26,7 @@ impl<'a> Pictures<'a> {
     }
 
     /// The pictures that the changes name and the game lacks, by their paths in the game.
-    pub fn to_copy(&self, changes: &[Change]) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+    pub fn to_copy(&self, changes: &[RowChange]) -> Result<BTreeMap<String, Vec<u8>>, Error> {
         let edits = changes.iter().flat_map(|change| &change.edits);
         let art = edits.filter(|edit| edit.place.key == "art");
         let mut copies = BTreeMap::new();

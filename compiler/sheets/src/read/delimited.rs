@@ -2,8 +2,8 @@
 
 use super::grid::{Grid, Quota, Row};
 use super::header;
-use crate::SheetError;
 use crate::cell::{self, Cell};
+use crate::{SheetError, guard};
 
 /// Likeliest first.
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -126,7 +126,7 @@ fn is_list(text: &str) -> bool {
 }
 
 fn unguarded(field: &str) -> Cell {
-    match field.trim_start_matches(' ').strip_prefix('\'').filter(|text| cell::needs_guard(text)) {
+    match guard::strip(field.trim_start_matches(' ')) {
         Some(text) => Cell::new(text),
         None => Cell { is_error: cell::ERRORS.contains(&field.trim()), ..Cell::new(field) },
     }

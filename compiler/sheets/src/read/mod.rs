@@ -27,7 +27,7 @@ mod side_table;
 mod table;
 mod xlsx;
 
-pub use book::{Book, Input, SheetName};
+pub use book::{Book, Input};
 pub use table::{Column, RowNumber, Table};
 
 use super::DecimalMark;

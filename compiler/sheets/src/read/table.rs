@@ -78,17 +78,6 @@ impl Column {
 }
 
 impl Table {
-    /// The cells that hold a formula with no saved result, column by column.
-    pub fn uncalculated(&self) -> Vec<(&RowNumber, &Column)> {
-        let cells = self.columns.iter().flat_map(|column| {
-            column.cells.iter().zip(&self.rows).map(move |(cell, row)| (cell, row, column))
-        });
-        cells
-            .filter(|(cell, ..)| cell.is_uncalculated)
-            .map(|(_, row, column)| (row, column))
-            .collect()
-    }
-
     /// Of the column with this heading, in any case.
     pub fn position(&self, heading: &str) -> Option<usize> {
         let wanted = fold(heading);

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use cardc_session::sheets::{ImportOptions, TransferError};
 use cardc_session::{CheckOptions, Session};
-use cardc_sheets::{Dialect, Picks, SheetError};
-use cardc_syntax::diagnostic::limits;
+use cardc_sheets::{Dialect, MergePolicy, Picks, SheetError};
+use cardc_syntax::diagnostic::{limits, wording};
 use cardc_syntax::source::MANIFEST;
 
 use super::{Failure, format, terminal};
@@ -25,22 +25,26 @@ pub struct Args {
     /// Say what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// The kind of entry that each row is [default: card]
+    /// The kind of entry that each row is; --sheet NAME=KIND gives one sheet's [default: card, or
+    /// the kind that a sheet is named after]
     #[arg(long)]
     kind: Option<String>,
     #[command(flatten)]
     picks: Picks,
     #[command(flatten)]
     dialect: Dialect,
+    #[command(flatten)]
+    policy: MergePolicy,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let Args { file, into, dry_run, kind, picks, dialect } = args;
+    let Args { file, into, dry_run, kind, picks, dialect, policy } = args;
     let session = Session::in_folder(into.clone());
-    let options = ImportOptions { kind: kind.as_deref(), picks, dialect, dry_run: *dry_run };
+    let options =
+        ImportOptions { kind: kind.as_deref(), picks, dialect, policy: *policy, dry_run: *dry_run };
     let failed = |error| failure(error, &file.display().to_string(), &session);
-    let (import, notes) = session.import_sheet(file, &options).map_err(failed)?;
-    terminal::print(&terminal::harmless(&summary::of(&import, &notes, args)))
+    let import = session.import_sheet(file, &options).map_err(failed)?;
+    terminal::print(&terminal::harmless(&summary::of(&import, args)))
 }
 
 /// An error in `subject`, met in working on the session's game.
@@ -64,6 +68,15 @@ pub fn failure(error: TransferError, subject: &str, session: &Session) -> Failur
             let more = more.map(|more| format!("there are {more} more, and ")).unwrap_or_default();
             refuse(&format!("{more}nothing was written"))
         }
+        // All are shown, since one flag settles them all.
+        SheetError::Conflicts(conflicts) => {
+            conflicts.iter().for_each(|line| terminal::complain(&format!("{subject}: {line}")));
+            refuse(&format!(
+                "{} between the sheet and the game, so nothing was written; make the values agree, \
+                 or give --prefer sheet or --prefer game",
+                wording::count(conflicts.len(), "conflict")
+            ))
+        }
         SheetError::Game if !folder.join(MANIFEST).exists() => Failure::Trouble(format!(
             "{} holds TOML files that would break a new game; choose another folder",
             folder.display()
@@ -71,7 +84,7 @@ pub fn failure(error: TransferError, subject: &str, session: &Session) -> Failur
         SheetError::Game => {
             let validation = session.check(CheckOptions::WITHOUT_LAYOUT).map_err(Failure::from);
             let unprinted = validation.and_then(|validation| format::print(&validation)).err();
-            unprinted.unwrap_or_else(|| refuse("mend the game's errors first; nothing was written"))
+            unprinted.unwrap_or_else(|| refuse("fix the game's errors first; nothing was written"))
         }
     }
 }

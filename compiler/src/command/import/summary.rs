@@ -1,18 +1,20 @@
 //! What an import did, or would do, in words.
 
-use cardc_sheets::{Change, Import, Layout};
+use cardc_sheets::{HISTORY, Import, KindImport, Layout, Presence, RowChange};
 use cardc_syntax::diagnostic::wording;
 use indexmap::IndexSet;
 
 use super::Args;
 use crate::command::init::argument;
 
-pub fn of(import: &Import, notes: &[String], args: &Args) -> String {
-    let entries = wording::count(import.changes.len(), &import.kind.replace('_', " "));
-    let notes = notes.iter().map(|note| format!("note: {note}"));
+pub fn of(import: &Import, args: &Args) -> String {
+    let count =
+        |kind: &KindImport| wording::count(kind.changes.len(), &kind.kind.replace('_', " "));
+    let entries = wording::list(import.kinds.iter().map(count), "and");
+    let notes = import.notes.iter().map(|note| format!("note: {note}"));
     let paragraphs = [
         std::iter::once(format!("read {entries} from {}", args.file.display()))
-            .chain(columns(import))
+            .chain(import.kinds.iter().flat_map(|kind| columns(kind, import.kinds.len() > 1)))
             .collect(),
         notes.chain(import.layout.iter().flat_map(layout)).collect(),
         if import.layout.is_some() { Vec::new() } else { changes(import) },
@@ -23,10 +25,14 @@ pub fn of(import: &Import, notes: &[String], args: &Args) -> String {
     paragraphs.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
-fn columns(import: &Import) -> impl Iterator<Item = String> {
+fn columns(import: &KindImport, has_title: bool) -> impl Iterator<Item = String> {
     let width = import.columns.iter().map(|(heading, _)| heading.chars().count()).max();
     let width = width.unwrap_or(0).min(24);
-    import.columns.iter().map(move |(heading, outcome)| format!("  {heading:width$}  → {outcome}"))
+    let title = (has_title && !import.columns.is_empty())
+        .then(|| format!("{}, as `{}`:", wording::list(&import.sheets, "and"), import.kind));
+    let line =
+        move |(heading, outcome): &(String, String)| format!("  {heading:width$}  → {outcome}");
+    title.into_iter().chain(import.columns.iter().map(line))
 }
 
 fn layout(layout: &Layout) -> Vec<String> {
@@ -54,29 +60,39 @@ fn layout(layout: &Layout) -> Vec<String> {
 
 /// Every value that is replaced is shown, so that none is lost unseen.
 fn changes(import: &Import) -> Vec<String> {
-    let key = |id: &String| format!("{}.{id}", import.kind);
-    let (added, known): (Vec<&Change>, Vec<&Change>) =
-        import.changes.iter().partition(|c| c.is_new);
-    let (same, changed): (Vec<&Change>, Vec<&Change>) =
-        known.iter().partition(|c| c.edits.is_empty());
-    let mut lines = Vec::new();
-    for change in &changed {
-        lines.push(format!("changed {}", key(&change.id)));
-        lines.extend(change.edits.iter().map(|edit| format!("  {edit}")));
-    }
-    if !added.is_empty() {
-        lines.push(format!("added {}", wording::list(added.iter().map(|c| key(&c.id)), "and")));
-    }
-    if !import.absent.is_empty() {
-        let absent = wording::list(import.absent.iter().map(key), "and");
-        lines.push(format!("kept, though not in the sheet: {absent}"));
-    }
-    lines.push(format!(
+    let with = |test: fn(&RowChange) -> bool| -> Vec<(String, &RowChange)> {
+        let all = import.kinds.iter().flat_map(|of| of.changes.iter().map(move |c| (&of.kind, c)));
+        all.filter(|(_, c)| test(c)).map(|(kind, c)| (format!("{kind}.{}", c.id), c)).collect()
+    };
+    let keys =
+        |changes: Vec<(String, &RowChange)>| changes.into_iter().map(|(key, _)| key).collect();
+    let changed = with(|change| change.presence == Presence::Existing && change.writes());
+    let added: Vec<String> = keys(with(|change| change.presence == Presence::New));
+    let totals = format!(
         "{} changed, {} added, {} unchanged",
         changed.len(),
         added.len(),
-        same.len()
-    ));
+        with(|change| !change.writes()).len()
+    );
+    let mut lines = Vec::new();
+    for (key, change) in changed {
+        lines.push(format!("changed {key}"));
+        lines.extend(change.edits.iter().map(|edit| format!("  {edit}")));
+    }
+    let kept = with(|change| !change.kept.is_empty()).into_iter();
+    let kept = kept.map(|(key, change)| format!("{key} ({})", wording::list(&change.kept, "and")));
+    let absent =
+        import.kinds.iter().flat_map(|of| of.absent.iter().map(|id| format!("{}.{id}", of.kind)));
+    let deleted = keys(with(|change| change.presence == Presence::Deleted));
+    for (what, keys) in [
+        ("added", added),
+        ("kept, as changed in the game:", kept.collect()),
+        ("left out, as deleted from the game:", deleted),
+        ("kept, though not in the sheet:", absent.collect()),
+    ] {
+        lines.extend((!keys.is_empty()).then(|| format!("{what} {}", wording::list(keys, "and"))));
+    }
+    lines.push(totals);
     lines
 }
 
@@ -86,10 +102,15 @@ fn files(import: &Import, args: &Args) -> String {
         Some((folder, _)) => args.into.join(folder).join("").display().to_string(),
         None => args.into.join(path).display().to_string(),
     };
-    let paths: IndexSet<String> =
-        import.replaced.keys().chain(import.created.keys()).map(shown).collect();
-    let paths = wording::list(paths, "and");
+    let paths = import.replaced.keys().chain(import.created.keys()).filter(|path| *path != HISTORY);
+    let paths = wording::list(paths.map(shown).collect::<IndexSet<String>>(), "and");
+    let mut changes = import.kinds.iter().flat_map(|kind| &kind.changes);
+    let differs = changes.any(|c| !c.kept.is_empty() || c.presence == Presence::Deleted);
     match args.dry_run {
+        _ if paths.is_empty() && differs => {
+            "nothing to write: the sheet has no new edits (--overwrite would undo the game's)"
+                .into()
+        }
         _ if paths.is_empty() => {
             "nothing to write: the game already says what the sheet does".into()
         }
