@@ -25,8 +25,8 @@ pub struct Args {
     /// Say what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// The kind of entry that each row is; --sheet NAME=KIND gives one sheet's [default: card, or
-    /// the kind that a sheet is named after]
+    /// The kind of entry that each row is. Without it, a sheet is of the kind that it is named
+    /// after, or that --sheet NAME=KIND gives it [default: card]
     #[arg(long)]
     kind: Option<String>,
     #[command(flatten)]
