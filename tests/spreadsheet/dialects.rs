@@ -39,6 +39,16 @@ fn encodings() {
     let pips = encoding_rs::WINDOWS_1252.encode("Name,Risk\nAxe,••••\n").0;
     assert_eq!(cards(&imported(pips, "").0)["axe"]["risk"], "••••");
 
+    for (encoding, text) in [
+        (encoding_rs::WINDOWS_1252, "Pay £2 for a naïve guess."),
+        (encoding_rs::WINDOWS_1251, "Возьмите две карты."),
+        (encoding_rs::SHIFT_JIS, "カードを2枚引く。"),
+    ] {
+        let (project, said) = imported(encoding.encode(&format!("Name,Text\nAxe,{text}\n")).0, "");
+        assert_eq!(cards(&project)["axe"]["rules"], text);
+        assert_says(&said, &format!("read as {}", encoding.name()));
+    }
+
     let russian = encoding_rs::WINDOWS_1251.encode("Name,Cost\nОгонь,1\n").0;
     assert_says(&refused(&russian, "--encoding utf-8"), "line 2: this is not UTF-8 text");
     let (project, _) = imported(&russian, "--encoding windows-1251");

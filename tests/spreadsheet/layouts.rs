@@ -141,3 +141,34 @@ fn a_spare_separator_is_told_from_a_text_that_was_cut() {
         assert_says(&refused(cut, ""), "row 3: it has 4 cells under 3 headings");
     }
 }
+
+#[test]
+fn rows_about_the_columns_and_titles_of_sections_are_left_out() {
+    let plain = cards(&imported(LIST.join("\n"), "").0);
+    for extra in ["string,int,enum", "名称,费用,类型", "---,:---:,---", "HAND TOOLS,,", "Tools:,,"]
+    {
+        let (project, said) =
+            imported(LIST.join("\n").replace("Awl", &format!("{extra}\nAwl")), "");
+        assert_eq!(cards(&project), plain, "{extra}");
+        assert_says(&said, "note: row 2");
+    }
+}
+
+#[test]
+fn cards_may_run_across_the_sheet() {
+    let (project, said) = imported("Name,Awl,Adze,Pitch\nCost,1,2,0\nType,Tool,Tool,Supply\n", "");
+    assert_eq!(cards(&project), cards(&imported(LIST.join("\n"), "").0));
+    assert_says(&said, "each column is a card");
+    let (project, _) = imported("Name,Points\nEnergy,1\nSpell,2\nText,3\n", "");
+    assert_eq!(ids(&project), ["energy", "spell", "text"]);
+}
+
+#[test]
+fn a_dash_is_no_text_no_keyword_and_no_upgrade() {
+    let sheet = "Name,Edge,Keywords,Text,Upgraded Text\nAwl,1,\"Sharp, Light\",-,-\nRag,-,-,Exhaust.,same\n";
+    let (project, _) = imported(sheet, "");
+    let awl = json!({ "name": "Awl", "edge": 1, "keywords": ["Sharp", "Light"] });
+    let rag = json!({ "name": "Rag", "edge": "-", "rules": "Exhaust." });
+    assert_eq!(cards(&project), json!({ "awl": awl, "rag": rag }));
+    assert_says(&project.succeed("import sheet --into game"), "nothing to write");
+}

@@ -50,6 +50,17 @@ fn sheets_with_no_usual_headings_need_a_choice() {
 }
 
 #[test]
+fn a_sheets_name_alone_does_not_drop_cards() {
+    let more = "Name,Cost,Text\nRaft,1,Draw 2 cards.";
+    assert_says(&refused(tabs(&[("Boats", BOATS), ("History", more)]), ""), "--sheet \"History\"");
+    assert_says(
+        &imported(tabs(&[("Boats", BOATS), ("History cards", more)]), "").1,
+        "read 3 cards",
+    );
+    assert_says(&imported(tabs(&[("Boats", BOATS), ("Old boats", more)]), "").1, "read 2 cards");
+}
+
+#[test]
 fn a_fault_in_the_cards_does_not_make_another_sheet_win() {
     let stacked = format!("{BOATS}\nName,Hull,Crew\nHulk,9,2");
     let said = refused(tabs(&[("Cards", &stacked), ("Ports", "Port,Toll\nAyr,1")]), "");

@@ -19,6 +19,15 @@ fn a_party_game_is_a_list_of_sentences() {
 }
 
 #[test]
+fn a_quiz_has_questions_and_no_names() {
+    let sheet =
+        "Question,Answer,Why\nWhat is a young eel called?,Elver,The word is 400 years old.\n";
+    let (project, _) = imported(sheet, "");
+    let card = cards(&project)["what_is_a_young_eel"].take();
+    assert_eq!((card.get("name"), &card["answer"]), (None, &json!("Elver")));
+}
+
+#[test]
 fn symbols_get_icons_and_stat_lines_count() {
     let sheet = "Name,Mana Cost,P/T,Oracle Text\nElk,{1}{G},2/2,{T}: Add {G}.\nOx,{2}{G},3/4,{T}: Add {G}.\n";
     let (project, said) = imported(sheet, "");

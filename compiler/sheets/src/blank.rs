@@ -1,4 +1,4 @@
-//! Rows that hold too little to be plain cards.
+//! RowContents that hold too little to be plain cards.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ const PLACEHOLDERS: [&str; 8] =
 pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: &mut Notes) {
     let (names, ids) = (places.column("name", table), places.column(ID, table));
     let mut keep = vec![true; table.rows.len()];
-    for row in Rows::new(table, places).unused() {
+    for row in RowContents::new(table, places).unused() {
         keep[row] = ids.is_some_and(|ids| entries.contains_key(&*slug(&ids.cells[row].text)));
     }
     let is_nameless = |row: usize| names.is_some_and(|names| names.cells[row].is_empty());
@@ -25,14 +25,23 @@ pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: 
         let filled = table.columns.iter().filter(|column| column.cells[row].is_used());
         names.is_some() && table.columns.len() > 2 && filled.count() == 1
     };
+    let sections = names.map_or(Vec::new(), |names| section_titles(names, &is_bare));
+    sections.iter().for_each(|&row| keep[row] = false);
+    let titles: Vec<RowNumber> = sections.iter().map(|&row| table.rows[row].clone()).collect();
     let doubtful = |test: &dyn Fn(usize) -> bool| -> Vec<RowNumber> {
         let rows = (0..keep.len()).filter(|&row| keep[row] && ids.is_none() && test(row));
         rows.map(|row| table.rows[row].clone()).collect()
     };
     let (nameless, bare) = (doubtful(&is_nameless), doubtful(&is_bare));
-    let dropped = if keep.contains(&true) { table.retain(&keep) } else { Vec::new() };
+    let is_unused = |row: &usize| !keep[*row] && sections.binary_search(row).is_err();
+    let dropped = (0..keep.len()).filter(is_unused).map(|row| table.rows[row].clone()).collect();
+    if !keep.contains(&true) {
+        return;
+    }
+    table.retain(&keep);
     for (rows, note) in [
         (dropped, "left out, with no name and no text"),
+        (titles, "left out, as the title of a section"),
         (nameless, "no name, so the first words of its text stand for one"),
         (bare, "one cell alone, read as a card; start it with `#` if it is a heading"),
     ] {
@@ -40,7 +49,22 @@ pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: 
     }
 }
 
-struct Rows<'a> {
+/// RowContents of one cell that is in capitals or bold, or ends in a colon, as the cards' names are not.
+fn section_titles(names: &Column, is_bare: &dyn Fn(usize) -> bool) -> Vec<usize> {
+    let stands_out = |row: &usize| {
+        let Cell { text, runs, .. } = &names.cells[*row];
+        let is_capitals = text.len() > 3
+            && text.contains(char::is_uppercase)
+            && !text.contains(char::is_lowercase);
+        is_capitals || text.ends_with(':') || runs.first().is_some_and(|run| run.style.bold)
+    };
+    let (bare, full): (Vec<usize>, Vec<usize>) =
+        (0..names.cells.len()).partition(|&row| is_bare(row));
+    let is_usual = 4 * full.iter().copied().filter(stands_out).count() >= full.len();
+    bare.into_iter().filter(|row| !is_usual && stands_out(row)).collect()
+}
+
+struct RowContents<'a> {
     count: usize,
     names: Option<&'a Column>,
     rules: Option<&'a Column>,
@@ -50,7 +74,7 @@ struct Rows<'a> {
     is_numbered: bool,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowContents<'a> {
     fn new(table: &'a Table, places: &Places) -> Self {
         let [names, rules, ids] = ["name", "rules", ID].map(|key| places.column(key, table));
         let is_other = |column: &&Column| {

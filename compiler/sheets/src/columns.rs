@@ -6,7 +6,7 @@ use cardc_content::declare::Kind;
 use cardc_syntax::diagnostic::wording;
 
 use super::cell::{fold, quoted, slug};
-use super::guess::{self, Candidate};
+use super::guess::{self, IndexedColumn};
 use super::read::{Column, Table};
 use super::related::{self, Upgraded};
 use super::written::{EXTENDS, ID, Place};
@@ -75,7 +75,7 @@ pub struct Matcher<'a> {
 }
 
 /// The columns placed so far, and the keys that no other column may take.
-struct Draft {
+struct Placement {
     places: Vec<Option<Place>>,
     taken: Vec<String>,
     /// The columns that hold the upgrade of a field, or of another column.
@@ -83,7 +83,7 @@ struct Draft {
     is_back: Vec<bool>,
 }
 
-impl Draft {
+impl Placement {
     fn give(&mut self, at: Option<usize>, key: &str) {
         if let Some(at) = at.filter(|_| self.is_open(key)) {
             self.places[at] = Some(Place::of(key));
@@ -100,16 +100,17 @@ impl Matcher<'_> {
     pub fn places(&self, picks: &Picks, notes: &mut Notes) -> Result<Places, SheetError> {
         let places = vec![None; self.table.columns.len()];
         let is_back = related::backs(self.table).iter().map(Option::is_some).collect();
-        let mut draft = Draft { places, taken: Vec::new(), upgrades: self.upgrades(), is_back };
-        self.by_flag(picks, &mut draft)?;
-        self.by_field(&mut draft);
-        self.by_heading(&mut draft)?;
+        let mut placement =
+            Placement { places, taken: Vec::new(), upgrades: self.upgrades(), is_back };
+        self.by_flag(picks, &mut placement)?;
+        self.by_field(&mut placement);
+        self.by_heading(&mut placement)?;
         // Into a game that has entries, a guess could overwrite them all.
         if self.is_fresh {
-            self.by_content(&mut draft, notes)?;
+            self.by_content(&mut placement, notes)?;
         }
-        self.place_upgrades(&mut draft);
-        Ok(Places(draft.places))
+        self.place_upgrades(&mut placement);
+        Ok(Places(placement.places))
     }
 
     fn upgrades(&self) -> Vec<Option<Upgraded>> {
@@ -121,63 +122,63 @@ impl Matcher<'_> {
     }
 
     /// Places each upgraded column whose plain value is a field. `infer` places the others.
-    fn place_upgrades(&self, draft: &mut Draft) {
-        for (at, upgraded) in draft.upgrades.iter().enumerate() {
+    fn place_upgrades(&self, placement: &mut Placement) {
+        for (at, upgraded) in placement.upgrades.iter().enumerate() {
             let Some(Upgraded { heading, base }) = upgraded else { continue };
-            let of_base = base.and_then(|base| Some(&draft.places[base].as_ref()?.key));
+            let of_base = base.and_then(|base| Some(&placement.places[base].as_ref()?.key));
             let is_field = |key: &&String| self.kind.fields.contains_key(*key);
             let key = Some(heading).filter(is_field).or(of_base.filter(is_field));
             let place = key.map(|key| Place { key: key.clone(), in_upgrade: true });
-            if draft.places[at].is_none() && !draft.places.contains(&place) {
-                draft.places[at] = place;
+            if placement.places[at].is_none() && !placement.places.contains(&place) {
+                placement.places[at] = place;
             }
         }
     }
 
-    fn unplaced<'a>(&'a self, draft: &Draft) -> Vec<Candidate<'a>> {
+    fn unplaced<'a>(&'a self, placement: &Placement) -> Vec<IndexedColumn<'a>> {
         self.table
             .columns
             .iter()
             .enumerate()
-            .filter(|(at, _)| draft.places[*at].is_none())
+            .filter(|(at, _)| placement.places[*at].is_none())
             .collect()
     }
 
     /// The columns that have no place, and are not about an upgrade or a back.
-    fn free<'a>(&'a self, draft: &Draft) -> Vec<Candidate<'a>> {
-        self.unplaced(draft)
+    fn free<'a>(&'a self, placement: &Placement) -> Vec<IndexedColumn<'a>> {
+        self.unplaced(placement)
             .into_iter()
-            .filter(|(at, _)| draft.upgrades[*at].is_none() && !draft.is_back[*at])
+            .filter(|(at, _)| placement.upgrades[*at].is_none() && !placement.is_back[*at])
             .collect()
     }
 
-    fn by_heading(&self, draft: &mut Draft) -> Result<(), SheetError> {
+    fn by_heading(&self, placement: &mut Placement) -> Result<(), SheetError> {
         for (key, _) in heading::COMMON {
             let rank = |column: &Column| heading::rank_for(key, &column.heading);
-            let mut ranked = self.free(draft);
+            let mut ranked = self.free(placement);
             ranked.retain(|(_, column)| rank(column).is_some() && self.suits(key, column));
             ranked.sort_by_cached_key(|(_, column)| rank(column));
-            let at = match key == "rules" && self.is_fresh && draft.is_open(key) {
+            let at = match key == "rules" && self.is_fresh && placement.is_open(key) {
                 true => guess::rules_by_heading(&ranked)?,
                 false => ranked.first().map(|(at, _)| *at),
             };
-            draft.give(at, key);
+            placement.give(at, key);
         }
         Ok(())
     }
 
-    fn by_flag(&self, picks: &Picks, draft: &mut Draft) -> Result<(), SheetError> {
+    fn by_flag(&self, picks: &Picks, placement: &mut Placement) -> Result<(), SheetError> {
         let Picks { name, rules, copies, id, skip: _ } = picks;
         for (key, pick) in [("name", name), ("rules", rules), ("copies", copies), (ID, id)] {
             match pick.as_deref() {
-                Some(NONE) => draft.taken.push(key.to_owned()),
+                Some(NONE) => placement.taken.push(key.to_owned()),
                 Some(heading) => {
                     let at = position(self.table, heading)?;
-                    if let Some(other) = &draft.places[at] {
+                    if let Some(other) = &placement.places[at] {
                         let message = format!("--{other} and --{key} name the same column");
                         return Err(SheetError::Request(message));
                     }
-                    draft.give(Some(at), key);
+                    placement.give(Some(at), key);
                 }
                 None => {}
             }
@@ -186,20 +187,20 @@ impl Matcher<'_> {
     }
 
     /// The game's own fields come first, since one may have a built-in field's name for a label.
-    fn by_field(&self, draft: &mut Draft) {
+    fn by_field(&self, placement: &mut Placement) {
         let spellings: [fn(&str) -> String; 2] = [fold, heading::key];
         let mut offer = |key: &str, wanted: &str, spelling: fn(&str) -> String| {
             let wanted = spelling(wanted);
-            let fits = |(_, column): &Candidate| {
+            let fits = |(_, column): &IndexedColumn| {
                 !wanted.is_empty() && spelling(&column.heading) == wanted && self.suits(key, column)
             };
             // A game may have a field of its own for "Upgraded Cost", but not for `upgrade.cost`.
-            let is_upgrade = |(at, column): &Candidate| {
-                draft.upgrades[*at].is_some() && column.heading.starts_with("upgrade.")
+            let is_upgrade = |(at, column): &IndexedColumn| {
+                placement.upgrades[*at].is_some() && column.heading.starts_with("upgrade.")
             };
-            let mut columns = self.unplaced(draft).into_iter().filter(|c| !is_upgrade(c));
+            let mut columns = self.unplaced(placement).into_iter().filter(|c| !is_upgrade(c));
             let at = columns.find(fits).map(|(at, _)| at);
-            draft.give(at, key);
+            placement.give(at, key);
         };
         for spelling in spellings {
             for built_in in [false, true] {
@@ -237,11 +238,11 @@ impl Matcher<'_> {
         }
     }
 
-    fn by_content(&self, draft: &mut Draft, notes: &mut Notes) -> Result<(), SheetError> {
+    fn by_content(&self, placement: &mut Placement, notes: &mut Notes) -> Result<(), SheetError> {
         for key in ["rules", "name"] {
-            let free = self.free(draft);
+            let free = self.free(placement);
             let at = match key {
-                _ if !draft.is_open(key) => None,
+                _ if !placement.is_open(key) => None,
                 "rules" => guess::rules_by_content(&free)?,
                 _ => guess::names(&free),
             };
@@ -249,7 +250,7 @@ impl Matcher<'_> {
                 let heading = quoted(&self.table.columns[at].heading);
                 notes.push(format!("{heading} is taken for `{key}`; --{key} picks another column"));
             }
-            draft.give(at, key);
+            placement.give(at, key);
         }
         Ok(())
     }

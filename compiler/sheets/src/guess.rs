@@ -15,7 +15,7 @@ const GAME_WORDS: &str = "deal deals draw draws gain gains discard discards dest
     token tokens points whenever";
 
 /// A column and its position.
-pub type Candidate<'a> = (usize, &'a Column);
+pub type IndexedColumn<'a> = (usize, &'a Column);
 
 /// Whether a column under a usual heading for rules can hold them. One of numbers under "Effect"
 /// is an amount, and `swift; small` under "Abilities" is a list.
@@ -27,14 +27,19 @@ pub fn can_be_rules(column: &Column) -> bool {
 }
 
 /// Among columns with usual headings for rules, likeliest heading first.
-pub fn rules_by_heading(ranked: &[Candidate]) -> Result<Option<usize>, SheetError> {
+pub fn rules_by_heading(ranked: &[IndexedColumn]) -> Result<Option<usize>, SheetError> {
     let Some((&(at, first), others)) = ranked.split_first() else { return Ok(None) };
-    let is_rival = |(_, other): &&Candidate| match (reads_as_rules(first), reads_as_rules(other)) {
-        (false, true) => true,
-        (true, false) => false,
-        _ => heading::is_any_text(&first.heading) && is_prose(other) && !is_numbered(other, first),
-    };
-    let rivals: Vec<Candidate> = others.iter().filter(is_rival).copied().collect();
+    let is_rival =
+        |(_, other): &&IndexedColumn| match (reads_as_rules(first), reads_as_rules(other)) {
+            (false, true) => true,
+            (true, false) => false,
+            _ => {
+                heading::is_any_text(&first.heading)
+                    && is_prose(other)
+                    && !is_numbered(other, first)
+            }
+        };
+    let rivals: Vec<IndexedColumn> = others.iter().filter(is_rival).copied().collect();
     if rivals.is_empty() { Ok(Some(at)) } else { Err(question(&[&ranked[..1], &rivals].concat())) }
 }
 
@@ -44,8 +49,8 @@ fn is_numbered(column: &Column, first: &Column) -> bool {
 }
 
 /// The one column of sentences, or the one whose sentences read as rules.
-pub fn rules_by_content(free: &[Candidate]) -> Result<Option<usize>, SheetError> {
-    let is_candidate = |(_, column): &&Candidate| {
+pub fn rules_by_content(free: &[IndexedColumn]) -> Result<Option<usize>, SheetError> {
+    let is_candidate = |(_, column): &&IndexedColumn| {
         let length: usize = column.filled().map(|cell| cell.text.len()).sum();
         let is_aside = heading::is_answer(&column.heading) || heading::is_for_team(&column.heading);
         is_text(column)
@@ -54,7 +59,7 @@ pub fn rules_by_content(free: &[Candidate]) -> Result<Option<usize>, SheetError>
             && !is_aside
             && !column.filled().all(|cell| list::is_literal(&cell.text))
     };
-    let all: Vec<Candidate> = free.iter().filter(is_candidate).copied().collect();
+    let all: Vec<IndexedColumn> = free.iter().filter(is_candidate).copied().collect();
     let only = |test: &dyn Fn(&Column) -> bool| {
         let mut passing = all.iter().filter(|(_, column)| test(column));
         passing.next().filter(|_| passing.next().is_none()).map(|(at, _)| *at)
@@ -66,7 +71,7 @@ pub fn rules_by_content(free: &[Candidate]) -> Result<Option<usize>, SheetError>
 }
 
 /// The first column of short texts that mostly differ, and of codes only if there is no other.
-pub fn names(free: &[Candidate]) -> Option<usize> {
+pub fn names(free: &[IndexedColumn]) -> Option<usize> {
     let is_names = |column: &Column| {
         let is_short = column.filled().all(|cell| cell.text.chars().count() <= NAME_LENGTH);
         let has_words = column.filled().any(|cell| cell.text.contains(char::is_alphabetic));
@@ -75,6 +80,8 @@ pub fn names(free: &[Candidate]) -> Option<usize> {
             && is_short
             && has_words
             && is_varied
+            && 2 * column.filled().filter(|cell| cell.is_sentence()).count()
+                <= column.filled().count()
             && !heading::is_answer(&column.heading)
             && !column.filled().any(|cell| list::is_literal(&cell.text))
     };
@@ -108,8 +115,8 @@ fn reads_as_rules(column: &Column) -> bool {
     })
 }
 
-fn question(candidates: &[Candidate]) -> SheetError {
-    let option = |(_, column): &Candidate| {
+fn question(candidates: &[IndexedColumn]) -> SheetError {
+    let option = |(_, column): &IndexedColumn| {
         let example = column.filled().next().map_or("empty".into(), |cell| quoted(&cell.text));
         format!("\n  --rules {:?}  ({example})", column.heading)
     };

@@ -1,7 +1,9 @@
 //! Spreadsheets, in and out.
 //!
-//! `read` makes a file into tables. `columns` ties a table's columns to a kind's fields, and `infer`
-//! declares fields for the rest. `identify` ties its rows to entries, `merge` works out each one's
+//! `read` makes a file into tables. `columns` ties a table's columns to a kind's fields, `blank` and
+//! `rewrite` tidy its rows and cells, and `infer` declares fields for the other columns.
+//!
+//! `identify` ties its rows to entries, `merge` works out each one's
 //! `change`, and `edit` rewrites the files. The merge starts from a `base`: the `record` that an
 //! `export` carries, and the `history` of earlier imports. `import` runs them all, with the
 //! `choices` of the last time, and with `manifest`, `symbol` and `fit` for a new game.

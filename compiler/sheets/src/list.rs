@@ -33,7 +33,8 @@ pub fn is_of_words(cells: &[&Cell], heading_says_so: bool) -> bool {
     heading_says_so || !different.into_iter().flat_map(items).all(|item| seen.insert(fold(item)))
 }
 
-fn is_dash(cell: &Cell) -> bool {
+/// It stands for "none".
+pub fn is_dash(cell: &Cell) -> bool {
     ["-", "–", "—"].contains(&cell.text.as_str())
 }
 

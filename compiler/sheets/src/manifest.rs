@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 
 use super::cell::slug;
 use super::columns::Places;
-use super::infer::{self, Field};
+use super::infer::{self, InferredField};
 use super::read::Table;
 use super::value::line;
 
@@ -79,15 +79,18 @@ missing-glyph = \"warn\"
 }
 
 /// A kind's tables, after an empty line.
-pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field]) -> String {
+pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[InferredField]) -> String {
     let with_role = |role: &str| fields.iter().find(|field| field.role == Some(role));
     let mut text = format!("\n[kind.{kind}]\n");
     // Writing to a string cannot fail.
-    if let Some(Field { name, .. }) = with_role("type").filter(|field| field.is(&["choice"])) {
+    if let Some(InferredField { name, .. }) =
+        with_role("type").filter(|field| field.is(&["choice"]))
+    {
         let _ = writeln!(text, "category = \"{name}\" # entries are compared within one {name}");
     }
     let names = places.column("name", table);
-    if let Some(Field { name, .. }) = names.and_then(|names| infer::variants(table, names, fields))
+    if let Some(InferredField { name, .. }) =
+        names.and_then(|names| infer::variants(table, names, fields))
     {
         let _ = writeln!(
             text,
@@ -105,7 +108,7 @@ pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field])
     if names.is_none_or(|names| names.variety() == 0) {
         text.push_str("name = { type = \"text\", optional = true, show = false }\n");
     }
-    text.extend(fields.iter().map(Field::line));
+    text.extend(fields.iter().map(InferredField::line));
     if let Some(faction) = with_role("faction").or_else(|| with_role("type")) {
         text.extend(
             accents(&faction.choices())

@@ -1,4 +1,4 @@
-//! Writes out what cells only imply: ditto marks, bold and italic, and symbols in brackets.
+//! Writes out what cells only imply: ditto marks, dashes, emphasis, and symbols in brackets.
 
 use std::collections::BTreeSet;
 
@@ -11,8 +11,10 @@ use super::columns::Places;
 use super::emphasis::{self, Style, StyledText};
 use super::read::{Column, RowNumber, Table};
 use super::written::{Entries, ID, Place};
-use super::{Notes, heading, symbol};
+use super::{Notes, heading, list, related, symbol, value};
 
+/// The most bytes of a cell that stands for another, or for nothing.
+const MARK_LENGTH: usize = 16;
 const DITTO_SIGNS: [&str; 9] = ["^", "^^", "^^^", "↑", "\"", "''", "”", "〃", "-\"-"];
 const DITTO_WORDS: [&str; 4] = ["ditto", "same as above", "as above", "同上"];
 /// Among these, `^` and `↑` are directions.
@@ -29,10 +31,8 @@ pub struct Target<'a> {
 
 /// What the game's entries already hold, `^` or `[credit]`, is meant as typed, and stays.
 pub fn cells(table: &mut Table, places: &Places, target: &Target, notes: &mut Notes) {
-    let mut written = BTreeSet::new();
-    target.entries.values().for_each(|entry| texts(entry.node, &mut written));
-    let literal: BTreeSet<&str> =
-        written.iter().flat_map(|text| symbol::in_brackets(text)).collect();
+    let mut literal = BTreeSet::new();
+    target.entries.values().for_each(|entry| words_in_brackets(entry.node, &mut literal));
     let icons = symbol::known(target.files);
     let is_symbol = |name: &str| {
         !literal.contains(name)
@@ -40,22 +40,36 @@ pub fn cells(table: &mut Table, places: &Places, target: &Target, notes: &mut No
     };
     let row_styles = row_styles(table);
     let mut symbols = BTreeSet::new();
-    for (column, place) in table.columns.iter_mut().zip(&places.0) {
-        let content = Content::of(column, place.as_ref(), target.kind);
-        let heading = quoted(&column.heading);
+    let upgrades = related::upgrades(table);
+    for ((column, place), upgraded) in table.columns.iter_mut().zip(&places.0).zip(upgrades) {
+        let sort = TextSort::of(column, place.as_ref(), target.kind);
+        let (heading, written) = (quoted(&column.heading), written_at(place.as_ref(), target));
         let mut note = |rows: Vec<usize>, what: &str| {
             let rows: Vec<&RowNumber> = rows.into_iter().map(|row| &table.rows[row]).collect();
             notes.extend((!rows.is_empty()).then(|| format!("{}: {what}", super::rows(&rows))));
         };
         let struck = rows_where(column, |cell| cell.runs.iter().any(|run| run.style.struck));
         note(struck, &format!("struck-out text in {heading} is read like any other"));
-        if content == Content::Prose {
+        if sort == TextSort::Prose {
             note(emphasize(column, &row_styles), &format!("bold and italic in {heading} are kept"));
         }
-        if matches!(content, Content::Prose | Content::ShortText) {
+        if matches!(sort, TextSort::Prose | TextSort::ShortText) {
             for cell in column.cells.iter_mut().filter(|cell| cell.text.contains('[')) {
                 cell.text = symbol::with_braces(&cell.text, &is_symbol, &mut symbols);
             }
+        }
+        let is_upgrade = place.as_ref().map_or(upgraded.is_some(), |place| place.in_upgrade);
+        let is_list = || list::is_of_words(&column.filled().collect::<Vec<_>>(), true);
+        if sort == TextSort::Prose
+            || is_upgrade
+            || (column.filled().any(list::is_dash) && is_list())
+        {
+            let is_nothing =
+                |cell: &Cell| list::is_dash(cell) || (is_upgrade && is_same(&cell.text));
+            let rows =
+                rows_where(column, |cell| is_nothing(cell) && !written.contains(&*cell.text));
+            rows.iter().for_each(|&row| column.cells[row] = Cell::default());
+            note(rows, &format!("a dash or \"same\" in {heading} is read as an empty cell"));
         }
         if !place.as_ref().is_some_and(|place| place.is(ID)) {
             let is_name = place.as_ref().is_some_and(|place| place.is("name"));
@@ -69,9 +83,15 @@ pub fn cells(table: &mut Table, places: &Places, target: &Target, notes: &mut No
     }
 }
 
-fn texts<'a>(node: &'a Node, all: &mut BTreeSet<&'a str>) {
-    all.extend(node.text().filter(|text| text.contains('[') || is_ditto(text, false)));
-    node.pairs().for_each(|(_, value)| texts(value, all));
+fn words_in_brackets<'a>(node: &'a Node, all: &mut BTreeSet<&'a str>) {
+    all.extend(node.items().iter().filter_map(Node::text).flat_map(symbol::in_brackets));
+    node.pairs().for_each(|(_, value)| words_in_brackets(value, all));
+}
+
+/// The short texts that the game's entries have at a place.
+fn written_at(place: Option<&Place>, target: &Target) -> BTreeSet<String> {
+    let values = target.entries.values().filter_map(|entry| entry.value(place?, target.kind));
+    values.map(|value| value::to_cell(&value)).filter(|text| text.len() <= MARK_LENGTH).collect()
 }
 
 fn rows_where(column: &Column, test: impl Fn(&Cell) -> bool) -> Vec<usize> {
@@ -79,7 +99,7 @@ fn rows_where(column: &Column, test: impl Fn(&Cell) -> bool) -> Vec<usize> {
 }
 
 #[derive(PartialEq, Clone, Copy)]
-enum Content {
+enum TextSort {
     /// Rules, flavor or other sentences.
     Prose,
     /// Such as a cost in symbols.
@@ -88,7 +108,7 @@ enum Content {
     Other,
 }
 
-impl Content {
+impl TextSort {
     fn of(column: &Column, place: Option<&Place>, kind: &Kind) -> Self {
         let field = place.map(|place| (place, kind.fields.get(&place.key)));
         let is_text = match field {
@@ -143,14 +163,19 @@ fn emphasize(column: &mut Column, row_styles: &[Style]) -> Vec<usize> {
     rows
 }
 
+fn is_same(text: &str) -> bool {
+    ["same", "unchanged", "no change", "n/a"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
 /// A card may be called "Ditto".
 fn is_ditto(text: &str, is_name: bool) -> bool {
-    let is_word = || text.len() < 16 && DITTO_WORDS.contains(&fold(text).trim_end_matches('.'));
+    let is_word =
+        || text.len() <= MARK_LENGTH && DITTO_WORDS.contains(&fold(text).trim_end_matches('.'));
     DITTO_SIGNS.contains(&text) || (!is_name && is_word())
 }
 
 /// Returns the rows that changed.
-fn fill_dittos(column: &mut Column, is_name: bool, written: &BTreeSet<&str>) -> Vec<usize> {
+fn fill_dittos(column: &mut Column, is_name: bool, written: &BTreeSet<String>) -> Vec<usize> {
     let mut rows = rows_where(column, |cell| {
         is_ditto(&cell.text, is_name) && !written.contains(cell.text.as_str())
     });

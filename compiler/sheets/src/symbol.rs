@@ -113,7 +113,7 @@ fn disc(name: &str) -> Option<String> {
     let font = FontRef::new(shipped::bytes(FONT)?).ok()?;
     let parts: Vec<String> = name.split('/').map(str::to_lowercase).collect();
     let shown: String = parts.concat().chars().take(parts.len().clamp(2, 3)).collect();
-    let em = [17.0, 12.0, 8.5][shown.len().clamp(1, 3) - 1];
+    let em = [17.0, 11.0, 8.0][shown.len().clamp(1, 3) - 1];
     let (size, location) = (Size::new(em), LocationRef::default());
     let (mut letters, mut width) = (String::new(), 0.0);
     for letter in shown.to_uppercase().chars() {

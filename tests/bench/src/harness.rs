@@ -82,6 +82,13 @@ impl Harness {
         command
     }
 
+    /// Makes a game of the cards in `file`.
+    pub fn import(&self, file: &Path) -> Command {
+        let mut command = Command::new(&self.cardc);
+        command.arg("import").arg(file).arg("--into").arg(self.out("cardc"));
+        command
+    }
+
     /// Compiles the game's cards to `file`, with cardc's fonts.
     pub fn typst(&self, game: &Game, file: &str) -> Outcome<Command> {
         let mut command = self.peer("typst", game)?;

@@ -4,8 +4,10 @@
 mod art;
 mod game;
 mod harness;
+mod sheets;
 mod table;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use game::{Game, Variant};
@@ -23,6 +25,7 @@ const ROWS: &[(&str, Row)] = &[
     ("cache", cache),
     ("scale", scale),
     ("scale-images", |harness| tenfold(harness, Variant::SharedArt, "render, build")),
+    ("import", import),
     ("rule", rule_with_all),
     ("memory", memory),
 ];
@@ -149,6 +152,21 @@ fn tenfold(harness: &Harness, variant: Variant, commands: &str) -> Outcome {
         line(&format!("`{command}`, 50,000 cards{shape}"), times, seconds, "5,000");
     }
     Ok(())
+}
+
+/// A new game from each format.
+fn import(harness: &Harness) -> Outcome {
+    let import = |file: &Path| {
+        harness.clear("cardc")?;
+        time(&mut harness.import(file))
+    };
+    for (format, name, write) in sheets::FORMATS {
+        let small = sheets::generate(&harness.out("sheets"), name, write, 5000)?;
+        let large = sheets::generate(&harness.out("sheets"), name, write, 50_000)?;
+        let times = time_both(&|| import(&large), &|| import(&small))?;
+        line(&format!("`import`, 50,000 new cards from {format}"), times, seconds, "5,000");
+    }
+    harness.clear("sheets")
 }
 
 /// Linear work takes four times as long for four times the cards.

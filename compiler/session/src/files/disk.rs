@@ -51,7 +51,8 @@ impl Disk {
     ) -> io::Result<()> {
         let named = |cause: io::Error| io::Error::new(cause.kind(), format!("{folder}: {cause}"));
         let real = self.root.join(folder).canonicalize().map_err(named)?;
-        if seen.iter().any(|visited| visited.starts_with(&real)) {
+        // Paths sort by their parts, so any that lie below this one come straight after it.
+        if seen.range(real.clone()..).next().is_some_and(|visited| visited.starts_with(&real)) {
             return Ok(());
         }
         let mut children =

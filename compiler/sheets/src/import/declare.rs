@@ -68,7 +68,7 @@ fn no_kind(game: &WrittenGame, name: &str) -> SheetError {
     SheetError::Request(format!("a kind cannot be called `{name}`; {help}"))
 }
 
-fn undeclared(mut field: infer::Field, table: &Table, kind: &Kind) -> String {
+fn undeclared(mut field: infer::InferredField, table: &Table, kind: &Kind) -> String {
     let heading = &table.columns[field.column].heading;
     field.declaration.insert("optional".into(), true.into());
     let meant = wording::closest(heading, kind.fields.keys().map(String::as_str));

@@ -31,7 +31,7 @@ const ROLE_LENGTH: usize = 64;
 const RARITIES: &str = "token basic starter normal n common c uncommon u rare r super_rare sr epic e \
     ultra_rare ur mythic mythic_rare m legendary l ultimate unique";
 
-pub struct Field {
+pub struct InferredField {
     pub name: String,
     /// What stands after `name =`.
     pub declaration: Map<String, Json>,
@@ -40,7 +40,7 @@ pub struct Field {
     pub column: usize,
 }
 
-impl Field {
+impl InferredField {
     pub fn line(&self) -> String {
         value::line(&self.name, &Json::Object(self.declaration.clone()))
     }
@@ -56,7 +56,12 @@ impl Field {
 }
 
 /// Gives each column that has no place, and is not empty, a new field.
-pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes) -> Vec<Field> {
+pub fn fields(
+    table: &Table,
+    places: &mut Places,
+    kind: &Kind,
+    notes: &mut Notes,
+) -> Vec<InferredField> {
     let is_loose = |at: &usize| places.0[*at].is_none() && table.columns[*at].variety() > 0;
     let mut loose: Vec<usize> = (0..table.columns.len()).filter(is_loose).collect();
     let upgraded = related::upgrades(table);
@@ -85,6 +90,7 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
             _ if is_back("name") || is_back("flavor") => Purpose::BackName,
             _ if options::is_for_team(column, table, places) => Purpose::Team,
             Some(_) => Purpose::Back,
+            None if options::is_for_engine(column, table, places) => Purpose::Engine,
             None => Purpose::Front,
         };
         let is_rules = is_back("rules") || heading::is_more_rules(&column.heading);
@@ -101,11 +107,11 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
         if let Some(at) = upgrade_of(at) {
             places.0[at] = Some(Place { key: name.clone(), in_upgrade: true });
         }
-        fields.push((Field { name, declaration, role, column: at }, purpose));
+        fields.push((InferredField { name, declaration, role, column: at }, purpose));
     }
     notes.extend(note_on_backs(table, &fields));
     let has_mechanics = options::has_mechanics(table, places, &fields);
-    let with_options = |(mut field, purpose): (Field, Purpose)| {
+    let with_options = |(mut field, purpose): (InferredField, Purpose)| {
         let column = &table.columns[field.column];
         options::add(&mut field, column, purpose, has_mechanics);
         field
@@ -113,7 +119,7 @@ pub fn fields(table: &Table, places: &mut Places, kind: &Kind, notes: &mut Notes
     fields.into_iter().map(with_options).collect()
 }
 
-fn note_on_backs(table: &Table, fields: &[(Field, Purpose)]) -> Option<String> {
+fn note_on_backs(table: &Table, fields: &[(InferredField, Purpose)]) -> Option<String> {
     let backs = fields.iter().filter(|(_, p)| matches!(p, Purpose::Back | Purpose::BackName));
     let headings = backs.map(|(field, _)| quoted(&table.columns[field.column].heading));
     let headings = Some(wording::list(headings, "and")).filter(|all| !all.is_empty())?;
@@ -123,8 +129,12 @@ fn note_on_backs(table: &Table, fields: &[(Field, Purpose)]) -> Option<String> {
 }
 
 /// The field that best tells apart the rows that share a name.
-pub fn variants<'a>(table: &Table, names: &Column, fields: &'a [Field]) -> Option<&'a Field> {
-    let variety = |field: &Field| {
+pub fn variants<'a>(
+    table: &Table,
+    names: &Column,
+    fields: &'a [InferredField],
+) -> Option<&'a InferredField> {
+    let variety = |field: &InferredField| {
         let pairs = names.cells.iter().zip(&table.columns[field.column].cells);
         let pairs = pairs.filter(|(name, _)| !name.is_empty());
         pairs
@@ -132,12 +142,12 @@ pub fn variants<'a>(table: &Table, names: &Column, fields: &'a [Field]) -> Optio
             .collect::<BTreeSet<_>>()
             .len()
     };
-    let is_sort = |field: &&Field| {
+    let is_sort = |field: &&InferredField| {
         let repeats = table.columns[field.column].variety() <= CHOICES.0;
         field.is(&["choice"]) || (field.is(&["int", "text"]) && repeats)
     };
     let ranked = fields.iter().rev().filter(is_sort).map(|field| (variety(field), field));
-    let merit = |(variety, field): &(usize, &Field)| {
+    let merit = |(variety, field): &(usize, &InferredField)| {
         (*variety, field.is(&["choice"]), field.role == Some("faction"), field.role != Some("cost"))
     };
     let (variety, field) = ranked.max_by_key(merit)?;

@@ -1,6 +1,6 @@
 //! What a new field says beside its type: whether it is printed, compared, or labelled.
 
-use super::Field;
+use super::InferredField;
 use crate::cell::fold;
 use crate::columns::Places;
 use crate::read::{Column, Table};
@@ -16,15 +16,18 @@ pub enum Purpose {
     Front,
     /// The back of a two-sided card, which is not printed.
     Back,
+    /// Its name or flavor, which is not compared either.
     BackName,
+    /// What the rules say in words, as data.
+    Engine,
     /// For the team, and neither printed nor compared.
     Team,
 }
 
 /// Cards with no rules and no amounts, such as words to mime, differ by their names alone. Their
 /// other columns would make a whole category "the same", so none of those is a mechanic.
-pub fn has_mechanics(table: &Table, places: &Places, fields: &[(Field, Purpose)]) -> bool {
-    let is_played = |(field, purpose): &(Field, Purpose)| {
+pub fn has_mechanics(table: &Table, places: &Places, fields: &[(InferredField, Purpose)]) -> bool {
+    let is_played = |(field, purpose): &(InferredField, Purpose)| {
         let column = &table.columns[field.column];
         let is_amount = is_numeric(field) || column.filled().all(|cell| is_figure(&cell.text));
         let is_stat = is_amount && field.role.is_none() && !is_filing(column);
@@ -35,32 +38,29 @@ pub fn has_mechanics(table: &Table, places: &Places, fields: &[(Field, Purpose)]
         || fields.iter().any(is_played)
 }
 
-pub fn add(field: &mut Field, column: &Column, purpose: Purpose, has_mechanics: bool) {
+pub fn add(field: &mut InferredField, column: &Column, purpose: Purpose, has_mechanics: bool) {
     let is_cost = field.role == Some("cost") && is_numeric(field);
     // The comparisons take a cost, a category and rules into account by themselves.
     let is_compared_anyway =
         is_cost || field.is(&["rules"]) || (field.role == Some("type") && field.is(&["choice"]));
     let is_mechanic = has_mechanics
-        && matches!(purpose, Purpose::Front | Purpose::Back)
+        && matches!(purpose, Purpose::Front | Purpose::Back | Purpose::Engine)
         && !is_compared_anyway
         && field.role != Some("rarity")
         && !is_filing(column);
-    // A list of tables under "Effects" is for an engine, if sentences say the same to the players.
-    let is_engine_data = heading::is_usual_for("rules", &column.heading)
-        && column.filled().all(|cell| cell.text.starts_with("[{") && list::is_literal(&cell.text));
     let is_initials = column.heading.len() <= 3 && !column.heading.contains(char::is_lowercase);
     let is_respelt = fold(&column.heading).replace([' ', '.'], "") != field.name.replace('_', "");
     let options = [
         (is_cost && purpose == Purpose::Front, "better", "lower".into()),
         (is_mechanic, "mechanic", true.into()),
-        (purpose != Purpose::Front || is_engine_data, "show", false.into()),
+        (purpose != Purpose::Front, "show", false.into()),
         (is_initials || is_respelt, "label", column.heading.as_str().into()),
     ];
     let given = options.into_iter().filter(|(applies, ..)| *applies);
     field.declaration.extend(given.map(|(_, key, value)| (key.to_owned(), value)));
 }
 
-fn is_numeric(field: &Field) -> bool {
+fn is_numeric(field: &InferredField) -> bool {
     field.is(&["int", "number", "range"])
 }
 
@@ -87,6 +87,13 @@ pub fn is_for_team(column: &Column, table: &Table, places: &Places) -> bool {
         || (!column.is_headed && table.columns.iter().any(|other| other.is_headed))
         || column.filled().all(|cell| is_address(&cell.text) || is_recent_date(&cell.text))
         || 2 * tracked > column.filled().count()
+}
+
+/// Whether a column has tables under a heading such as "Effects", beside rules in words.
+pub fn is_for_engine(column: &Column, table: &Table, places: &Places) -> bool {
+    heading::is_usual_for("rules", &column.heading)
+        && places.column("rules", table).is_some()
+        && column.filled().all(|cell| cell.text.contains('{') && list::is_literal(&cell.text))
 }
 
 /// A link, or the name of a picture or a sound.

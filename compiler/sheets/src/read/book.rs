@@ -7,10 +7,11 @@ use indexmap::IndexMap;
 use super::archive::Archive;
 use super::choice::{self, Candidate};
 use super::document::{self, Collection, Syntax};
-use super::grid::too_large;
+use super::grid::{Grid, too_large};
 use super::sheet::Worksheet;
 use super::table::Table;
-use super::{Dialect, delimited, encoding, extract, header, join, ods, sheet_name, xlsx};
+use super::xlsx::XlsxFile;
+use super::{Dialect, delimited, encoding, extract, header, join, ods, sheet_name};
 use crate::cell::{fold, quoted};
 use crate::{Notes, SheetError};
 
@@ -37,7 +38,7 @@ pub struct Book<'a> {
 /// A workbook's sheets are read when they are asked for, so that the others count toward no limit.
 enum Content<'a> {
     Delimited(String),
-    Xlsx(xlsx::File<'a>),
+    Xlsx(XlsxFile<'a>),
     Ods(String),
     Documents(Vec<Collection>),
 }
@@ -128,7 +129,7 @@ impl<'a> Book<'a> {
             [] => !is_hidden,
             named => named.iter().any(|wanted| fold(wanted) == fold(name)),
         };
-        let of_grid = |name: String, (grid, mut notes): (super::grid::Grid, Notes)| {
+        let of_grid = |name: String, (grid, mut notes): (Grid, Notes)| {
             let headings = &grid.rows[header::find(&grid.rows)?];
             let has_rows = grid.rows.last().is_some_and(|last| last.number > headings.number);
             let headings = headings.filled().map(|cell| cell.text.clone()).collect();
@@ -224,7 +225,7 @@ impl<'a> Content<'a> {
             let mut archive = Archive::open(bytes)?;
             return Ok(match archive.text("content.xml") {
                 Some(content) => Self::Ods(content),
-                None => Self::Xlsx(xlsx::File::new(bytes, &mut archive)?),
+                None => Self::Xlsx(XlsxFile::new(bytes, &mut archive)?),
             });
         } else if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return refuse(

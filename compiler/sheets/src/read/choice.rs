@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cardc_syntax::diagnostic::wording;
+
 use super::sheet_name;
 use super::table::Table;
 use crate::cell::fold;
@@ -9,6 +11,9 @@ use crate::{Notes, SheetError, heading};
 
 /// How many sheets a question lists.
 const LISTED: usize = 30;
+
+const MISNAMED: &str = "one has the headings of cards, and a name that suggests something else";
+const UNLIKE: &str = "they have names, and no other heading in common";
 
 /// A sheet that is not empty.
 pub struct Candidate {
@@ -70,7 +75,7 @@ fn question(mut options: Vec<&Profile>, reason: &str) -> SheetError {
     let option = |profile: &&Profile| {
         let Candidate { name, headings, table, .. } = profile.sheet;
         let rows = table.as_ref().map_or(String::new(), |table| {
-            format!("{}: ", cardc_syntax::diagnostic::wording::count(table.rows.len(), "row"))
+            format!("{}: ", wording::count(table.rows.len(), "row"))
         });
         let more = if headings.len() > 4 { ", …" } else { "" };
         format!(
@@ -92,6 +97,7 @@ struct Profile<'a> {
     headings: BTreeSet<String>,
     /// Its names, or with none, what its first column holds, each with its first row.
     names: BTreeMap<String, usize>,
+    /// Its name or its rows say that it does not hold the game's cards.
     is_aside: bool,
 }
 
@@ -115,7 +121,8 @@ impl<'a> Profile<'a> {
             sheet,
             headings: sheet.headings.iter().map(field).collect(),
             names: names.collect(),
-            is_aside: sheet_name::is_aside(&sheet.name),
+            is_aside: sheet_name::is_discarded(&sheet.name)
+                || sheet_name::is_about_cards(&sheet.name),
         }
     }
 
@@ -171,7 +178,9 @@ impl<'a> Profile<'a> {
     /// `read` starts with the likeliest sheet, and `known` has the sheet of each name so far.
     fn relation(&self, read: &[&Self], known: &BTreeMap<&str, &Self>) -> Relation {
         let best = read[0];
-        if !self.sheet.has_rows || (self.is_aside && !best.is_aside) {
+        let has_same_headings = self.headings == best.headings && self.headings.len() > 2;
+        let may_be_cards = has_same_headings && !sheet_name::is_discarded(&self.sheet.name);
+        if !self.sheet.has_rows || (self.is_aside && !best.is_aside && !may_be_cards) {
             return Relation::NoCards;
         }
         let is_version = |other: &&Self| {
@@ -184,10 +193,10 @@ impl<'a> Profile<'a> {
         } else if repeats > 0 && 2 * repeats >= self.names.len() {
             self.relation_of_repeats(best, known)
         } else if self.is_aside {
-            if self.looks_like_cards() { Relation::Unsure(NO_NAME) } else { Relation::NoCards }
+            if self.looks_like_cards() { Relation::Unsure(MISNAMED) } else { Relation::NoCards }
         } else if self.is_like(best) || (self.looks_like_cards() && best.has("name")) {
             Relation::MoreCards
-        } else if self.has("name") && self.headings.len() > 2 {
+        } else if self.has("name") && (self.headings.len() > 2 || !best.is_likely()) {
             if self.shared_headings(best) > 1 {
                 Relation::MoreCards
             } else {
@@ -195,7 +204,7 @@ impl<'a> Profile<'a> {
             }
         } else if best.is_likely() || best.has("name") || self.rows() < 2 {
             Relation::NoCards
-        } else if self.headings.len() > 1 || best.headings.len() == 1 {
+        } else if self.headings.len() > 1 || best.headings.len() == 1 || self.has("rules") {
             Relation::Unsure("none has the usual headings")
         } else {
             Relation::NoCards
@@ -235,6 +244,3 @@ impl<'a> Profile<'a> {
         })
     }
 }
-
-const NO_NAME: &str = "none is named as a list of cards";
-const UNLIKE: &str = "they have names, and no other heading in common";

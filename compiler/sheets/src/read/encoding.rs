@@ -49,7 +49,8 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         _ => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
-            detector.guess(None, Utf8Detection::Deny)
+            // The hint settles close calls, as between `£` and `Ł`, for Western Europe.
+            detector.guess(Some(b"uk"), Utf8Detection::Deny)
         }
     }
 }

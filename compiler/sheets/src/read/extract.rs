@@ -4,11 +4,19 @@ use std::collections::BTreeSet;
 
 use super::grid::{Grid, Row};
 use super::table::{self, Column, RowNumber, Table};
-use super::{Dialect, groups, header, letter, non_cards, row_width, side_table};
+use super::{Dialect, groups, header, letter, non_cards, row_width, side_table, transposed};
 use crate::cell::{fold, is_id, quoted};
 use crate::{Notes, SheetError};
 
-pub fn table(grid: Grid, dialect: &Dialect, notes: &mut Notes) -> Result<Table, SheetError> {
+pub fn table(mut grid: Grid, dialect: &Dialect, notes: &mut Notes) -> Result<Table, SheetError> {
+    if dialect.header_row.is_none() && transposed::is_transposed(&grid) {
+        notes.push(
+            "the headings run down the first column, so each column is a card, and is counted as a \
+             row here; --header-row reads the rows as cards"
+                .into(),
+        );
+        grid = transposed::turned(grid)?;
+    }
     let Grid { rows: mut body, separator } = grid;
     let mut headings = take_headings(&mut body, dialect.header_row, notes)?;
     side_table::remove(&mut headings, &mut body, notes)?;

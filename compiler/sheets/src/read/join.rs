@@ -17,11 +17,19 @@ pub fn tables(mut sheets: Vec<(String, Table)>) -> Result<Option<Table>, SheetEr
         return Ok(sheets.pop().map(|(_, table)| Table { sheets: names, ..table }));
     }
     let is_telling = sheets.iter().any(|(name, table)| tells_more(name, table));
+    // Keys or folders that lead to every sheet tell none apart.
+    let shared = sheets[0].0.rsplit_once('/').map(|(path, _)| format!("{path}/"));
+    let shared =
+        shared.filter(|path| names.iter().all(|n| n.starts_with(path))).unwrap_or_default();
     let kind = sheets[0].1.kind.clone();
     let mut joined = Table { columns: Vec::new(), rows: Vec::new(), kind, sheets: names };
     for (name, mut table) in sheets {
         if is_telling && table.position(SHEET).is_none() {
-            let cells = vec![Cell::new(name.trim_start_matches('.')); table.rows.len()];
+            let cells =
+                vec![
+                    Cell::new(name.strip_prefix(&shared).unwrap_or(&name).trim_start_matches('.'));
+                    table.rows.len()
+                ];
             table.columns.push(Column { heading: SHEET.into(), is_headed: true, cells });
         }
         rename_alike(&mut table, &joined);

@@ -2,9 +2,9 @@
 //!
 //! A `book` is any input, as named sheets. `encoding` and `delimited` give a text file's `grid` of
 //! rows. A workbook is an `archive` from which `xlsx` or `ods` fills each `sheet`. `extract` makes a
-//! `table` of a grid: `header` and `groups` find its headings, and `side_table` and `non_cards` take
-//! out what stands round the cards. JSON and YAML become tables in `document`. `choice` picks the
-//! sheets that hold cards, and `join` stacks them.
+//! `table` of a grid, which may be `transposed`: `header` and `groups` find its headings, and
+//! `side_table` and `non_cards` take out what stands round the cards. JSON and YAML become tables in
+//! `document`. `choice` picks the sheets that hold cards, and `join` stacks them.
 
 mod archive;
 mod book;
@@ -25,6 +25,7 @@ mod sheet;
 mod sheet_name;
 mod side_table;
 mod table;
+mod transposed;
 mod xlsx;
 
 pub use book::{Book, Input};

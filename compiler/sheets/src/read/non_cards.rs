@@ -18,8 +18,12 @@ const TOTALS: [&str; 9] = [
     "summe",
     "gesamt",
 ];
+/// What an engine's import tool has below the headings.
+const TYPES: &str = "string str text int integer float number bool boolean enum list array";
 
 pub fn remove(body: &mut Vec<Row>, headings: &Row, notes: &mut Notes) {
+    let count = body.iter().take(3).take_while(|row| describes_columns(row, headings)).count();
+    note(&body.drain(..count).collect::<Vec<_>>(), "as it describes the columns", notes);
     if let Some(start) = statistics(body, headings) {
         note(&body.split_off(start), "as statistics below the cards", notes);
     }
@@ -29,6 +33,7 @@ pub fn remove(body: &mut Vec<Row>, headings: &Row, notes: &mut Notes) {
     let width = headings.filled().count();
     if width > 1 {
         take("as repeated headings", &|row| header::repeats(headings, row));
+        take("as a divider", &|row| row.filled().nth(1).is_some() && row.filled().all(is_line));
         take("as a comment", &|row| {
             let is_marked = |cell: &Cell| MARKS.iter().any(|mark| cell.text.starts_with(mark));
             let is_marked = |cell: &Cell| is_marked(cell) && !cell.is_error;
@@ -43,6 +48,29 @@ pub fn remove(body: &mut Vec<Row>, headings: &Row, notes: &mut Notes) {
     // Further up, "Sum" may be a card.
     let cards = body.iter().rposition(|row| !is_total(row)).map_or(0, |last| last + 1);
     note(&body.split_off(cards), "as a total", notes);
+}
+
+/// `---`, as under the headings of a Markdown table.
+fn is_line(cell: &Cell) -> bool {
+    cell.text.len() >= 3 && cell.text.chars().all(|c| "-=:_".contains(c))
+}
+
+/// Whether a row has the columns' types, or their headings in another language.
+fn describes_columns(row: &Row, headings: &Row) -> bool {
+    let is_type = |cell: &Cell| {
+        TYPES.split(' ').any(|name| cell.text.trim_end_matches("[]").eq_ignore_ascii_case(name))
+    };
+    let is_translation = |(cell, above): &(&Cell, &Cell)| {
+        let field =
+            heading::usual_field(&cell.text).filter(|_| fold(&cell.text) != fold(&above.text));
+        field.is_some_and(|field| heading::is_usual_for(field, &above.text))
+    };
+    let (width, pairs) = (row.filled().count(), row.cells.iter().zip(&headings.cells));
+    let is_words = row.filled().all(|cell| !cell.is_number() && !cell.is_sentence());
+    let translated = pairs.filter(is_translation).count();
+    is_words
+        && width > 1
+        && (row.filled().all(is_type) || (translated > 1 && 2 * translated >= width))
 }
 
 fn labels(row: &Row) -> impl Iterator<Item = &Cell> {

@@ -20,8 +20,11 @@ const REPEATS: usize = 1 << 24;
 
 /// Every sheet. Those that are not `wanted` are left empty.
 pub fn read(xml: &str, wanted: &dyn Fn(&Worksheet) -> bool) -> Result<Vec<Worksheet>, SheetError> {
-    let mut content =
-        Content { reader: Reader::from_str(xml), quota: Quota::default(), styles: BTreeMap::new() };
+    let mut content = ContentReader {
+        reader: Reader::from_str(xml),
+        quota: Quota::default(),
+        styles: BTreeMap::new(),
+    };
     content.reader.config_mut().expand_empty_elements = true;
     let (mut sheets, mut style, mut hiding) = (Vec::new(), None, BTreeSet::new());
     loop {
@@ -53,7 +56,7 @@ pub fn read(xml: &str, wanted: &dyn Fn(&Worksheet) -> bool) -> Result<Vec<Worksh
     }
 }
 
-struct Content<'a> {
+struct ContentReader<'a> {
     reader: Reader<&'a [u8]>,
     quota: Quota,
     styles: BTreeMap<String, TextStyle>,
@@ -86,7 +89,7 @@ impl TextStyle {
     }
 }
 
-impl<'a> Content<'a> {
+impl<'a> ContentReader<'a> {
     /// The next event inside an element, which the file must go on to close.
     fn next(&mut self) -> Result<Event<'a>, SheetError> {
         self.reader.read_event().ok().filter(|event| *event != Event::Eof).ok_or_else(damaged)

@@ -2,15 +2,18 @@
 
 use cardc_syntax::diagnostic::wording;
 
-use crate::cell::{fold, slug};
+use crate::cell::slug;
 
-/// Words in the names of sheets that are about the cards, or hold earlier ones.
-const ASIDES: &str = "old backup archive archived copy draft drafts idea ideas todo note notes \
-    changelog changes history log logs keyword keywords glossary statuses rules legend summary \
-    lookup lookups template templates cut unused deprecated retired scrapped scratch playtest \
-    playtests playtesting playtesters testers feedback results statistics analysis chart charts \
-    dashboard pivot calc calculations config settings readme instructions about intro credits \
-    types factions rarities icons symbols lists dropdowns decklist decklists";
+/// Words in the names of sheets whose cards are not in the game.
+const DISCARDED: &str = "old backup archive archived copy draft drafts idea ideas todo note notes \
+    template templates cut unused deprecated retired scrapped scratch maybe maybeboard";
+/// Words in the names of sheets that are about the cards.
+const ABOUT: &str = "changelog changes history log logs keyword keywords glossary status statuses \
+    conditions traits terms mechanics rules legend summary overview lookup lookups playtest \
+    playtests playtesting playtesters testers players feedback results statistics analysis balance \
+    chart charts dashboard pivot calc calculations config settings readme instructions about intro \
+    credits types factions rarities icons symbols lists dropdowns decks decklist decklists \
+    components tasks tracker";
 /// Words for the cards, in the languages whose headings are known.
 const CARDS: &str = "card cards cardlist karten cartes cartas carte karty qia pai pian kado";
 /// Words that say nothing about which cards a sheet holds.
@@ -28,8 +31,15 @@ fn words(name: &str) -> Vec<String> {
     slug(name).split('_').filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-pub fn is_aside(name: &str) -> bool {
-    fold(name) == "read me" || words(name).iter().any(|word| is_among(ASIDES, word))
+pub fn is_discarded(name: &str) -> bool {
+    words(name).iter().any(|word| is_among(DISCARDED, word))
+}
+
+/// "History" is about the cards, and "History cards" are some of them.
+pub fn is_about_cards(name: &str) -> bool {
+    let words = words(name);
+    let is_about = words.iter().any(|word| is_among(ABOUT, word)) || words == ["read", "me"];
+    is_about && words.last().is_some_and(|last| !is_among(CARDS, last))
 }
 
 /// Whether it says "cards", and at most which version of them.

@@ -15,14 +15,14 @@ use crate::emphasis::Style;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub struct File<'a> {
+pub struct XlsxFile<'a> {
     bytes: Cow<'a, [u8]>,
     /// It asks to be calculated when it is opened, as the libraries that scripts use all do. They
     /// save no result for a formula, or a 0.
     is_from_script: bool,
 }
 
-impl<'a> File<'a> {
+impl<'a> XlsxFile<'a> {
     pub fn new(bytes: &'a [u8], archive: &mut Archive) -> Result<Self, SheetError> {
         let settings = archive.text("xl/workbook.xml").unwrap_or_default().replace('\'', "\"");
         let asks = |on: &&str| settings.contains(&format!("fullCalcOnLoad=\"{on}\""));

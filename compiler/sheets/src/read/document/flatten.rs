@@ -7,30 +7,30 @@ use cardc_syntax::diagnostic::wording;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::parse::Node;
-use super::shape::{self, Collection, Record};
+use super::parse::Parsed;
+use super::shape::{self, Collection, RawCard};
 use crate::cell::{Cell, fold, quoted, slug, tidy};
 use crate::read::grid::Quota;
 use crate::read::sheet;
 use crate::read::table::{self, Column, RowNumber, Table};
-use crate::{DecimalMark, SheetError, heading};
+use crate::{DecimalMark, SheetError, heading, list};
 
 /// The values under one path of keys, each with its row.
-struct Values<'a> {
+struct KeyValues<'a> {
     path: String,
-    rows: Vec<(usize, &'a Node)>,
+    rows: Vec<(usize, &'a Parsed)>,
 }
 
-pub fn table(list: &Collection, decimal: Option<DecimalMark>) -> Result<Table, SheetError> {
-    let count = list.cards.len();
-    let rows: Vec<RowNumber> = list.cards.iter().enumerate().map(row_number).collect();
+pub fn table(all: &Collection, decimal: Option<DecimalMark>) -> Result<Table, SheetError> {
+    let count = all.cards.len();
+    let rows: Vec<RowNumber> = all.cards.iter().enumerate().map(row_number).collect();
     let (mut by_path, mut quota) = (IndexMap::new(), Quota::default());
-    for (row, card) in list.cards.iter().enumerate() {
+    for (row, card) in all.cards.iter().enumerate() {
         collect("", &card.fields, (row, &rows[row]), &mut by_path, &mut quota)?;
         table::check_size(by_path.len(), count)?;
     }
     let mut taken: BTreeSet<String> = by_path.keys().cloned().collect();
-    let column = |values: Values| {
+    let column = |values: KeyValues| {
         let short = without_groups(&values.path).filter(|short| taken.insert(fold(short)));
         let heading = short.map_or_else(|| values.path.clone(), String::from);
         let mut cells = vec![Cell::default(); count];
@@ -40,13 +40,13 @@ pub fn table(list: &Collection, decimal: Option<DecimalMark>) -> Result<Table, S
     };
     let columns = by_path.into_values().map(column).collect();
     let mut table = Table { columns, rows, kind: None, sheets: Vec::new() };
-    add_keys(&mut table, &list.cards);
+    add_keys(&mut table, &all.cards);
     table.settle_numbers(decimal, None);
     Ok(table)
 }
 
 /// Messages name a card by its file, its key, or its place in the list and its name.
-fn row_number((at, card): (usize, &Record)) -> RowNumber {
+fn row_number((at, card): (usize, &RawCard)) -> RowNumber {
     let label = match (card.file.as_ref().or(card.key.as_ref()), shape::own_name(&card.fields)) {
         (Some(key), _) => quoted(key),
         (None, Some(name)) => format!("{} {}", at + 1, quoted(name)),
@@ -57,9 +57,9 @@ fn row_number((at, card): (usize, &Record)) -> RowNumber {
 
 fn collect<'a>(
     prefix: &str,
-    fields: &'a [(String, Node)],
+    fields: &'a [(String, Parsed)],
     (row, place): (usize, &RowNumber),
-    by_path: &mut IndexMap<String, Values<'a>>,
+    by_path: &mut IndexMap<String, KeyValues<'a>>,
     quota: &mut Quota,
 ) -> Result<(), SheetError> {
     for (key, node) in fields.iter().filter(|(key, _)| key != "$schema") {
@@ -69,7 +69,7 @@ fn collect<'a>(
             collect(&format!("{path}."), inner, (row, place), by_path, quota)?;
             continue;
         }
-        let values = by_path.entry(fold(&path)).or_insert(Values { path, rows: Vec::new() });
+        let values = by_path.entry(fold(&path)).or_insert(KeyValues { path, rows: Vec::new() });
         if values.rows.last().is_some_and(|&(last, _)| last == row) {
             let key = quoted(&values.path);
             let message = format!("row {place}: two keys are both read as {key}; rename one");
@@ -87,9 +87,9 @@ fn without_groups(path: &str) -> Option<&str> {
 }
 
 /// YAML reads an unquoted `{G}` as a map with one empty key.
-fn symbol(node: &Node) -> Option<String> {
+fn symbol(node: &Parsed) -> Option<String> {
     match node.pairs()? {
-        [(key, Node::Null)] if key.len() <= 3 => Some(format!("{{{key}}}")),
+        [(key, Parsed::Null)] if key.len() <= 3 => Some(format!("{{{key}}}")),
         _ => None,
     }
 }
@@ -106,17 +106,17 @@ enum ListStyle {
 }
 
 impl ListStyle {
-    fn of(heading: &str, values: &Values) -> Self {
+    fn of(heading: &str, values: &KeyValues) -> Self {
         let items = values.rows.iter().flat_map(|(_, node)| match node {
-            Node::List(items) => items.as_slice(),
+            Parsed::List(items) => items.as_slice(),
             _ => &[],
         });
-        let is_sentence = |item: &Node| item.text().is_some_and(|t| Cell::new(t).is_sentence());
+        let is_sentence = |item: &Parsed| item.text().is_some_and(|t| Cell::new(t).is_sentence());
         let is_text =
             ["rules", "flavor", "notes"].iter().any(|f| heading::is_usual_for(f, heading));
         match heading::usual_field(heading) {
             _ if items.clone().next().is_none() => Self::Joined,
-            _ if items.clone().any(|item| matches!(item, Node::List(_) | Node::Map(_))) => {
+            _ if items.clone().any(|item| matches!(item, Parsed::List(_) | Parsed::Map(_))) => {
                 Self::Literal
             }
             _ if items.clone().any(is_sentence) => Self::Lines,
@@ -129,42 +129,48 @@ impl ListStyle {
     }
 }
 
-fn cell(node: &Node, style: ListStyle) -> Cell {
-    let literal = |items: &[Node]| {
-        let is_flat = items.iter().all(Node::is_scalar);
-        let item = |node: &Node| match is_flat {
-            true => Some(cell(node, ListStyle::Joined).text.into()),
+fn cell(node: &Parsed, style: ListStyle) -> Cell {
+    let literal = |items: &[Parsed]| {
+        let is_flat = items.iter().all(Parsed::is_scalar);
+        let item = |node: &Parsed| match is_flat {
+            true => {
+                Some(cell(node, ListStyle::Joined).text).filter(|t| !t.is_empty()).map(Json::from)
+            }
             false => json(node),
         };
         let items: Vec<Json> = items.iter().filter_map(item).collect();
         Cell::new(&Json::from(items).to_string())
     };
     match node {
-        Node::Null => Cell::default(),
-        Node::List(items) if items.is_empty() => Cell::default(),
-        Node::Text(text) if text.trim().is_empty() => Cell::default(),
-        Node::List(items) if style == ListStyle::Literal => literal(items),
-        Node::List(items) => {
+        Parsed::Null => Cell::default(),
+        Parsed::List(items) if items.is_empty() => Cell::default(),
+        Parsed::Text(text) if text.trim().is_empty() => Cell::default(),
+        Parsed::List(items) if style == ListStyle::Literal => literal(items),
+        Parsed::List(items) => {
             let texts: Vec<String> = items.iter().map(|item| cell(item, style).text).collect();
             Cell::new(&texts.join(if style == ListStyle::Lines { "\n" } else { ", " }))
         }
+        Parsed::Text(text) if style == ListStyle::Literal => {
+            let items = text.split(list::SEPARATORS).map(|item| Parsed::Text(item.into()));
+            literal(&items.collect::<Vec<_>>())
+        }
         _ if style == ListStyle::Literal => literal(std::slice::from_ref(node)),
-        Node::Bool(yes) => Cell::new(&yes.to_string()),
-        Node::Number(n) => sheet::number(*n, 0),
-        Node::Text(text) => Cell::new(text),
-        Node::Map(_) => Cell::new(&symbol(node).unwrap_or_default()),
+        Parsed::Bool(yes) => Cell::new(&yes.to_string()),
+        Parsed::Number(n) => sheet::number(*n, 0),
+        Parsed::Text(text) => Cell::new(text),
+        Parsed::Map(_) => Cell::new(&symbol(node).unwrap_or_default()),
     }
 }
 
 /// A value inside a list, with keys that can be the names of fields.
-fn json(node: &Node) -> Option<Json> {
+fn json(node: &Parsed) -> Option<Json> {
     Some(match node {
-        Node::Null => return None,
-        Node::Bool(yes) => (*yes).into(),
-        Node::Number(n) => json_number(*n),
-        Node::Text(text) => tidy(text).into(),
-        Node::List(items) => items.iter().filter_map(json).collect(),
-        Node::Map(pairs) => {
+        Parsed::Null => return None,
+        Parsed::Bool(yes) => (*yes).into(),
+        Parsed::Number(n) => json_number(*n),
+        Parsed::Text(text) => tidy(text).into(),
+        Parsed::List(items) => items.iter().filter_map(json).collect(),
+        Parsed::Map(pairs) => {
             let mut table = serde_json::Map::new();
             for (key, value) in pairs.iter().filter_map(|(key, node)| Some((key, json(node)?))) {
                 let name = heading::field_name(key);
@@ -177,7 +183,7 @@ fn json(node: &Node) -> Option<Json> {
 }
 
 /// A card's key or file name is its id, and its name if it states none.
-fn add_keys(table: &mut Table, cards: &[Record]) {
+fn add_keys(table: &mut Table, cards: &[RawCard]) {
     if cards.iter().all(|card| card.key.is_none()) {
         return;
     }

@@ -25,7 +25,7 @@ pub fn folder(
 ) -> Result<Vec<Collection>, SheetError> {
     let paths = files.list("", &|folder| !folder.ends_with("node_modules"));
     let paths = paths.map_err(|cause| SheetError::Request(format!("cannot read it: {cause}")))?;
-    let documents: Vec<Document> = paths.iter().filter_map(|path| Document::new(path)).collect();
+    let documents: Vec<CardFile> = paths.iter().filter_map(|path| CardFile::new(path)).collect();
     if documents.is_empty() {
         let message = "it holds no JSON or YAML files; to import a spreadsheet, name the file";
         return Err(SheetError::Request(message.into()));
@@ -33,7 +33,7 @@ pub fn folder(
         return Err(too_large(&format!("{} files", limits::SHEET_ROWS)));
     }
     let (mut all, mut errors, mut remarks) = (Finder::default(), Vec::new(), IndexSet::new());
-    let (mut bytes_left, mut size) = (limits::FILE_BYTES, parse::Size::default());
+    let (mut bytes_left, mut size) = (limits::FILE_BYTES, parse::TotalSize::default());
     for document in documents {
         let path = document.path;
         if document.is_of_other_tool() {
@@ -68,7 +68,7 @@ pub fn folder(
     all.finish(notes)
 }
 
-struct Document<'a> {
+struct CardFile<'a> {
     path: &'a str,
     /// The path without its ending.
     stem: &'a str,
@@ -80,7 +80,7 @@ fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
-impl<'a> Document<'a> {
+impl<'a> CardFile<'a> {
     fn new(path: &'a str) -> Option<Self> {
         let (stem, ending) = path.rsplit_once('.')?;
         Some(Self { path, stem, syntax: Syntax::of_ending(&ending.to_lowercase())? })
@@ -92,7 +92,7 @@ impl<'a> Document<'a> {
     }
 
     /// A file of one card adds it to its folder's list. A file of several is a list of its own.
-    fn add_cards(&self, roots: Vec<parse::Node>, all: &mut Finder) {
+    fn add_cards(&self, roots: Vec<parse::Parsed>, all: &mut Finder) {
         let mut own = Finder { is_in_folder: true, ..Finder::default() };
         roots.into_iter().for_each(|root| own.search(self.stem, root));
         all.left_out.extend(own.left_out);

@@ -8,6 +8,8 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{NonFiniteFloatPolicy, UserMessageFormatter};
 
+use crate::cell::quoted;
+
 #[derive(Debug, Clone, Copy)]
 pub enum Syntax {
     Json,
@@ -16,13 +18,13 @@ pub enum Syntax {
 
 /// Unlike `serde_json::Value`, it refuses a key that stands twice, which would lose a card.
 #[derive(Debug, Clone)]
-pub enum Node {
+pub enum Parsed {
     Null,
     Bool(bool),
     Number(f64),
     Text(String),
-    List(Vec<Node>),
-    Map(Vec<(String, Node)>),
+    List(Vec<Parsed>),
+    Map(Vec<(String, Parsed)>),
 }
 
 impl Syntax {
@@ -45,15 +47,14 @@ impl Syntax {
             key.is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || c == '_'))
         };
         let is_yaml = lines.next().zip(lines.next()).is_some_and(|(first, second)| {
-            (first == "---" || is_pair(first))
-                && (first == "---" || second.starts_with([' ', '-']))
-                && is_pair(second)
+            is_pair(second)
+                && (first == "---" || (is_pair(first) && second.starts_with([' ', '-'])))
         });
         Self::of_ending(ending).or(is_json.then_some(Self::Json)).or(is_yaml.then_some(Self::Yaml))
     }
 }
 
-impl Node {
+impl Parsed {
     pub fn is_scalar(&self) -> bool {
         matches!(self, Self::Bool(_) | Self::Number(_) | Self::Text(_))
     }
@@ -77,36 +78,36 @@ impl Node {
 
 /// How much several files hold together.
 #[derive(Default)]
-pub struct Size {
+pub struct TotalSize {
     values: usize,
     bytes: usize,
 }
 
-impl Size {
-    pub fn add(&mut self, nodes: &[Node]) -> Result<(), String> {
+impl TotalSize {
+    pub fn add(&mut self, nodes: &[Parsed]) -> Result<(), String> {
         nodes.iter().for_each(|node| self.count(node));
         let fits =
             self.values <= limits::DOCUMENT_VALUES && self.bytes as u64 <= limits::FILE_BYTES;
         if fits { Ok(()) } else { Err(too_many()) }
     }
 
-    fn count(&mut self, node: &Node) {
+    fn count(&mut self, node: &Parsed) {
         self.values += 1;
         match node {
-            Node::Text(text) => self.bytes += text.len(),
-            Node::List(items) => items.iter().for_each(|item| self.count(item)),
-            Node::Map(pairs) => pairs.iter().for_each(|(key, node)| {
+            Parsed::Text(text) => self.bytes += text.len(),
+            Parsed::List(items) => items.iter().for_each(|item| self.count(item)),
+            Parsed::Map(pairs) => pairs.iter().for_each(|(key, node)| {
                 self.bytes += key.len();
                 self.count(node);
             }),
-            Node::Null | Node::Bool(_) | Node::Number(_) => {}
+            Parsed::Null | Parsed::Bool(_) | Parsed::Number(_) => {}
         }
     }
 }
 
 /// A file may hold several: JSON on each line, or YAML between `---` lines. An error starts with
 /// its line.
-pub fn documents(text: &str, syntax: Syntax) -> Result<Vec<Node>, String> {
+pub fn documents(text: &str, syntax: Syntax) -> Result<Vec<Parsed>, String> {
     let documents = match syntax {
         Syntax::Json => json(text)?,
         Syntax::Yaml => yaml(text)?,
@@ -130,7 +131,14 @@ fn too_many() -> String {
     )
 }
 
-fn json(text: &str) -> Result<Vec<Node>, String> {
+/// What stands round a place, since a whole file may be on one line.
+fn excerpt(text: &str, line: usize, column: usize) -> String {
+    let line = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let near = line[line.floor_char_boundary(column.saturating_sub(30))..].trim();
+    if near.is_empty() { String::new() } else { format!(" at {}", quoted(near)) }
+}
+
+fn json(text: &str) -> Result<Vec<Parsed>, String> {
     // Every value but the first follows one of these.
     let values = text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
     if values > limits::DOCUMENT_VALUES {
@@ -144,12 +152,16 @@ fn json(text: &str) -> Result<Vec<Node>, String> {
         match cause {
             "recursion limit exceeded" => format!("{place}: {}", too_deep()),
             _ if error.is_data() => format!("{place}: {cause}"),
-            _ => format!("{place}: this is not JSON ({cause}); correct it"),
+            _ => format!(
+                "{place}: this is not JSON ({cause}){}; JSON needs double quotes round keys and \
+                 texts, and allows no comments and no comma before a closing bracket",
+                excerpt(text, error.line(), error.column())
+            ),
         }
     })
 }
 
-fn yaml(text: &str) -> Result<Vec<Node>, String> {
+fn yaml(text: &str) -> Result<Vec<Parsed>, String> {
     // Keys count as nodes, and a list or a map has two events.
     let (nodes, bytes) = (2 * limits::DOCUMENT_VALUES, limits::FILE_BYTES as usize);
     let options = serde_saphyr::options! {
@@ -181,63 +193,68 @@ fn yaml(text: &str) -> Result<Vec<Node>, String> {
             Some(BudgetBreach::Depth { .. }) => too_deep(),
             Some(_) => too_many(),
             None => format!(
-                "this is not YAML ({cause}); check the indentation, and put quotes round a text \
-                 that holds `: ` or starts with a sign"
+                "this is not YAML ({cause}){}; use plain spaces to indent and after `:`, and put \
+                 quotes round a text that holds `: ` or starts with a sign",
+                error.location().map_or(String::new(), |at| excerpt(
+                    text,
+                    at.line() as usize,
+                    at.column() as usize
+                ))
             ),
         };
         format!("{}{said}", place.unwrap_or_default())
     })
 }
 
-impl<'de> Deserialize<'de> for Node {
+impl<'de> Deserialize<'de> for Parsed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(NodeVisitor)
+        deserializer.deserialize_any(ParsedVisitor)
     }
 }
 
-struct NodeVisitor;
+struct ParsedVisitor;
 
-impl<'de> Visitor<'de> for NodeVisitor {
-    type Value = Node;
+impl<'de> Visitor<'de> for ParsedVisitor {
+    type Value = Parsed;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a value")
     }
 
-    fn visit_unit<E>(self) -> Result<Node, E> {
-        Ok(Node::Null)
+    fn visit_unit<E>(self) -> Result<Parsed, E> {
+        Ok(Parsed::Null)
     }
 
-    fn visit_none<E>(self) -> Result<Node, E> {
-        Ok(Node::Null)
+    fn visit_none<E>(self) -> Result<Parsed, E> {
+        Ok(Parsed::Null)
     }
 
-    fn visit_bool<E>(self, yes: bool) -> Result<Node, E> {
-        Ok(Node::Bool(yes))
+    fn visit_bool<E>(self, yes: bool) -> Result<Parsed, E> {
+        Ok(Parsed::Bool(yes))
     }
 
-    fn visit_i64<E>(self, n: i64) -> Result<Node, E> {
+    fn visit_i64<E>(self, n: i64) -> Result<Parsed, E> {
         Ok(whole(n as f64, n))
     }
 
-    fn visit_u64<E>(self, n: u64) -> Result<Node, E> {
+    fn visit_u64<E>(self, n: u64) -> Result<Parsed, E> {
         Ok(whole(n as f64, n))
     }
 
-    fn visit_f64<E>(self, n: f64) -> Result<Node, E> {
-        Ok(Node::Number(n))
+    fn visit_f64<E>(self, n: f64) -> Result<Parsed, E> {
+        Ok(Parsed::Number(n))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Node, E> {
-        Ok(Node::Text(text.to_owned()))
+    fn visit_str<E>(self, text: &str) -> Result<Parsed, E> {
+        Ok(Parsed::Text(text.to_owned()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Parsed, A::Error> {
         let items = std::iter::from_fn(|| list.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Node::List)
+        items.collect::<Result<_, _>>().map(Parsed::List)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Parsed, A::Error> {
         let (mut pairs, mut keys) = (Vec::new(), BTreeSet::new());
         while let Some(key) = map.next_key::<String>()? {
             if !keys.insert(key.clone()) {
@@ -246,11 +263,11 @@ impl<'de> Visitor<'de> for NodeVisitor {
             pairs.push((key, map.next_value()?));
         }
         pairs.shrink_to_fit();
-        Ok(Node::Map(pairs))
+        Ok(Parsed::Map(pairs))
     }
 }
 
 /// A long id would lose digits as a number.
-fn whole(n: f64, exact: impl ToString) -> Node {
-    if n.abs() < limits::NUMBER { Node::Number(n) } else { Node::Text(exact.to_string()) }
+fn whole(n: f64, exact: impl ToString) -> Parsed {
+    if n.abs() < limits::NUMBER { Parsed::Number(n) } else { Parsed::Text(exact.to_string()) }
 }

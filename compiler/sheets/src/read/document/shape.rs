@@ -3,7 +3,7 @@
 use cardc_syntax::diagnostic::wording;
 use indexmap::{IndexMap, IndexSet};
 
-use super::parse::Node;
+use super::parse::Parsed;
 use crate::cell::{Cell, fold, quoted};
 use crate::read::sheet_name;
 use crate::{Notes, SheetError, heading};
@@ -12,87 +12,94 @@ use crate::{Notes, SheetError, heading};
 const ABOUT_THE_FILE: &str =
     "version meta metadata defaults default template templates config settings";
 
-type Pairs = [(String, Node)];
+type Pairs = [(String, Parsed)];
 
 /// One list of cards.
 pub struct Collection {
     /// The keys or folders that lead to it, with `/` between them.
     pub name: String,
-    pub cards: Vec<Record>,
+    pub cards: Vec<RawCard>,
 }
 
 /// One card.
 #[derive(Default)]
-pub struct Record {
+pub struct RawCard {
     /// Its key in a map, or the name of its file.
     pub key: Option<String>,
     /// The path of the file that holds it alone.
     pub file: Option<String>,
-    pub fields: Vec<(String, Node)>,
+    pub fields: Vec<(String, Parsed)>,
 }
 
 #[derive(Default)]
 pub struct Finder {
     /// In a folder, a map that could be one card or hold several is likelier to be one.
     pub is_in_folder: bool,
-    pub found: IndexMap<String, Vec<Record>>,
-    /// Lists of bare texts, which are cards only if nothing else is.
-    pub texts: IndexMap<String, Vec<Record>>,
+    pub found: IndexMap<String, Vec<RawCard>>,
+    /// Lists of bare words, which are cards only if nothing else is.
+    pub words: IndexMap<String, Vec<RawCard>>,
     pub left_out: IndexSet<String>,
 }
 
 impl Finder {
-    pub fn search(&mut self, name: &str, node: Node) {
+    pub fn search(&mut self, name: &str, node: Parsed) {
         match node {
-            Node::List(items) => self.search_list(name, items),
-            Node::Map(pairs) if is_by_id(&pairs) => {
+            Parsed::List(items) => self.search_list(name, items),
+            Parsed::Map(pairs) if is_by_id(&pairs) => {
                 for (key, node) in pairs {
                     match node {
-                        Node::Map(fields) if !is_about_the_file(&key, Some(&fields)) => {
-                            self.add(name, Record { key: Some(key), file: None, fields });
+                        Parsed::Map(fields) if !is_about_the_file(&key, Some(&fields)) => {
+                            self.add(name, RawCard { key: Some(key), file: None, fields });
                         }
-                        Node::Null if !is_about_the_file(&key, None) => {
-                            self.add(name, Record { key: Some(key), ..Record::default() });
+                        Parsed::Null if !is_about_the_file(&key, None) => {
+                            self.add(name, RawCard { key: Some(key), ..RawCard::default() });
                         }
                         _ => drop(self.left_out.insert(key)),
                     }
                 }
             }
-            Node::Map(pairs) if self.is_container(&pairs) => {
+            Parsed::Map(pairs) if self.is_container(&pairs) => {
                 for (key, node) in pairs {
-                    let is_list = matches!(node, Node::List(_));
+                    let is_list = matches!(node, Parsed::List(_));
                     if (is_list || holds_cards(&node)) && !is_about_the_file(&key, None) {
                         self.search(&below(name, &key), node);
-                    } else {
+                    } else if !node.is_scalar() {
                         self.left_out.insert(key);
                     }
                 }
             }
-            Node::Map(pairs) if !self.is_in_folder && is_texts_by_name(&pairs) => {
+            Parsed::Map(pairs) if !self.is_in_folder && is_texts_by_name(&pairs) => {
                 for (key, text) in pairs {
-                    let fields = vec![("name".into(), Node::Text(key)), ("text".into(), text)];
-                    self.add(name, Record { fields, ..Record::default() });
+                    let fields = vec![("name".into(), Parsed::Text(key)), ("text".into(), text)];
+                    self.add(name, RawCard { fields, ..RawCard::default() });
                 }
             }
-            Node::Map(fields) if !fields.is_empty() => {
-                self.add(name, Record { fields, ..Record::default() });
+            Parsed::Map(fields) if !fields.is_empty() => {
+                self.add(name, RawCard { fields, ..RawCard::default() });
             }
-            Node::Map(_) | Node::Null | Node::Bool(_) | Node::Number(_) | Node::Text(_) => {}
+            Parsed::Map(_)
+            | Parsed::Null
+            | Parsed::Bool(_)
+            | Parsed::Number(_)
+            | Parsed::Text(_) => {}
         }
     }
 
-    fn search_list(&mut self, name: &str, items: Vec<Node>) {
-        let is_sentence = |item: &Node| item.text().is_some_and(|t| Cell::new(t).is_sentence());
-        if items.iter().all(Node::is_scalar) {
-            let heading = if items.iter().any(is_sentence) { "text" } else { "name" };
+    fn search_list(&mut self, name: &str, items: Vec<Parsed>) {
+        let is_sentence = |item: &Parsed| item.text().is_some_and(|t| Cell::new(t).is_sentence());
+        if items.iter().all(Parsed::is_scalar) {
+            let (heading, lists) = match items.iter().any(is_sentence) {
+                true => ("text", &mut self.found),
+                false => ("name", &mut self.words),
+            };
             let record =
-                |item| Record { fields: vec![(heading.into(), item)], ..Record::default() };
-            self.texts.entry(name.into()).or_default().extend(items.into_iter().map(record));
+                |item| RawCard { fields: vec![(heading.into(), item)], ..RawCard::default() };
+            lists.entry(name.into()).or_default().extend(items.into_iter().map(record));
             return;
         }
         // `- torch: {…}` is a card with its id, unless every item has the same key.
-        let only_key = |item: &Node| match item.pairs()? {
-            [(key, Node::Map(_))] => Some(key.clone()),
+        let only_key = |item: &Parsed| match item.pairs()? {
+            [(key, Parsed::Map(_))] => Some(key.clone()),
             _ => None,
         };
         let keys: Option<IndexSet<String>> = items.iter().map(only_key).collect();
@@ -100,32 +107,32 @@ impl Finder {
         let mut headings: Option<Vec<String>> = None;
         for (at, item) in items.into_iter().enumerate() {
             match item {
-                Node::Map(pairs) if has_cards_key(&pairs) => {
+                Parsed::Map(pairs) if has_cards_key(&pairs) => {
                     let title = own_name(&pairs).map_or_else(|| (at + 1).to_string(), Into::into);
-                    self.search(&below(name, &title), Node::Map(pairs));
+                    self.search(&below(name, &title), Parsed::Map(pairs));
                 }
-                Node::Map(_) if has_ids => self.search(name, item),
-                Node::Map(fields) if fields.is_empty() => {}
-                Node::Map(fields) => self.add(name, Record { fields, ..Record::default() }),
-                Node::List(_) if holds_cards(&item) => self.search(name, item),
+                Parsed::Map(_) if has_ids => self.search(name, item),
+                Parsed::Map(fields) if fields.is_empty() => {}
+                Parsed::Map(fields) => self.add(name, RawCard { fields, ..RawCard::default() }),
+                Parsed::List(_) if holds_cards(&item) => self.search(name, item),
                 // Rows of cells, below a row of headings.
-                Node::List(cells) => match &headings {
+                Parsed::List(cells) => match &headings {
                     None => headings = Some(cells.iter().map(as_heading).collect()),
                     Some(headings) => {
                         let spare = (headings.len() + 1..).map(|n| format!("Column {n}"));
                         let fields = headings.iter().cloned().chain(spare).zip(cells).collect();
-                        self.add(name, Record { fields, ..Record::default() });
+                        self.add(name, RawCard { fields, ..RawCard::default() });
                     }
                 },
-                Node::Null => {}
-                Node::Bool(_) | Node::Number(_) | Node::Text(_) => {
+                Parsed::Null => {}
+                Parsed::Bool(_) | Parsed::Number(_) | Parsed::Text(_) => {
                     self.left_out.insert(as_heading(&item));
                 }
             }
         }
     }
 
-    pub fn add(&mut self, name: &str, record: Record) {
+    pub fn add(&mut self, name: &str, record: RawCard) {
         self.found.entry(name.to_owned()).or_default().push(record);
     }
 
@@ -137,10 +144,10 @@ impl Finder {
         if has_cards_key(pairs) && !(self.is_in_folder && is_named && lists().next().is_none()) {
             return true;
         } else if lists().next().is_none() {
-            let is_list = |node: &Node| matches!(node, Node::List(_));
+            let is_list = |node: &Parsed| matches!(node, Parsed::List(_));
             return !is_named && own().next().is_some() && own().all(|(_, node)| is_list(node));
         }
-        let has_number = own().any(|(_, node)| matches!(node, Node::Number(_)));
+        let has_number = own().any(|(_, node)| matches!(node, Parsed::Number(_)));
         let has_named_cards = lists().any(has_names);
         match self.is_in_folder {
             true => !is_named && (has_named_cards || !own().any(|(_, node)| node.is_scalar())),
@@ -149,11 +156,11 @@ impl Finder {
     }
 
     pub fn finish(mut self, notes: &mut Notes) -> Result<Vec<Collection>, SheetError> {
-        self.texts.retain(|_, texts| !texts.is_empty());
+        self.words.retain(|_, words| !words.is_empty());
         if self.found.is_empty() {
-            self.found = self.texts;
+            self.found = self.words;
         } else {
-            self.left_out.extend(self.texts.into_keys());
+            self.left_out.extend(self.words.into_keys());
         }
         if self.found.is_empty() {
             return Err(SheetError::Cells(vec![
@@ -182,12 +189,12 @@ fn below(name: &str, key: &str) -> String {
     }
 }
 
-fn as_heading(node: &Node) -> String {
+fn as_heading(node: &Parsed) -> String {
     match node {
-        Node::Text(text) => text.clone(),
-        Node::Number(n) => n.to_string(),
-        Node::Bool(yes) => yes.to_string(),
-        Node::Null | Node::List(_) | Node::Map(_) => String::new(),
+        Parsed::Text(text) => text.clone(),
+        Parsed::Number(n) => n.to_string(),
+        Parsed::Bool(yes) => yes.to_string(),
+        Parsed::Null | Parsed::List(_) | Parsed::Map(_) => String::new(),
     }
 }
 
@@ -209,43 +216,44 @@ fn is_about_the_file(key: &str, fields: Option<&Pairs>) -> bool {
 
 /// Whether a key such as `cards` holds a list of maps, or a map of them.
 fn has_cards_key(pairs: &Pairs) -> bool {
-    let has_maps = |node: &Node| match node {
-        Node::List(items) => items.iter().any(|item| item.pairs().is_some()),
-        Node::Map(pairs) => pairs.iter().any(|(_, node)| node.pairs().is_some()),
-        Node::Null | Node::Bool(_) | Node::Number(_) | Node::Text(_) => false,
+    let has_maps = |node: &Parsed| match node {
+        Parsed::List(items) => items.iter().any(|item| item.pairs().is_some()),
+        Parsed::Map(pairs) => pairs.iter().any(|(_, node)| node.pairs().is_some()),
+        Parsed::Null | Parsed::Bool(_) | Parsed::Number(_) | Parsed::Text(_) => false,
     };
     pairs
         .iter()
         .any(|(key, node)| has_maps(node) && fold(key) != "card" && sheet_name::is_cards(key))
 }
 
-fn holds_cards(node: &Node) -> bool {
+fn holds_cards(node: &Parsed) -> bool {
     match node {
-        Node::List(items) => items.iter().any(|item| item.pairs().is_some()),
-        Node::Map(pairs) => is_by_id(pairs) || pairs.iter().any(|(_, node)| holds_cards(node)),
-        Node::Null | Node::Bool(_) | Node::Number(_) | Node::Text(_) => false,
+        Parsed::List(items) => items.iter().any(|item| item.pairs().is_some()),
+        Parsed::Map(pairs) => is_by_id(pairs) || pairs.iter().any(|(_, node)| holds_cards(node)),
+        Parsed::Null | Parsed::Bool(_) | Parsed::Number(_) | Parsed::Text(_) => false,
     }
 }
 
-/// Whether what [`holds_cards`] has cards with names, and not only the steps of an effect.
-fn has_names(node: &Node) -> bool {
+/// Whether what [`holds_cards`] has cards with names or rules, and not only the steps of an effect.
+fn has_names(node: &Parsed) -> bool {
+    let is_card = |fields: &Pairs| own_name(fields).is_some() || has_field(fields, "rules");
     match node {
-        Node::List(items) => items.iter().filter_map(Node::pairs).any(|p| own_name(p).is_some()),
-        Node::Map(pairs) => pairs.iter().any(|(_, node)| {
-            node.pairs().is_some_and(|fields| own_name(fields).is_some()) || has_names(node)
-        }),
-        Node::Null | Node::Bool(_) | Node::Number(_) | Node::Text(_) => false,
+        Parsed::List(items) => items.iter().filter_map(Parsed::pairs).any(is_card),
+        Parsed::Map(pairs) => {
+            pairs.iter().any(|(_, node)| node.pairs().is_some_and(is_card) || has_names(node))
+        }
+        Parsed::Null | Parsed::Bool(_) | Parsed::Number(_) | Parsed::Text(_) => false,
     }
 }
 
 /// Whether most values are cards, and most keys are not the names of a card's fields.
 fn is_by_id(pairs: &Pairs) -> bool {
-    let is_card = |node: &Node| {
+    let is_card = |node: &Parsed| {
         let has_value = |fields: &Pairs| fields.iter().any(|(_, node)| node.is_scalar());
         let has_name = |fields: &Pairs| fields.iter().any(|(key, _)| fold(key) == "name");
         node.pairs().is_some_and(|f| (has_value(f) || has_name(f)) && !has_cards_key(f))
     };
-    let is_list_of_maps = |node: &Node| matches!(node, Node::List(_)) && holds_cards(node);
+    let is_list_of_maps = |node: &Parsed| matches!(node, Parsed::List(_)) && holds_cards(node);
     let own = || pairs.iter().filter(|(key, node)| !is_about_the_file(key, node.pairs()));
     let (all, cards) = (own().count(), own().filter(|(_, node)| is_card(node)).count());
     let is_field = |key: &str| heading::is_usual(key) || heading::is_group_of_fields(key);
