@@ -116,3 +116,59 @@ fn a_check_that_is_not_true_or_false_is_an_error() {
         assert_eq!(Project::battler(&rule).codes(""), [code], "{check}");
     }
 }
+
+/// Cards `c00` to `c29`: costs 0 to 4 in turn, and only the first and the last share a `family`.
+fn flagged_of_thirty(lets: &str, check: &str) -> Vec<u32> {
+    let card = |n: u32| {
+        format!(
+            "[card.c{n:02}]\ncost = {}\nfamily = \"f{}\"\nrules = \"Deal {n} damage.\"\n",
+            n % 5,
+            n % 29
+        )
+    };
+    let rule = format!(
+        "[rule.it]\neach = \"card\"\n{lets}\ncheck = \"\"\"{check} \"\"\"\nmessage = \"no\"\n"
+    );
+    let fields = "[kind.card.fields]\nfamily = { type = \"text\" }\n".to_owned();
+    let project =
+        Project::battler(&(0..30).map(card).fold(fields + &rule, |all, card| all + &card));
+    let found = project.diagnostics("--skip-layout");
+    assert!(
+        found.iter().all(|it| it["code"] != "schema" && it["code"] != "unknown-ref"),
+        "{found:?}"
+    );
+    let flagged = crate::project::entries_under(&found, "rule.it");
+    flagged.iter().map(|key| key["card.c".len()..].parse().unwrap()).collect()
+}
+
+#[test]
+fn what_a_rule_makes_of_all_cards_depends_on_the_card_that_asks() {
+    let costing = |costs: &[u32]| Vec::from_iter((0..30).filter(|n| costs.contains(&(n % 5))));
+    let (cost, family) = ("let.mine = \"cost\"", "let.mine = \"family\"\nlet.me = \"id\"");
+    let cases = [
+        ("", "cost <= all('card') | mean('cost')", costing(&[3, 4])),
+        ("", "cost < max(all('card') | each('cost'))", costing(&[4])),
+        ("", "cost * 30 != all('card') | map(attribute='cost') | sum", costing(&[2])),
+        ("let.cards = \"all('card')\"", "cost > cards | lowest('cost')", costing(&[0])),
+        (cost, "all('card') | where('cost < mine') | length <= 12", costing(&[3, 4])),
+        (cost, "all('card') | where('cost == mine') | total('cost') != 6", costing(&[1])),
+        (cost, "all('card') | total('cost if cost > 3 else mine') != 72", costing(&[2])),
+        (cost, "all('card') | where('mine == cost or cost == 0') | length == 12", costing(&[0])),
+        (
+            cost,
+            "all('card') | highest(\"all('card') | where('cost > mine') | length\") > 0",
+            costing(&[4]),
+        ),
+        (family, "all('card') | where('id != me and family == mine') | length == 0", vec![0, 29]),
+        (
+            family,
+            "all('card') | selectattr('family', 'eq', mine) | list | length == 1",
+            vec![0, 29],
+        ),
+        // The item's own `cost` hides the card's.
+        ("", "all('card') | where('cost == cost') | length == 30", vec![]),
+    ];
+    for (lets, check, flagged) in cases {
+        assert_eq!(flagged_of_thirty(lets, check), flagged, "{check}");
+    }
+}

@@ -1,6 +1,6 @@
 //! The names that an expression sees.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use cardc_model::Entry;
 use minijinja::value::Object;
@@ -19,11 +19,21 @@ pub struct Context {
     /// An entry, an effect or a table whose keys are names.
     subject: Option<Value>,
     outer: Option<Arc<Context>>,
+    reads: Option<Arc<Mutex<Vec<Read>>>>,
 }
+
+/// A name that was looked up, and what was found.
+type Read = (String, Option<Value>);
 
 impl Context {
     pub(in crate::analysis) fn new(scope: &Arc<Scope>) -> Self {
-        Self { scope: Arc::clone(scope), locals: Vec::new(), subject: None, outer: None }
+        Self {
+            scope: Arc::clone(scope),
+            locals: Vec::new(),
+            subject: None,
+            outer: None,
+            reads: None,
+        }
     }
 
     pub(in crate::analysis) fn of(scope: &Arc<Scope>, subject: Value) -> Self {
@@ -62,17 +72,48 @@ impl Context {
         Value::from_object(self.clone())
     }
 
-    fn find(&self, name: &str) -> Option<Value> {
-        let local = self
-            .locals
-            .iter()
-            .rev()
-            .find(|(local, _)| local == name)
-            .map(|(_, value)| value.clone());
-        local
+    /// A context with the same names, which notes those that are looked up in it.
+    pub(super) fn recording(self: &Arc<Self>) -> Arc<Self> {
+        let (outer, reads) = (Some(Arc::clone(self)), Some(Arc::default()));
+        Arc::new(Self { outer, reads, ..Self::new(&self.scope) })
+    }
+
+    /// The names that have been looked up in a [`recording`](Self::recording) context, in order.
+    pub(super) fn reads(&self) -> Vec<Read> {
+        let reads =
+            self.reads.as_ref().map(|reads| reads.lock().unwrap_or_else(PoisonError::into_inner));
+        reads.map(|reads| reads.clone()).unwrap_or_default()
+    }
+
+    /// The value of a name that a `let` has set, if that is what the name means here.
+    pub(super) fn local(&self, name: &str) -> Option<Value> {
+        let mut contexts = std::iter::successors(Some(self), |context| context.outer.as_deref());
+        let is_local = contexts.find_map(|context| match &context.subject {
+            _ if context.locals.iter().any(|(local, _)| local == name) => Some(true),
+            Some(subject) if view::has(subject, name) => Some(false),
+            Some(_) | None => None,
+        });
+        is_local?.then(|| self.declared(name))?
+    }
+
+    /// The value of any name but `knob`, which is the same everywhere.
+    pub(super) fn declared(&self, name: &str) -> Option<Value> {
+        let local = self.locals.iter().rev().find(|(local, _)| local == name);
+        let found = local
+            .map(|(_, value)| value.clone())
             .or_else(|| view::attribute(self.subject.as_ref()?, name))
-            .or_else(|| self.outer.as_ref()?.find(name))
-            .or_else(|| (name == "knob").then(|| self.scope.pricer.knobs.clone()))
+            .or_else(|| self.outer.as_ref()?.declared(name));
+        if let Some(reads) = &self.reads {
+            let mut reads = reads.lock().unwrap_or_else(PoisonError::into_inner);
+            if reads.iter().all(|(read, _)| read != name) {
+                reads.push((name.to_owned(), found.clone()));
+            }
+        }
+        found
+    }
+
+    fn find(&self, name: &str) -> Option<Value> {
+        self.declared(name).or_else(|| (name == "knob").then(|| self.scope.pricer.knobs.clone()))
     }
 
     fn names(&self) -> Vec<String> {

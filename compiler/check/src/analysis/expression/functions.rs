@@ -6,12 +6,17 @@ use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
 use super::view::View;
-use super::{Context, Stop, finite, listed, number, subscripts};
+use super::{Context, Stop, finite, list_cache, listed, number, subscripts};
 use crate::analysis::odds::{self, Group};
 
 pub fn add_to(environment: &mut Environment<'static>) {
-    environment.add_function("min", |values: Rest<Value>| fold(&values, f64::min));
-    environment.add_function("max", |values: Rest<Value>| fold(&values, f64::max));
+    for (name, pick) in [("min", f64::min as fn(f64, f64) -> f64), ("max", f64::max)] {
+        environment.add_function(name, move |state: &State<'_, '_>, values: Rest<Value>| {
+            let [list] = &values[..] else { return fold(&values, pick) };
+            let call = || Some(format!("{name}()"));
+            list_cache::filtered(&Context::of_call(state)?, list, call, |_| fold(&values, pick))
+        });
+    }
     environment.add_function("floor", |n: Value| Ok::<_, Error>(number(plain(&n)?.floor())));
     environment.add_function("ceil", |n: Value| Ok::<_, Error>(number(plain(&n)?.ceil())));
     environment.add_function("sqrt", |n: Value| Ok::<_, Error>(number(plain(&n)?.sqrt())));
@@ -153,5 +158,8 @@ fn all(state: &State<'_, '_>, kind: &str) -> Result<Value, Error> {
             help,
         )));
     }
-    Ok(Value::from(game.all(kind).iter().map(|entry| View::of(scope, entry)).collect::<Vec<_>>()))
+    let views = game.all(kind).iter().map(|entry| View::of(scope, entry));
+    list_cache::remembered(&context, format!("all {kind:?}"), |_| {
+        Ok(Value::from(views.collect::<Vec<_>>()))
+    })
 }

@@ -7,8 +7,11 @@
 mod context;
 mod filters;
 mod functions;
+mod list_cache;
 mod memo;
+mod narrow;
 mod price;
+mod shared_list;
 mod subscripts;
 mod view;
 
@@ -145,6 +148,10 @@ impl Scope {
     pub fn halt(&self, stop: Stop) -> Error {
         self.stop.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(stop);
         ErrorKind::InvalidOperation.into()
+    }
+
+    fn stop(&self) -> Option<Stop> {
+        self.stop.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     fn take_stop(&self) -> Option<Stop> {

@@ -9,6 +9,7 @@ use cardc_syntax::diagnostic::{Diagnostic, Span};
 use foldhash::fast::RandomState;
 use minijinja::Value as Jinja;
 
+use super::list_cache::ListCache;
 use super::memo::{Input, Memo};
 use super::view::{View, names_of};
 use super::{Context, Expression, Scope, Stop, number};
@@ -20,6 +21,7 @@ pub struct Pricer {
     /// The `value` of each phrase, status, keyword and budget, by table and id.
     formulas: BTreeMap<&'static str, HashMap<String, Expression, RandomState>>,
     memo: Memo,
+    pub(super) lists: ListCache,
     /// Each entry's value, once it is known.
     values: Vec<OnceLock<Result<f64, Stop>>>,
 }
@@ -94,6 +96,7 @@ impl Pricer {
             knobs: Jinja::from(knobs),
             formulas,
             memo: Memo::default(),
+            lists: ListCache::default(),
             values,
         }
     }

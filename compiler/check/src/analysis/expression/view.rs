@@ -43,9 +43,23 @@ pub fn attributes(subject: &Jinja) -> Vec<String> {
     keys.map(|key| key.to_string()).collect()
 }
 
+/// Whether [`attribute`] would find the name, without working its value out.
+pub fn has(subject: &Jinja, name: &str) -> bool {
+    match subject.downcast_object_ref::<View>() {
+        Some(view) => view.names().contains(&name),
+        None => attribute(subject, name).is_some(),
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct View {
     scope: Arc<Scope>,
+    at: Address,
+}
+
+/// Which entry or part a view is of.
+#[derive(Debug, Clone)]
+pub struct Address {
     /// The entry's place in the game.
     index: usize,
     /// The way from there to a part: each part's kind and place.
@@ -54,24 +68,29 @@ pub struct View {
     count: Option<usize>,
 }
 
+impl Address {
+    fn of(scope: &Scope, entry: &Entry) -> Self {
+        Self { index: scope.pricer.game.position(entry), path: Vec::new(), count: None }
+    }
+}
+
 impl View {
     pub fn of(scope: &Arc<Scope>, entry: &Entry) -> Jinja {
-        Jinja::from_object(Self::new(scope, entry))
+        Self::at(scope, Address::of(scope, entry))
     }
 
-    fn new(scope: &Arc<Scope>, entry: &Entry) -> Self {
-        Self {
-            scope: Arc::clone(scope),
-            index: scope.pricer.game.position(entry),
-            path: Vec::new(),
-            count: None,
-        }
+    pub fn at(scope: &Arc<Scope>, at: Address) -> Jinja {
+        Jinja::from_object(Self { scope: Arc::clone(scope), at })
+    }
+
+    pub fn address(&self) -> &Address {
+        &self.at
     }
 
     fn target(&self) -> Option<(&Kind, &Entry)> {
         let game = &self.scope.pricer.game;
-        let root = game.entries.get(self.index)?;
-        self.path.iter().try_fold(
+        let root = game.entries.get(self.at.index)?;
+        self.at.path.iter().try_fold(
             (game.kinds.get(&root.kind)?, root),
             |(kind, entry), (name, at)| {
                 Some((kind.parts.get(name)?, entry.parts_of(name).get(*at)?))
@@ -148,11 +167,8 @@ impl View {
 
     fn parts(&self, name: &str, entry: &Entry) -> Jinja {
         let part = |at| {
-            Jinja::from_object(Self {
-                path: [&self.path[..], &[(name.to_owned(), at)]].concat(),
-                count: None,
-                ..self.clone()
-            })
+            let path = [&self.at.path[..], &[(name.to_owned(), at)]].concat();
+            Self::at(&self.scope, Address { index: self.at.index, path, count: None })
         };
         Jinja::from((0..entry.parts_of(name).len()).map(part).collect::<Vec<_>>())
     }
@@ -163,8 +179,8 @@ impl View {
             "id" => Jinja::from(entry.id.as_str()),
             "kind" => Jinja::from(entry.kind.as_str()),
             "upgraded" => Jinja::from(entry.upgrade_of.is_some()),
-            "count" => Jinja::from(self.count?),
-            "value" if self.path.is_empty() => {
+            "count" => Jinja::from(self.at.count?),
+            "value" if self.at.path.is_empty() => {
                 return Some(self.scope.pricer.value(&self.scope, entry).map(number));
             }
             "value" => {
@@ -175,13 +191,8 @@ impl View {
             }
             "members" => {
                 let copies = game.members(entry).into_iter().flat_map(|(member, count)| {
-                    std::iter::repeat_n(
-                        Jinja::from_object(Self {
-                            count: Some(count),
-                            ..Self::new(&self.scope, member)
-                        }),
-                        count,
-                    )
+                    let at = Address { count: Some(count), ..Address::of(&self.scope, member) };
+                    std::iter::repeat_n(Self::at(&self.scope, at), count)
                 });
                 Jinja::from(copies.collect::<Vec<_>>())
             }
@@ -263,7 +274,7 @@ impl View {
 
     fn names(&self) -> Vec<&str> {
         let names = self.target().map(|(kind, _)| names_of(kind)).unwrap_or_default();
-        names.into_iter().chain(self.count.map(|_| "count")).collect()
+        names.into_iter().chain(self.at.count.map(|_| "count")).collect()
     }
 }
 
@@ -283,7 +294,7 @@ impl Object for View {
         other: &minijinja::value::DynObject,
     ) -> Option<std::cmp::Ordering> {
         let other = other.downcast_ref::<Self>()?;
-        Some((self.index, &self.path).cmp(&(other.index, &other.path)))
+        Some((self.at.index, &self.at.path).cmp(&(other.at.index, &other.at.path)))
     }
 
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
