@@ -16,11 +16,16 @@ const MAGIC: &[u8; 4] = b"CPAK";
 /// # Ok::<(), cardc_pack::Error>(())
 /// ```
 pub fn encode(payload: &impl Serialize) -> Result<Vec<u8>, Error> {
-    let payload = rmp_serde::to_vec_named(payload).map_err(Error::malformed)?;
+    seal(&rmp_serde::to_vec_named(payload).map_err(Error::malformed)?)
+}
+
+/// Wraps a payload that is MessagePack already. It is internal to cardc.
+#[doc(hidden)]
+pub fn seal(payload: &[u8]) -> Result<Vec<u8>, Error> {
     let length = u32::try_from(payload.len()).map_err(|_| Error::malformed("it is over 4 GB"))?;
-    structure::check(&payload)?;
-    let hash = Sha256::digest(&payload);
-    Ok([MAGIC, &FORMAT.to_le_bytes(), &length.to_le_bytes(), &hash[..], &payload].concat())
+    structure::check(payload)?;
+    let hash = Sha256::digest(payload);
+    Ok([MAGIC, &FORMAT.to_le_bytes(), &length.to_le_bytes(), &hash[..], payload].concat())
 }
 
 /// Checks a pack's header, hash and structure, and returns its MessagePack payload.

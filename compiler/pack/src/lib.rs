@@ -14,7 +14,7 @@ mod structure;
 mod types;
 mod value;
 
-pub use container::{decode, decode_game, encode, verify};
+pub use container::{decode, decode_game, encode, seal, verify};
 pub use error::Error;
 pub use format::{FORMAT, MAX_DEPTH};
 pub use game::Game;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cardc_check::analysis::Prices;
-use cardc_export::pack::{self, Meta};
+use cardc_export::pack::{self, Encoded, Meta, Twin};
 use cardc_layout::Faces;
 use cardc_model::{Entry, Game};
 use cardc_pack::Pack;
@@ -98,12 +98,15 @@ impl Validation {
 impl CompiledGame {
     /// The game as an engine would see it.
     pub fn pack(&self) -> Result<Pack, Error> {
-        let bytes = cardc_pack::encode(&self.payload()).map_err(Error::request)?;
-        Pack::from_bytes(&bytes).map_err(Error::request)
+        Pack::from_bytes(&self.pack_bytes()?).map_err(Error::request)
     }
 
-    pub(crate) fn payload(&self) -> serde_json::Value {
-        pack::payload(&self.game, &|entry: &Entry| {
+    pub fn pack_bytes(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.encode(Twin::Unwanted)?.pack)
+    }
+
+    pub(crate) fn encode(&self, twin: Twin) -> Result<Encoded, Error> {
+        let meta = |entry: &Entry| {
             let has_face = self.game.kinds.get(&entry.kind).is_some_and(|kind| kind.face);
             Meta {
                 stamp: has_face.then(|| self.faces.stamp(entry)),
@@ -112,6 +115,7 @@ impl CompiledGame {
                 }),
                 price: self.prices.value(entry),
             }
-        })
+        };
+        pack::encode(&self.game, &meta, twin).map_err(Error::request)
     }
 }

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cardc_export::diff::{self, notes};
-use cardc_pack::Pack;
-use cardc_session::{CheckOptions, Session, read_pack};
+use cardc_session::{CheckOptions, Session, Validation, read_pack};
 
 use super::{Failure, dump, format, terminal};
 
@@ -42,7 +41,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         args.new.as_deref().or(args.game.as_deref()).unwrap_or(Path::new(".")),
     ];
     let game = args.game.as_deref().or(sides.into_iter().find(|side| is_game(side)));
-    let (old, new) = (open(sides[0], game)?, open(sides[1], game)?);
+    let (old, new) = rayon::join(|| read(sides[0], game), || read(sides[1], game));
+    let [old, new] = diff::open_both(&old?.bytes(sides[0])?, &new?.bytes(sides[1])?);
+    let old = old.map_err(|error| dump::refusal(sides[0], &error))?;
+    let new = new.map_err(|error| dump::refusal(sides[1], &error))?;
     let diff = diff::between(&old, &new);
     match args.format {
         Format::Text => terminal::print(&terminal::harmless(&notes::text(&diff)))?,
@@ -60,18 +62,36 @@ fn is_game(side: &Path) -> bool {
     side.is_dir() || (side.is_file() && has_extension(side, "toml"))
 }
 
-fn open(side: &Path, game: Option<&Path>) -> Result<Pack, Failure> {
-    if is_game(side) {
-        return packed(&Session::open(Some(side))?, side);
+/// One side of the comparison. Both are read at once, so nothing is printed until afterwards.
+enum Version {
+    Pack(Vec<u8>),
+    Uncompiled(Box<Validation>),
+}
+
+impl Version {
+    fn bytes(self, side: &Path) -> Result<Vec<u8>, Failure> {
+        match self {
+            Self::Pack(bytes) => Ok(bytes),
+            Self::Uncompiled(validation) => {
+                format::print(&validation.only_compile_errors())?;
+                let side = side.display();
+                terminal::complain(&format!("{side} does not compile, so it cannot be compared"));
+                Err(Failure::Reported)
+            }
+        }
     }
-    let bytes = if has_extension(side, "json") {
-        twin(side)?
+}
+
+fn read(side: &Path, game: Option<&Path>) -> Result<Version, Failure> {
+    if is_game(side) {
+        packed(&Session::open(Some(side))?)
+    } else if has_extension(side, "json") {
+        twin(side).map(Version::Pack)
     } else if side.exists() || has_extension(side, "cpak") {
-        read_pack(side)?
+        Ok(Version::Pack(read_pack(side)?))
     } else {
-        return packed(&Session::at_revision(&side.to_string_lossy(), game)?, side);
-    };
-    Pack::from_bytes(&bytes).map_err(|error| dump::refusal(side, &error))
+        packed(&Session::at_revision(&side.to_string_lossy(), game)?)
+    }
 }
 
 fn twin(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -83,12 +103,10 @@ fn twin(path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 /// A version that only fails checks can still be compared: it may be older than they are.
-fn packed(session: &Session, side: &Path) -> Result<Pack, Failure> {
+fn packed(session: &Session) -> Result<Version, Failure> {
     let validation = session.check(CheckOptions::WITHOUT_LAYOUT)?;
-    if let Some(compiled) = validation.if_compiles() {
-        return Ok(compiled.pack()?);
-    }
-    format::print(&validation.only_compile_errors())?;
-    terminal::complain(&format!("{} does not compile, so it cannot be compared", side.display()));
-    Err(Failure::Reported)
+    Ok(match validation.if_compiles() {
+        Some(compiled) => Version::Pack(compiled.pack_bytes()?),
+        None => Version::Uncompiled(Box::new(validation)),
+    })
 }

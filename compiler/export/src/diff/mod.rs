@@ -6,10 +6,12 @@
 mod effects;
 mod entries;
 pub mod notes;
+mod open;
 mod types;
 mod values;
 
 use cardc_pack::{Game, Pack};
+pub use open::open_both;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 

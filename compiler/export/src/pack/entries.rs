@@ -6,19 +6,22 @@ use cardc_content::declare::{FieldDecl, Kind, Shape};
 use cardc_language::{Mark, Rules, Term, TextRun, json_number};
 use cardc_model::{Entry, Fields, Game, Value};
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde_json::{Map, Value as Json, json};
 
-use super::{Meta, MetaOf, compact};
+use super::{Meta, compact};
 
-/// The entries of one kind, by id.
-pub fn of_kind(game: &Game, kind: &Kind, all: &[Entry], meta: MetaOf) -> Json {
-    let taken = all.iter().flat_map(|one| one.formerly.iter().chain([&one.id])).collect();
-    let packed = all.par_iter().map(|one| (&one.id, entry(game, kind, one, meta(one), &taken)));
-    packed.collect::<Vec<_>>().into_iter().collect()
+/// The ids, present and former, of the entries of one kind.
+pub fn ids_taken(all: &[Entry]) -> BTreeSet<&String> {
+    all.iter().flat_map(|one| one.formerly.iter().chain([&one.id])).collect()
 }
 
-fn entry(game: &Game, kind: &Kind, entry: &Entry, meta: Meta, taken: &BTreeSet<&String>) -> Json {
+pub fn entry(
+    game: &Game,
+    kind: &Kind,
+    entry: &Entry,
+    meta: Meta,
+    taken: &BTreeSet<&String>,
+) -> Json {
     let upgrade = game
         .entry(&entry.kind, &format!("{}_plus", entry.id))
         .filter(|plus| plus.upgrade_of.is_some());

@@ -5,10 +5,12 @@ mod entries;
 mod rules_hash;
 mod types;
 mod wording;
+mod write;
 
 use cardc_model::{Entry, Game};
 pub use depth::check;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
+pub use write::{Encoded, Twin, encode};
 
 /// What later stages know of an entry.
 #[derive(Debug, Default)]
@@ -21,24 +23,15 @@ pub struct Meta {
 
 type MetaOf<'a> = &'a (dyn Fn(&Entry) -> Meta + Sync);
 
-pub fn payload(game: &Game, meta: MetaOf) -> Json {
-    let mut by_kind = Map::new();
-    for of_kind in game.entries.chunk_by(|a, b| a.kind == b.kind) {
-        let Some(kind) = game.kinds.get(&of_kind[0].kind) else { continue };
-        by_kind.insert(kind.name.clone(), entries::of_kind(game, kind, of_kind, meta));
-    }
-    let mut payload = json!({
-        "game": {
-            "id": game.settings.id,
-            "name": game.settings.name(),
-            "version": game.settings.version(),
-            "rules_hash": rules_hash::of(game),
-        },
-        "types": types::of(game),
+/// The payload's keys that come before `entries`.
+fn heading(game: &Game) -> [(&'static str, Json); 2] {
+    let about = json!({
+        "id": game.settings.id,
+        "name": game.settings.name(),
+        "version": game.settings.version(),
+        "rules_hash": rules_hash::of(game),
     });
-    // Moved in, since `json!` would copy every entry.
-    payload["entries"] = by_kind.into();
-    payload
+    [("game", about), ("types", json!(types::of(game)))]
 }
 
 /// Leaves out the keys that are null, false or empty, which is what a reader takes them for.

@@ -4,6 +4,7 @@ use cardc_content::declare::{FieldDecl, Kind, Shape};
 use cardc_language::{Form, Rules, Term};
 use cardc_model::{Entry, Fields, Game, Value};
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use serde_json::{Map, Value as Json, json};
 use sha2::{Digest, Sha256};
 
@@ -13,14 +14,16 @@ use super::entries;
 const NOT_MECHANICS: [&str; 3] = ["copies", "aliases", "safe"];
 
 pub fn of(game: &Game) -> String {
-    let mut hasher = Sha256::new();
-    // A matchup is a question to the simulator, and no part of play.
-    for entry in game.entries.iter().filter(|entry| entry.kind != "matchup") {
-        let Some(kind) = game.kinds.get(&entry.kind) else { continue };
+    let text = |entry: &Entry| {
+        // A matchup is a question to the simulator, and no part of play.
+        let kind = game.kinds.get(&entry.kind).filter(|_| entry.kind != "matchup")?;
         let mut mechanics = mechanics(kind, entry);
         mechanics.sort_all_objects();
-        hasher.update(json!([entry.kind, mechanics]).to_string());
-    }
+        serde_json::to_vec(&(&entry.kind, mechanics)).ok()
+    };
+    let mut hasher = Sha256::new();
+    let texts: Vec<_> = game.entries.par_iter().filter_map(text).collect();
+    texts.iter().for_each(|text| hasher.update(text));
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -30,7 +33,7 @@ fn mechanics(kind: &Kind, entry: &Entry) -> Json {
         let kind = kind.parts.get(name)?;
         Some((name, parts.iter().map(|part| mechanics(kind, part)).collect::<Json>()))
     });
-    json!([entry.id, fields(&kind.fields, &entry.fields), parts.collect::<Json>()])
+    list([json!(entry.id), fields(&kind.fields, &entry.fields).into(), parts.collect()])
 }
 
 fn fields(declared: &IndexMap<String, FieldDecl>, fields: &Fields) -> Map<String, Json> {
@@ -43,7 +46,7 @@ fn fields(declared: &IndexMap<String, FieldDecl>, fields: &Fields) -> Map<String
     counted
         .filter_map(|(name, decl)| {
             let value = value(&decl.shape, &fields.get(name)?.value);
-            Some((name.clone(), json!([value, decl.status.as_deref()])))
+            Some((name.clone(), list([value, json!(decl.status.as_deref())])))
         })
         .collect()
 }
@@ -68,8 +71,13 @@ fn effects(rules: &Rules) -> Json {
     let meanings = terms
         .iter()
         .filter_map(|term| if let Form::Op(op) = &term.form { op.means() } else { None });
-    json!([
-        rules.effects.iter().map(Term::to_json).collect::<Json>(),
-        meanings.map(|means| means.name()).collect::<Json>()
+    list([
+        rules.effects.iter().map(Term::to_json).collect(),
+        meanings.map(|means| means.name()).collect(),
     ])
+}
+
+/// `json!` would copy the items.
+fn list<const N: usize>(items: [Json; N]) -> Json {
+    Json::Array(items.into())
 }

@@ -1,5 +1,6 @@
 //! The pack and its JSON twin.
 
+use cardc_export::pack::Twin;
 use cardc_model::Game;
 use cardc_syntax::diagnostic::wording;
 
@@ -19,12 +20,12 @@ impl Exporter for PackFiles {
         let (pack, twin) = (file(&compiled.game, "cpak"), file(&compiled.game, "json"));
         let key = compiled.faces.game_key();
         if output.reuse(&pack, key).and(output.reuse(&twin, key)).is_none() {
-            let payload = compiled.payload();
-            let (bytes, text) =
-                rayon::join(|| cardc_pack::encode(&payload), || format!("{payload:#}\n"));
-            rayon::spawn(move || drop(payload));
-            output.put_made(&pack, &bytes.map_err(Error::request)?, &is_pack, key, "")?;
-            output.put_made(&twin, text.as_bytes(), &is_twin, key, "")?;
+            let encoded = compiled.encode(Twin::Wanted)?;
+            let (of_pack, of_twin) = rayon::join(
+                || output.put_made(&pack, &encoded.pack, &is_pack, key, ""),
+                || output.put_made(&twin, &encoded.twin, &is_twin, key, ""),
+            );
+            of_pack.and(of_twin)?;
         }
         let entries = wording::count(compiled.game.entries.len(), "entry");
         Ok(vec![format!("packed {entries}: {}, and its JSON twin", output.path(&pack).display())])
