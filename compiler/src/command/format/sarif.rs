@@ -52,7 +52,7 @@ fn result(
     });
     json!({
         "ruleId": diagnostic.code.to_string(),
-        "ruleIndex": codes.partition_point(|code| **code < diagnostic.code),
+        "ruleIndex": codes.iter().position(|code| **code == diagnostic.code),
         "level": if *is_error { "error" } else { "warning" },
         "message": { "text": text(&format!("{}{help}", diagnostic.message)) },
         "locations": [{ "physicalLocation": place(validation, diagnostic.at.span) }],
