@@ -19,6 +19,15 @@ fn a_party_game_is_a_list_of_sentences() {
 }
 
 #[test]
+fn a_quiz_has_questions_and_no_names() {
+    let sheet =
+        "Question,Answer,Why\nWhat is a young eel called?,Elver,The word is 400 years old.\n";
+    let (project, _) = imported(sheet, "");
+    let card = cards(&project)["what_is_a_young_eel"].take();
+    assert_eq!((card.get("name"), &card["answer"]), (None, &json!("Elver")));
+}
+
+#[test]
 fn symbols_get_icons_and_stat_lines_count() {
     let sheet = "Name,Mana Cost,P/T,Oracle Text\nElk,{1}{G},2/2,{T}: Add {G}.\nOx,{2}{G},3/4,{T}: Add {G}.\n";
     let (project, said) = imported(sheet, "");
@@ -64,9 +73,9 @@ fn a_database_dump_loses_its_markup_and_says_so() {
     let (project, said) = imported(sheet, "");
     let rules = "**Swift**\nDraw 1 card.\na <i> b";
     assert_eq!(
-        cards(&project)["b_imp_b"],
-        json!({ "name": "<b>Imp</b>", "races": ["Demon"], "rules": rules })
+        cards(&project)["imp"],
+        json!({ "name": "**Imp**", "races": ["Demon"], "rules": rules })
     );
-    assert_says(&said, "read as line breaks and emphasis");
+    assert_says(&said, "read as line breaks, emphasis and characters");
     assert_says(&project.succeed("import sheet --into game"), "nothing to write");
 }

@@ -7,8 +7,7 @@ use serde_json::{Map, Value as Json};
 
 use super::cell::slug;
 use super::columns::Places;
-use super::heading;
-use super::infer::{self, Field};
+use super::infer::{self, InferredField};
 use super::read::Table;
 use super::value::line;
 
@@ -28,12 +27,12 @@ const ACCENTS: [(&str, &str); 10] = [
 
 /// What a new game is called.
 #[derive(Debug, Clone)]
-pub struct Title {
+pub struct GameTitle {
     id: String,
     name: String,
 }
 
-impl Title {
+impl GameTitle {
     pub fn of_folder(folder: &str) -> Self {
         let id = Some(slug(folder).replace('_', "-")).filter(|id| !id.is_empty());
         let id = id.unwrap_or_else(|| "game".into());
@@ -60,7 +59,7 @@ impl Title {
     }
 }
 
-pub fn game(title: &Title, size: &str, declaration: &str, has_art: bool) -> String {
+pub fn game(title: &GameTitle, size: &str, declaration: &str, has_art: bool) -> String {
     let art = if has_art { "missing-asset = \"warn\"\n" } else { "" };
     format!(
         "{}use = [\"battler\"] # phrases for damage, statuses, drawing, conditions and triggers
@@ -80,15 +79,18 @@ missing-glyph = \"warn\"
 }
 
 /// A kind's tables, after an empty line.
-pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field]) -> String {
+pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[InferredField]) -> String {
     let with_role = |role: &str| fields.iter().find(|field| field.role == Some(role));
     let mut text = format!("\n[kind.{kind}]\n");
     // Writing to a string cannot fail.
-    if let Some(Field { name, .. }) = with_role("type").filter(|field| field.is(&["choice"])) {
+    if let Some(InferredField { name, .. }) =
+        with_role("type").filter(|field| field.is(&["choice"]))
+    {
         let _ = writeln!(text, "category = \"{name}\" # entries are compared within one {name}");
     }
     let names = places.column("name", table);
-    if let Some(Field { name, .. }) = names.and_then(|names| infer::variants(table, names, fields))
+    if let Some(InferredField { name, .. }) =
+        names.and_then(|names| infer::variants(table, names, fields))
     {
         let _ = writeln!(
             text,
@@ -106,8 +108,7 @@ pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field])
     if names.is_none_or(|names| names.variety() == 0) {
         text.push_str("name = { type = \"text\", optional = true, show = false }\n");
     }
-    text.extend(remembered(table, places));
-    text.extend(fields.iter().map(Field::line));
+    text.extend(fields.iter().map(InferredField::line));
     if let Some(faction) = with_role("faction").or_else(|| with_role("type")) {
         text.extend(
             accents(&faction.choices())
@@ -115,18 +116,6 @@ pub fn declaration(kind: &str, table: &Table, places: &Places, fields: &[Field])
         );
     }
     text
-}
-
-/// Labels for built-in fields under unusual headings, by which the next import finds them.
-fn remembered(table: &Table, places: &Places) -> impl Iterator<Item = String> {
-    [("name", "text"), ("rules", "rules"), ("copies", "int")].into_iter().filter_map(|(key, of)| {
-        let heading = &places.column(key, table).filter(|c| c.variety() > 0)?.heading;
-        let mut field = serde_json::json!({ "type": of, "optional": true, "label": heading });
-        if of == "int" {
-            field["min"] = 0.into();
-        }
-        (!heading::is_usual_for(key, heading)).then(|| line(key, &field))
-    })
 }
 
 fn accents(words: &[&str]) -> Option<String> {
