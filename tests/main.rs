@@ -36,5 +36,6 @@ mod serve;
 mod simulate;
 mod spreadsheet;
 mod start;
+mod structure;
 mod tutorial;
 mod watch;
