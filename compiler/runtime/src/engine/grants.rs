@@ -15,12 +15,17 @@ use crate::state::{ActiveRule, Counter, Grant};
 
 /// What a rule for `holder` keeps of the program that gives it. `words` is all that it may read.
 fn grant_of<'g>(holder: ObjectId, words: &[&dyn Walk], context: &Context) -> Grant<'g> {
+    // What the rule never reads is left out, so that more positions have the same key.
     let (mut needs_bindings, mut mentions_this) = (false, false);
+    let (mut target, mut paid, mut that_much) = (None, 0, 0);
     for piece in words {
         piece.walk(&mut |node| match node {
             Node::Selector(Selector::It | Selector::Bound(_) | Selector::Each)
             | Node::Value(Value::Variable(_)) => needs_bindings = true,
             Node::Selector(Selector::This) => mentions_this = true,
+            Node::Selector(Selector::Target) => target = context.target,
+            Node::Value(Value::Paid) => paid = context.paid,
+            Node::Value(Value::ThatMuch) => that_much = context.that_much,
             _ => {}
         });
     }
@@ -31,9 +36,9 @@ fn grant_of<'g>(holder: ObjectId, words: &[&dyn Walk], context: &Context) -> Gra
     Grant {
         this: if holder == context.you { context.this } else { holder },
         mentions_this,
-        target: context.target,
-        paid: context.paid,
-        that_much: context.that_much,
+        target,
+        paid,
+        that_much,
         bindings,
         until: None,
         delayed: None,

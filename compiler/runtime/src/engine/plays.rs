@@ -10,7 +10,7 @@ use crate::event::{Detail, Event};
 use crate::hooks::Kind;
 use crate::ids::{EntryIndex, ObjectId, Source};
 use crate::layout::ZoneIndex;
-use crate::query::{Audience, Met};
+use crate::query::{Audience, Met, peek};
 use crate::run::{Flow, Frame};
 
 /// A play, with all that is decided about it. For a move, `card` is the unit.
@@ -32,13 +32,15 @@ impl<'g> Engine<'_, '_, 'g> {
         target: Option<ObjectId>,
     ) -> Flow<Result<(), Illegal>> {
         let mut met = Met::new();
-        let paid = match self.query().price(hero, card, &mut met)? {
+        // Read as `Fight::actions` reads it, so that the two agree even where a cost is a matter of luck.
+        let price = peek(self.state, |query| query.price(hero, card, &mut met));
+        let paid = match price.unwrap_or(Err(Illegal::Forbidden)) {
             Ok(paid) => paid,
             Err(illegal) => return Ok(Err(illegal)),
         };
         let entry = self.state.entry_of(card);
         if let Some(target) = target {
-            if !self.can_aim(hero, entry, target)? {
+            if !self.can_aim(hero, entry, target) {
                 return Ok(Err(Illegal::BadTarget));
             }
             if self.state.side_of(target) != self.state.side_of(hero) {
@@ -57,11 +59,12 @@ impl<'g> Engine<'_, '_, 'g> {
     }
 
     /// A card that is not aimed may name any unit, to answer its choice of one.
-    fn can_aim(&mut self, hero: ObjectId, entry: EntryIndex, target: ObjectId) -> Flow<bool> {
+    fn can_aim(&self, hero: ObjectId, entry: EntryIndex, target: ObjectId) -> bool {
         if self.game.is_aimed(entry) {
-            return Ok(self.query().open_foes(hero)?.contains(&target));
+            return peek(self.state, |query| query.open_foes(hero))
+                .is_some_and(|it| it.contains(&target));
         }
-        Ok(self.state.is_alive(target))
+        self.state.is_alive(target)
     }
 
     /// A price is a loss that no rule can replace. `Played` reports it.

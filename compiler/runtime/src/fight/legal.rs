@@ -31,25 +31,18 @@ impl Fight<'_> {
         }
         let Some(hero) = self.hero_to_act() else { return };
         let side = self.state.side_of(hero);
-        peek(&self.state, |query| {
-            let foes = query.open_foes(hero)?;
-            let held =
-                [ZoneIndex::HAND, ZoneIndex::CARRIED].map(|zone| self.state.pile(side, zone));
-            for &card in held.into_iter().flatten() {
-                if query.price(hero, card, &mut Met::new())?.is_err()
-                    || !self.is_new(card, &mut listed)
-                {
-                    continue;
-                }
-                if query.game.is_aimed(self.state.entry_of(card)) && !foes.is_empty() {
-                    actions
-                        .extend(foes.iter().map(|&foe| Action::Play { card, target: Some(foe) }));
-                } else {
-                    actions.push(Action::Play { card, target: None });
-                }
+        let foes: Objects = self.targets().collect();
+        let held = [ZoneIndex::HAND, ZoneIndex::CARRIED].map(|zone| self.state.pile(side, zone));
+        for &card in held.into_iter().flatten() {
+            if self.price(card).is_err() || !self.is_new(card, &mut listed) {
+                continue;
             }
-            Ok(())
-        });
+            if self.state.game.is_aimed(self.state.entry_of(card)) && !foes.is_empty() {
+                actions.extend(foes.iter().map(|&foe| Action::Play { card, target: Some(foe) }));
+            } else {
+                actions.push(Action::Play { card, target: None });
+            }
+        }
         actions.push(Action::EndTurn);
     }
 

@@ -227,7 +227,6 @@ impl<'g> Fight<'g> {
         answers: Answers<'_>,
     ) -> Result<Option<Question>, Error> {
         self.events.clear();
-        let luck = self.state.luck.clone();
         let mut engine = Engine::new(&mut self.state, &mut self.events, self.detail, answers);
         let result = match command {
             Command::Start(opening) => engine.start(opening).map(Ok),
@@ -237,10 +236,7 @@ impl<'g> Fight<'g> {
         let (steps, halt) = engine.finish();
         self.steps += u64::from(steps);
         match (result, halt.map(|halt| *halt)) {
-            (Ok(Err(illegal)), _) => {
-                self.state.luck = luck;
-                Err(illegal.into())
-            }
+            (Ok(Err(illegal)), _) => Err(illegal.into()),
             (_, None) => Ok(None),
             (_, Some(Halt::Question(question))) => Ok(Some(question)),
             (_, Some(Halt::Endless(sources, limit))) => {

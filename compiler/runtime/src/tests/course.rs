@@ -148,6 +148,16 @@ fn actions_list_each_target_and_twins_once() {
 }
 
 #[test]
+fn a_play_that_is_offered_by_luck_is_legal() {
+    let coin = || vec![Effect::Require(Condition::Chance(50.into()))];
+    let table = Table::with(coin()).entry(card("y", 0, &[], coin())).zone(Hand, &["y"]);
+    for seed in 0..20 {
+        let fight = table.try_start(seed).unwrap().0;
+        assert!(fight.actions().into_iter().all(|action| fight.clone().apply(action).is_ok()));
+    }
+}
+
+#[test]
 fn scaling_strengthens_enemies() {
     let table = Table::new()
         .entry(unit("asp", 10, vec![hit(Target, 1), gain(Target, "weak", 1), mark(1)]))

@@ -112,3 +112,30 @@ fn endless_loops_and_floods_stop_at_their_limits() {
         "5000 rules in force"
     );
 }
+
+/// A test's thread has a stack of 2 MB, and unoptimised frames are the largest.
+#[test]
+fn the_deepest_nesting_stops_before_the_stack_does() {
+    let nested = |wrap: &dyn Fn(Effect) -> Effect, depth| {
+        let again = vec![
+            Action::create(entry("x"), 1, Exhaust).into(),
+            Action::Play { what: It, at: None }.into(),
+        ];
+        (0..depth).fold(Effect::Repeat { times: 1.into(), effects: again }, |inner, _| wrap(inner))
+    };
+    let as_you = |inner| Effect::As { who: You, effects: vec![inner] };
+    for depth in [3, 5, 90] {
+        assert_eq!(endless(Table::with(vec![nested(&as_you, depth)])).0, ["x"]);
+    }
+    let hurt =
+        when(EventKind::HpLoss.into(), vec![(0..4).fold(hit(foes(), 1), |inner, _| as_you(inner))]);
+    let table = Table::with(vec![hit(Target, 1)]).relic(vec![hurt; 60]).stat(1, Stat::Hp, 999);
+    assert_eq!(endless(table).0, ["x", "relic"]);
+    let power = Value::stat(You, Stat::Power);
+    let deep = (0..25).fold(power, |inner, _| Value::count(foes().pick(Pick::First, inner)));
+    let rule = standing(Modifier::Stat { of: Filter::Is(You), stat: Stat::Power, by: plus(deep) });
+    assert_eq!(
+        endless(Table::with(vec![hit(Target, 1)]).relic(vec![rule; 60])).1,
+        "300 effects inside each other"
+    );
+}
