@@ -1,5 +1,6 @@
 //! The typed language of effects. Every rules text compiles to a [`Program`], `cardc-runtime`
-//! defines what one does, and analyses read nothing else. `docs/program.md` is the manual.
+//! defines what one does, and analyses read nothing else. Its manual is
+//! `docs/reference/program.md`.
 //!
 //! This crate is internal to cardc, and its Rust API may change in any release.
 
@@ -7,6 +8,8 @@
 
 mod id;
 mod shorthand;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod walk;
 

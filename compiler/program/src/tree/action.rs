@@ -88,8 +88,8 @@ nodes! {
             #[serde(default, skip_serializing_if = "is_default")]
             at: Option<Selector>,
         },
-        /// Gives objects a rule. Inside it, `you` is the object or its owner, and `this` is the
-        /// object, unless the giver gave it to itself.
+        /// Gives objects a rule, and leaves `that_much` as it was. Inside it, `you` is the object
+        /// or its owner, and `this` is the object, unless the giver gave it to itself.
         Grant {
             to: Selector,
             rule: Box<Rule>,
@@ -99,7 +99,8 @@ nodes! {
         },
         /// Takes away objects' rules, flags and statuses, and undoes changes to their fields.
         Reset { what: Selector },
-        /// Announces an event of the game's own about each object, for triggers and counts.
+        /// Announces an event of the game's own about each object, for triggers and counts. It
+        /// leaves `it`, `that_much` and `did` as they were.
         Signal { name: SignalId, about: Selector, amount: Value },
         /// Ends the turn, once the card is done.
         EndTurn,

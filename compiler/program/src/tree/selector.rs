@@ -6,7 +6,8 @@ nodes! {
     /// A list of objects: units, cards, relics. An `entry`, `pool` or `blank` selects entries, which
     /// can be filtered, read and copied as objects can, and which no action changes.
     pub enum Selector {
-        /// The unit whose card, move, relic or status the program is on.
+        /// The unit whose card, move, relic or status the program is on. For a card that stands on
+        /// the board, its hero.
         You,
         /// The card, relic or unit that the program is on. For a move or a status, the unit.
         This,
@@ -15,7 +16,8 @@ nodes! {
         Target,
         /// One other unit of your side: the last that an `is` found, or else the most wounded.
         Ally,
-        /// What the last action or `bind` was about. Before any, in a rule, the event's subject.
+        /// What the last action or `bind` was about. Before any, in a rule, the event's subject;
+        /// but in a rule about a moment of the turn, what `it` was when the rule was given.
         It,
         /// The object of the innermost `for_each`.
         Each,
