@@ -1,5 +1,6 @@
 //! The pack, its JSON twin and its schema.
 
+mod programs;
 mod round_trip;
 mod version1;
 
@@ -14,9 +15,12 @@ use crate::project::{Project, repository};
 
 const SCHEMA: &str = "schema/pack.schema.json";
 
+fn schema_json() -> Json {
+    serde_json::from_slice(&fs::read(repository(SCHEMA)).unwrap()).unwrap()
+}
+
 fn schema() -> jsonschema::Validator {
-    let schema = serde_json::from_slice(&fs::read(repository(SCHEMA)).unwrap()).unwrap();
-    jsonschema::validator_for(&schema).unwrap()
+    jsonschema::validator_for(&schema_json()).unwrap()
 }
 
 #[test]
@@ -31,7 +35,15 @@ fn the_pack_and_its_twin_hold_the_same_value() {
 
 #[test]
 fn the_schema_is_not_stale() {
-    let schema = format!("{:#}\n", schemars::schema_for!(Pack).as_value());
+    let mut schema = schemars::schema_for!(Pack).to_value();
+    // cardc-pack holds a program as plain values, so its nodes come from the compiler.
+    let nodes = Json::from(cardc_export::pack::program_schemas()).to_string();
+    let nodes: Json = nodes.replace("#/$defs/", "#/$defs/Program/$defs/").parse().unwrap();
+    schema["$defs"]["Program"]["$defs"] = nodes;
+    schema["$defs"]["Program"]["items"] = json!({ "$ref": "#/$defs/Program/$defs/Effect" });
+    schema["$defs"]["Program"]["description"] =
+        json!("What some rules mean: effects, done in order.");
+    let schema = format!("{schema:#}\n");
     if std::env::var_os("CARDC_BLESS").is_some() {
         fs::create_dir_all(repository("schema")).unwrap();
         fs::write(repository(SCHEMA), &schema).unwrap();

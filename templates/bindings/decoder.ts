@@ -14,15 +14,6 @@ export interface GameInfo {
   readonly rules_hash: string;
 }
 
-/** Text to show, and the trees that it compiles to. */
-export interface Rules<T> {
-  readonly text: string;
-  /** The same text, in marked pieces. */
-  readonly runs: readonly TextRun[];
-  /** Its sentences, in order. */
-  readonly effects: readonly T[];
-}
-
 /** A piece of text with one style. It may name a status or a keyword, or stand for an icon. */
 export interface TextRun {
   readonly text: string;
@@ -47,6 +38,8 @@ export interface EntryMeta {
   readonly image?: string;
   /** What it is worth, in the units of the game's budgets. */
   readonly price?: number;
+  /** Whether the programs of all its rules have nothing opaque. Parts and older packs lack it. */
+  readonly understood?: boolean;
   /** The id of its upgrade. */
   readonly upgrade?: string;
   /** The id of the entry that it is the upgrade of. */

@@ -56,6 +56,7 @@ fn they_compile_without_warnings_and_read_the_twins_values() {
         let (stem, pack) = (&game.stem, &game.pack);
         modules += &format!("#[allow(dead_code)] mod game_{stem} {{ include!(\"{stem}.rs\"); }}\n");
         calls += &format!("engine::copy({pack:?}, game_{stem}::Content::from_bytes);\n");
+        calls += &format!("engine::copy_programs({pack:?}, game_skirmish::program::of);\n");
     }
     let main = format!("mod engine;\n{modules}fn main() {{\n{calls}engine::play();\n}}");
     packed.project.write("bindings/main.rs", main);
@@ -66,7 +67,28 @@ fn they_compile_without_warnings_and_read_the_twins_values() {
     for game in &packed.games {
         let copy: Json =
             cardc_pack::decode(&packed.project.bytes(&format!("{}.copy", game.pack))).unwrap();
-        let expected = json!({ "game": game.twin["game"], "entries": game.twin["entries"] });
+        let mut expected = json!({ "game": game.twin["game"], "entries": game.twin["entries"] });
+        let programs = packed.project.bytes(&format!("{}.programs", game.pack));
+        let entries = expected["entries"].as_object().unwrap().values();
+        let entries = entries.flat_map(|kind| kind.as_object().unwrap().values());
+        let own: Json =
+            entries.filter_map(|entry| entry["rules"].get("program")).cloned().collect();
+        assert_same(&bare(&cardc_pack::decode(&programs).unwrap()), &bare(&own), &game.stem);
+        remove_programs(&mut expected);
         assert_same(&bare(&copy), &bare(&expected), &game.stem);
+    }
+}
+
+/// The generated `Rules` has no field for them, since engines may build or destructure that struct.
+fn remove_programs(value: &mut Json) {
+    match value {
+        Json::Array(items) => items.iter_mut().for_each(remove_programs),
+        Json::Object(pairs) => {
+            if pairs.contains_key("effects") {
+                pairs.shift_remove("program");
+            }
+            pairs.values_mut().for_each(remove_programs);
+        }
+        _ => {}
     }
 }

@@ -9,7 +9,6 @@ mod link;
 mod map;
 mod number;
 mod pack;
-mod rules;
 mod structure;
 mod types;
 mod value;
@@ -20,9 +19,8 @@ pub use format::{FORMAT, MAX_DEPTH};
 pub use game::Game;
 pub use map::{Iter, Map};
 pub use pack::Pack;
-pub use rules::{Op, Rules, Run, Term};
 pub use types::{Conjunction, Field, Kind, Limits, Phrase, Roles, Shape, Slot, Takes, Types};
-pub use value::{Entry, Meta, Range, Value};
+pub use value::{Entry, Meta, Op, Program, Range, Rules, Run, Term, Value};
 
 /// For `skip_serializing_if`: the payload leaves out what is false or empty.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

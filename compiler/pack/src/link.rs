@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use crate::container::convert;
-use crate::{Entry, Error, Field, Kind, Map, Op, Phrase, Rules, Shape, Term, Types, Value};
+use crate::{
+    Entry, Error, Field, Kind, Map, Op, Phrase, Program, Rules, Shape, Term, Types, Value,
+};
 
 pub(crate) struct Linker<'a> {
     kinds: &'a Map<Kind>,
@@ -76,7 +78,13 @@ impl<'a> Linker<'a> {
 
     fn rules(&self, mut keys: Map<Value>) -> Option<Rules> {
         let Term::List(effects) = self.term(keys.0.swap_remove("effects")?)? else { return None };
-        Some(Rules { text: take_text(&mut keys, "text")?, runs: take(&mut keys, "runs")?, effects })
+        let program = match keys.0.swap_remove("program") {
+            Some(Value::List(effects)) => Some(Program(effects)),
+            Some(_) => return None,
+            None => None,
+        };
+        let (text, runs) = (take_text(&mut keys, "text")?, take(&mut keys, "runs")?);
+        Some(Rules { text, runs, effects, program })
     }
 
     fn term(&self, value: Value) -> Option<Term> {

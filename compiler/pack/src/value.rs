@@ -1,6 +1,8 @@
 //! What a field holds. An entry's parts are values, and are entries too.
 
 mod entry;
+mod program;
+mod rules;
 
 use std::fmt;
 
@@ -9,8 +11,10 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::entry::{Entry, Meta};
+pub use self::program::Program;
+pub use self::rules::{Op, Rules, Run, Term};
+use crate::Map;
 use crate::number::serialize_number;
-use crate::{Map, Rules};
 
 /// What a field holds. The field's declaration in `types` says which of these to expect.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]

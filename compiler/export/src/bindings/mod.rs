@@ -1,10 +1,12 @@
 //! Writes a game's own types and a loader in an engine's language, from its pack.
 //!
-//! [`outline`] lists the types that the game needs, [`names`] finds each an identifier,
-//! [`spelling`] writes what differs by language, and `templates/bindings/` lays it all out.
+//! [`outline`] lists the types that the game needs and [`program`] those of programs, [`names`]
+//! finds each an identifier, [`spelling`] writes what differs by language, and
+//! `templates/bindings/` lays it all out.
 
 mod names;
 mod outline;
+mod program;
 mod spelling;
 
 use cardc_pack::Pack;
@@ -45,9 +47,10 @@ pub fn generate(
     let extension = language.extension();
     let decoder = shipped::text(&format!("bindings/decoder.{extension}")).map(with_line_feeds);
     let outline = Value::from(Serde(outline::of(pack, language)));
+    let program = Value::from(Serde(program::definitions(language)));
     let text = environment(language)?
         .get_template(&format!("game.{extension}.j2"))?
-        .render(context! { outline, stem, decoder => decoder.clone() })?;
+        .render(context! { outline, program, stem, decoder => decoder.clone() })?;
     let mut files = vec![(format!("{stem}.{extension}"), text)];
     if language == Language::Gdscript {
         files.extend(decoder.map(|decoder| (format!("{stem}_decoder.gd"), decoder)));

@@ -6,7 +6,7 @@ use cardc_syntax::diagnostic::{Code, Diagnostic};
 use rayon::prelude::*;
 
 /// Leaves room for the maps and lists around a tree: its kind, entry, parts and field.
-const TREE_DEPTH: usize = cardc_pack::MAX_DEPTH - 20;
+pub const TREE_DEPTH: usize = cardc_pack::MAX_DEPTH - 20;
 
 pub fn check(game: &Game) -> Vec<Diagnostic> {
     let findings = game.entries.par_iter().flat_map_iter(|entry| {

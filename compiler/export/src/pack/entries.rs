@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::{Map, Value as Json, json};
 
+use super::program::Programs;
 use super::{Meta, MetaOf, compact};
 
 /// The entries of one kind, by id.
@@ -22,7 +23,8 @@ fn entry(game: &Game, kind: &Kind, entry: &Entry, meta: Meta, taken: &BTreeSet<&
     let upgrade = game
         .entry(&entry.kind, &format!("{}_plus", entry.id))
         .filter(|plus| plus.upgrade_of.is_some());
-    let mut packed = contents(kind, entry);
+    let mut programs = Programs::new(game);
+    let mut packed = contents(kind, entry, &mut programs);
     let formerly = former_ids(game, entry, taken);
     if !formerly.is_empty() {
         packed.insert("formerly".into(), json!(formerly));
@@ -37,23 +39,25 @@ fn entry(game: &Game, kind: &Kind, entry: &Entry, meta: Meta, taken: &BTreeSet<&
         "runs": marked_texts(kind, entry),
     });
     packed.insert("_meta".into(), compact(added));
+    packed["_meta"]["understood"] = programs.are_understood.into();
     packed.into()
 }
 
-fn part(kind: &Kind, part: &Entry) -> Json {
-    let mut packed = contents(kind, part);
+fn part(kind: &Kind, part: &Entry, programs: &mut Programs<'_>) -> Json {
+    let mut packed = contents(kind, part, programs);
     packed.insert("_meta".into(), compact(json!({ "runs": marked_texts(kind, part) })));
     packed.into()
 }
 
 /// What entries and parts have in common.
-fn contents(kind: &Kind, entry: &Entry) -> Map<String, Json> {
+fn contents(kind: &Kind, entry: &Entry, programs: &mut Programs<'_>) -> Map<String, Json> {
     let mut packed = Map::new();
     packed.insert("id".into(), json!(entry.id));
     packed.insert("name".into(), json!(entry.name()));
     packed.extend(fields(&kind.fields, &entry.fields).into_iter().filter(|(key, _)| key != "name"));
+    programs.add_to_fields(entry, &kind.fields, &entry.fields, &mut packed);
     for (name, part_kind) in &kind.parts {
-        let parts = entry.parts_of(name).iter().map(|one| part(part_kind, one));
+        let parts = entry.parts_of(name).iter().map(|one| part(part_kind, one, programs));
         packed.insert(name.clone(), parts.collect());
     }
     packed

@@ -2,12 +2,14 @@
 
 mod depth;
 mod entries;
+mod program;
 mod rules_hash;
 mod types;
 mod wording;
 
 use cardc_model::{Entry, Game};
 pub use depth::check;
+pub use program::schemas as program_schemas;
 use serde_json::{Map, Value as Json, json};
 
 /// What later stages know of an entry.

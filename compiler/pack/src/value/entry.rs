@@ -47,6 +47,10 @@ pub struct Meta {
     /// What it is worth, in the units of the game's budgets, if it could be priced.
     #[serde(skip_serializing_if = "is_default")]
     pub price: Option<f64>,
+    /// Whether the programs of all its rules, and its parts', have nothing opaque. Parts and packs
+    /// from before programs lack it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub understood: Option<bool>,
     /// The id of its upgrade.
     #[serde(skip_serializing_if = "is_default")]
     pub upgrade: Option<String>,
@@ -82,7 +86,7 @@ impl Entry {
     /// Its parts of one kind, in the order written.
     ///
     /// ```
-    /// # let pack = cardc_pack::Pack::from_bytes(include_bytes!("../examples/duel.cpak"))?;
+    /// # let pack = cardc_pack::Pack::from_bytes(include_bytes!("../../examples/duel.cpak"))?;
     /// let rat = pack.find("enemy.rat").ok_or("no rat")?;
     /// let moves: Vec<_> = rat.parts("move").iter().map(|part| &part.name).collect();
     /// assert_eq!(moves, ["Nip", "Hiss"]);
@@ -98,7 +102,7 @@ impl Entry {
     /// #[derive(serde::Deserialize)]
     /// struct Enemy { name: String, hp: u32 }
     ///
-    /// # let pack = cardc_pack::Pack::from_bytes(include_bytes!("../examples/duel.cpak"))?;
+    /// # let pack = cardc_pack::Pack::from_bytes(include_bytes!("../../examples/duel.cpak"))?;
     /// let rat: Enemy = pack.find("enemy.rat").ok_or("no rat")?.deserialize()?;
     /// assert_eq!((rat.name.as_str(), rat.hp), ("Rat", 9));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

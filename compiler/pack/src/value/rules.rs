@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::number::serialize_number;
-use crate::{Map, Phrase, is_default};
+use crate::{Map, Phrase, Program, is_default};
 
-/// What a `rules` field holds: text to show, and trees to play.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+/// What a `rules` field holds: text to show, and what it compiles to.
+#[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Rules {
@@ -18,6 +18,9 @@ pub struct Rules {
     pub runs: Vec<Run>,
     /// Its sentences, in order. Each is an op, unless the field's class is `number`.
     pub effects: Vec<Term>,
+    /// What it means. A pack from before programs has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<Program>,
 }
 
 /// A piece of text with one style. It has at most one of `status`, `keyword` and `icon`.
@@ -143,7 +146,7 @@ impl Op {
     /// What fills a parameter of the primitive.
     ///
     /// ```
-    /// # let pack = cardc_pack::Pack::from_bytes(include_bytes!("../examples/duel.cpak"))?;
+    /// # let pack = cardc_pack::Pack::from_bytes(include_bytes!("../../examples/duel.cpak"))?;
     /// let rules = pack.find("card.jab").and_then(|jab| jab.rules()).ok_or("no rules")?;
     /// let hits = rules.ops().filter(|op| op.means() == Some("damage"));
     /// let damage: f64 = hits.filter_map(|op| op.param("amount")?.as_f64()).sum();
@@ -152,6 +155,13 @@ impl Op {
     /// ```
     pub fn param(&self, name: &str) -> Option<&Term> {
         self.slot(self.phrase()?.slot_for(name)?.0)
+    }
+}
+
+/// Compares what is written, and not the program, so that older packs compare with newer ones.
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.text, &self.runs, &self.effects) == (&other.text, &other.runs, &other.effects)
     }
 }
 
