@@ -1,5 +1,6 @@
 //! A whole game, compiled.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use indexmap::IndexMap;
 
 use super::Entry;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Game {
     pub settings: Written<Settings>,
     /// Built-in kinds first, then the game's own by name.
@@ -32,7 +33,7 @@ pub struct Game {
     pub rules: BTreeMap<String, Written<RuleDecl>>,
     pub examples: Examples,
     /// The shipped entries that only examples use. They are not in `entries`, or in the pack.
-    pub for_examples: Vec<Entry>,
+    pub(super) for_examples: Vec<Entry>,
     pub levels: Levels,
     /// The knobs and icons, for parsing any more text with [`markup`](cardc_language::markup).
     pub symbols: Symbols,
@@ -47,6 +48,18 @@ impl Game {
     pub fn all(&self, kind: &str) -> &[Entry] {
         let range = self.ranges.iter().find(|(name, _)| name == kind);
         range.map_or(&[], |(_, range)| &self.entries[range.clone()])
+    }
+
+    /// The game with the shipped entries that only its examples use.
+    pub fn with_example_entries(&self) -> Cow<'_, Self> {
+        if self.for_examples.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut game = self.clone();
+        game.entries.append(&mut game.for_examples);
+        game.entries.sort_by(|a, b| (&a.kind, &a.id).cmp(&(&b.kind, &b.id)));
+        game.ranges = ranges(&game.entries);
+        Cow::Owned(game)
     }
 
     /// Drops the entries that `keep` refuses.

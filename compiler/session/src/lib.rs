@@ -7,6 +7,7 @@
 //! This crate is internal to cardc, and its API may change in any release.
 
 mod error;
+mod examples;
 mod export;
 pub mod exporters;
 mod files;
@@ -22,6 +23,7 @@ mod transaction;
 mod validation;
 
 pub use error::Error;
+pub use examples::ExampleResult;
 pub use export::{Destination, Export, Exporter, Needs};
 pub use files::{Disk, Repository, game_folder, read_pack, staged_games};
 pub use findings::{CheckOptions, Finding};

@@ -18,6 +18,7 @@ mod serve;
 mod simulate;
 mod template;
 mod terminal;
+mod test;
 mod validate;
 mod watch;
 mod write;
@@ -91,6 +92,9 @@ enum Command {
     /// Write a balance report: one HTML file to send to the team
     #[command(after_help = "Example:\n  cardc report content/expedition --hand 7")]
     Report(write::ReportArgs),
+    /// Play the game's examples, and say which do not end as they expect
+    #[command(after_help = "Example:\n  cardc test content/expedition --only poison_stays")]
+    Test(test::Args),
     /// Play the game's matchups, and report win rates, turns and what each card did
     #[command(
         after_help = "Examples:\n  cardc simulate content/expedition\n  cardc simulate --matchup aegis_scout --log 1\n  cardc simulate --impact"
@@ -140,6 +144,7 @@ pub fn main() -> ExitCode {
         Command::Print(args) => write::print(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Report(args) => write::report(&args),
+        Command::Test(args) => test::run(&args),
         Command::Simulate(args) => simulate::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Schema(args) => schema::run(&args),

@@ -16,8 +16,6 @@ pub type Examples = BTreeMap<String, Example>;
 pub struct Example {
     pub written: Written<ExampleDecl>,
     pub steps: Vec<(Step, Span)>,
-    /// Has an error that is already reported.
-    pub broken: bool,
 }
 
 /// Takes the tables out of the files, unless they are entries of the game's own kind `example`.
@@ -44,17 +42,19 @@ pub fn read(
     let resources: Vec<&str> = RESOURCES.into_iter().chain(own.map(String::as_str)).collect();
     let read = |(id, node): (String, Node)| {
         let key = format!("example.{id}");
-        let Some(written) = Written::read(&node).filter(|_| !declared.misfits.contains(&key))
-        else {
+        let is_misfit = declared.misfits.contains(&key);
+        let Some(written) = Written::read(&node).filter(|_| !is_misfit) else {
+            // With no error of its own, it would be played as an empty example, and pass.
+            let fault = Diagnostic::new(Code::Schema, node.key, "this example cannot be read");
+            diagnostics.extend((!is_misfit).then(|| fault.help("check its values").about(key)));
             let written = Written { value: ExampleDecl::default(), node };
-            return (id, Example { written, steps: Vec::new(), broken: true });
+            return (id, Example { written, steps: Vec::new() });
         };
         let mut checker = Checker { ids, resources: &resources, found: Vec::new() };
         checker.position(&written);
         let steps = checker.steps(&written);
-        let broken = !checker.found.is_empty();
         diagnostics.extend(checker.found.into_iter().map(|fault| fault.about(key.clone())));
-        (id, Example { written, steps, broken })
+        (id, Example { written, steps })
     };
     tables.into_iter().map(read).collect()
 }

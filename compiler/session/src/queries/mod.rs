@@ -3,6 +3,8 @@
 mod art;
 mod entry;
 pub mod reference;
+mod unplayable;
 
 pub use art::{MissingArt, missing_art};
 pub use entry::{Section, sections};
+pub use unplayable::span_of;

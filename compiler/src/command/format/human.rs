@@ -97,7 +97,7 @@ fn heading(is_error: bool, code: &Code, color: bool) -> String {
     if color { format!("\x1b[1;{ink}m{heading}\x1b[0m") } else { heading }
 }
 
-fn finding(
+pub fn finding(
     validation: &Validation,
     Finding { is_error, diagnostic }: &Finding,
     color: bool,

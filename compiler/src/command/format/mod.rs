@@ -5,7 +5,8 @@ mod human;
 mod json;
 mod sarif;
 
-use cardc_session::Validation;
+use cardc_session::{Finding, Validation};
+use cardc_syntax::diagnostic::Diagnostic;
 
 use super::{Failure, terminal};
 
@@ -20,6 +21,16 @@ pub enum Format {
     Github,
     /// A SARIF 2.1.0 log, for code scanning
     Sarif,
+}
+
+/// The forms of a command that reports something other than findings.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Report {
+    /// For people
+    #[default]
+    Human,
+    /// One JSON object
+    Json,
 }
 
 /// How much a person is shown.
@@ -39,6 +50,24 @@ impl Format {
             Self::Sarif => format!("{:#}", sarif::render(validations)),
         }
     }
+}
+
+impl Report {
+    /// Prints the findings that stop the command as `cardc validate` does, and returns its failure.
+    pub fn refuse(self, validation: Validation) -> Failure {
+        let format = match self {
+            Self::Human => Format::Human,
+            Self::Json => Format::Json,
+        };
+        let style = Style { color: terminal::has_color(), unfolded: false };
+        terminal::print(&format.render(&[validation], style)).err().unwrap_or(Failure::Reported)
+    }
+}
+
+/// One error in a game, for a person.
+pub fn error(validation: &Validation, diagnostic: &Diagnostic) -> String {
+    let finding = Finding { is_error: true, diagnostic: diagnostic.clone() };
+    human::finding(validation, &finding, terminal::has_color())
 }
 
 /// Prints a game's findings for a person.

@@ -16,6 +16,8 @@ macro_rules! codes {
             Rule(String),
             /// What `cardc simulate` cannot play. It is no check: `validate` never reports it.
             Unplayable,
+            /// An example that `cardc test` finds to fail. It is no check either.
+            Example,
         }
 
         impl Code {
@@ -31,7 +33,7 @@ macro_rules! codes {
                         doc: &[$($doc),+],
                     }),)*
                     Self::Design(check) => Some(check),
-                    Self::Rule(_) | Self::Unplayable => None,
+                    Self::Rule(_) | Self::Unplayable | Self::Example => None,
                 }
             }
         }
@@ -75,6 +77,7 @@ impl fmt::Display for Code {
         match (self, self.check()) {
             (_, Some(check)) => f.write_str(check.name),
             (Self::Rule(id), None) => write!(f, "rule.{id}"),
+            (Self::Example, None) => f.write_str("example"),
             (_, None) => f.write_str("unplayable"),
         }
     }

@@ -1,0 +1,122 @@
+//! Compares the end of an example's fight with what it expects.
+
+use std::fmt::Debug;
+
+use cardc_content::declare::example::{ExampleUnit, UnitName};
+use cardc_content::resolve::Example;
+use cardc_program::{Stat, Zone};
+use cardc_runtime::{Form, ObjectId};
+use cardc_syntax::source::Node;
+
+use crate::fault::Fault;
+use crate::position::zone;
+use crate::table::Table;
+
+/// A fault for each key whose value is not as expected.
+pub fn compare(table: &Table<'_>, example: &Example) -> Vec<Fault> {
+    let (expect, node) = (&example.written.expect, example.written.node.nearest(&["expect"]));
+    let mut units = vec![(UnitName::You, &expect.you, node.nearest(&["you"]))];
+    let numbered =
+        |side, key| (1..).zip(Iterator::zip(<[_]>::iter(side), node.nearest(&[key]).items()));
+    units.extend(
+        numbered(&expect.foes, "foes").map(|(n, (unit, node))| (UnitName::Foe(n), unit, node)),
+    );
+    units.extend(
+        numbered(&expect.allies, "allies").map(|(n, (unit, node))| (UnitName::Ally(n), unit, node)),
+    );
+    let of_unit = |(name, expected, node): (_, _, &Node)| match table.unit(name, node.span) {
+        Ok(unit) => Comparison { table, name, unit, node, faults: Vec::new() }.all(expected),
+        Err(fault) => vec![fault],
+    };
+    units.into_iter().flat_map(of_unit).collect()
+}
+
+/// One unit, being compared.
+struct Comparison<'a> {
+    table: &'a Table<'a>,
+    name: UnitName,
+    unit: ObjectId,
+    node: &'a Node,
+    faults: Vec<Fault>,
+}
+
+impl Comparison<'_> {
+    fn all(mut self, expected: &ExampleUnit) -> Vec<Fault> {
+        let (table, unit) = (self.table, self.unit);
+        let board = table.fight.board();
+        let is_alive = board.units(board.side_of(unit)).contains(&unit);
+        let hp = if is_alive { board.hp(unit).max(0) } else { 0 };
+        for (key, expected, got) in
+            [("hp", expected.hp, hp), ("max_hp", expected.max_hp, board.max_hp(unit))]
+        {
+            expected.into_iter().for_each(|expected| self.value(&[key], &expected, &got));
+        }
+        for (id, stacks) in &expected.statuses {
+            let got = table.fight.stat(unit, &Stat::Status(id.as_str().into()));
+            self.value(&["statuses", id], &stacks.0, &got);
+        }
+        for (id, amount) in &expected.resources {
+            let got = table.fight.stat(unit, &Stat::Resource(id.as_str().into()));
+            self.value(&["resources", id], &amount.0, &got);
+        }
+        for (key, kind, entry) in
+            [("enemy", Some("enemy"), &expected.enemy), ("hero", None, &expected.hero)]
+        {
+            entry.iter().for_each(|entry| {
+                self.value(&[key], &entry.as_str(), &short(table.key(unit), kind))
+            });
+        }
+        for (key, kind, ids) in expected.lists() {
+            let mut expected: Vec<&str> = ids.iter().map(|id| short(id, kind)).collect();
+            let mut got: Vec<&str> =
+                self.objects(key).into_iter().map(|it| short(table.key(it), kind)).collect();
+            if key != "draw" {
+                expected.sort_unstable();
+                got.sort_unstable();
+            }
+            self.value(&[key], &expected, &got);
+        }
+        self.faults
+    }
+
+    /// What the unit has in one of its lists, other than what comes with its entry or the combat.
+    fn objects(&self, key: &str) -> Vec<ObjectId> {
+        let board = self.table.fight.board();
+        let (zone, game) = (zone(key), board.game());
+        let mut objects = board.zone(board.side_of(self.unit), &zone).to_vec();
+        if zone != Zone::Carried {
+            return objects;
+        }
+        let form = match key {
+            "abilities" => Form::Ability,
+            "items" => Form::Item,
+            _ => Form::Passive,
+        };
+        let entry = |object| game.entry(board.entry(object));
+        objects.retain(|&it| {
+            board.owner(it) == self.unit
+                && entry(it).form == form
+                && !self.table.key(it).starts_with("combat.")
+        });
+        for own in &entry(self.unit).carries {
+            if let Some(at) = objects.iter().position(|&it| entry(it).key == *own) {
+                objects.remove(at);
+            }
+        }
+        objects
+    }
+
+    fn value<T: PartialEq + Debug>(&mut self, path: &[&str], expected: &T, got: &T) {
+        if expected != got {
+            let message =
+                format!("{}, {}: expected {expected:?}, got {got:?}", self.name, path.join("."));
+            let help = "fix the rules, or if the events below are right, the example";
+            self.faults.push(Fault::new(self.node.nearest(path).span, message, help));
+        }
+    }
+}
+
+/// A key as a list of this kind writes it.
+fn short<'a>(key: &'a str, kind: Option<&str>) -> &'a str {
+    kind.and_then(|kind| key.strip_prefix(kind)?.strip_prefix('.')).unwrap_or(key)
+}

@@ -1,0 +1,141 @@
+//! Loads all that an example can reach, and puts its units in their places.
+
+use cardc_content::declare::example::{ExampleDecl, ExampleUnit, Step};
+use cardc_content::resolve::Example;
+use cardc_load::{Loaded, Loader};
+use cardc_pack::{Entry, Pack};
+use cardc_program::{Stat, Zone};
+use cardc_runtime::{CardSetup, Game, Setup, Start, UnitSetup};
+use cardc_syntax::source::{Node, Written};
+
+use crate::fault::Fault;
+
+/// Of a unit that is given none, and has none from an entry.
+const USUAL_HP: i32 = 50;
+
+pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<Fault>> {
+    let written = &example.written;
+    check_holders(written).map_err(|fault| vec![fault])?;
+    let combat = combat(pack, written).map_err(|fault| vec![fault])?;
+    let mut placer = Placer { pack, loader: Loader::new(pack, combat) };
+    let event = written.event.as_ref().and_then(|id| pack.entry("event", id));
+    let start = match (event, example.steps.first()) {
+        (Some(event), _) => Start::Scene(placer.loader.scene(event)),
+        (None, Some((Step::StartFight, _))) => Start::Unshuffled,
+        (None, _) => Start::Ready,
+    };
+    let idle = [ExampleUnit::default()];
+    let foes = if written.foes.is_empty() && event.is_none() { &idle[..] } else { &written.foes };
+    let mut player = vec![placer.unit(&written.you, "Player", true)];
+    player.extend(written.allies.iter().map(|ally| placer.unit(ally, "Ally", false)));
+    let enemies = foes.iter().map(|foe| placer.unit(foe, "Foe", foe.hero.is_some())).collect();
+    let mut setup = Setup { player, enemies, start, ..Setup::default() };
+
+    let unplayable = |cause| Fault::unplayable(written.node.key, cause);
+    let loaded =
+        placer.loader.finish().map_err(|all| Vec::from_iter(all.into_iter().map(unplayable)))?;
+    let units = std::iter::once(&written.you).chain(&written.allies).chain(foes);
+    for (setup, unit) in setup.player.iter_mut().chain(&mut setup.enemies).zip(units) {
+        set_hp(setup, unit, &loaded.game);
+    }
+    Ok((loaded, setup))
+}
+
+/// The zone that one of a unit's lists is about.
+pub fn zone(key: &str) -> Zone {
+    match key {
+        "hand" => Zone::Hand,
+        "draw" => Zone::Draw,
+        "discard" => Zone::Discard,
+        "exhaust" => Zone::Exhaust,
+        "deck" => Zone::Deck,
+        "relics" | "abilities" | "items" => Zone::Carried,
+        own => Zone::Declared(own.into()),
+    }
+}
+
+fn combat<'a>(pack: &'a Pack, example: &Written<ExampleDecl>) -> Result<Option<&'a Entry>, Fault> {
+    let mut all = pack.all("combat");
+    match (&example.combat, all.next(), all.next()) {
+        (Some(id), ..) => Ok(pack.entry("combat", id)),
+        (None, Some(first), Some(_)) => Err(Fault::new(
+            example.node.key,
+            "the game has several [combat.ID]",
+            format!("say which, as in `combat = \"{}\"`", first.id),
+        )),
+        (None, only, _) => Ok(only),
+    }
+}
+
+/// A side has one hand and one of each pile, so a second unit's cards would be mixed into them.
+fn check_holders(example: &Written<ExampleDecl>) -> Result<(), Fault> {
+    let holders = |units: &[ExampleUnit], key| -> Vec<&Node> {
+        let holds = |unit: &ExampleUnit| unit.zones.values().any(|cards| !cards.is_empty());
+        let units = units.iter().zip(example.node.nearest(&[key]).items());
+        units.filter(|(unit, _)| holds(unit)).map(|(_, node)| node).collect()
+    };
+    let (allies, foes) = (holders(&example.allies, "allies"), holders(&example.foes, "foes"));
+    match allies.first().or(foes.get(1)) {
+        Some(second) => Err(Fault::new(
+            second.span,
+            "the units of a side share its hand and piles",
+            "give your side's cards to `you`, and the other side's to one foe",
+        )),
+        None => Ok(()),
+    }
+}
+
+struct Placer<'a> {
+    pack: &'a Pack,
+    loader: Loader<'a>,
+}
+
+impl Placer<'_> {
+    /// `name` is what events call it if it has no entry.
+    fn unit(&mut self, unit: &ExampleUnit, name: &str, is_hero: bool) -> UnitSetup {
+        let (pack, loader) = (self.pack, &mut self.loader);
+        let enemy = unit.enemy.as_ref().and_then(|id| pack.entry("enemy", id));
+        let entry = match (enemy, unit.hero.as_ref().and_then(|key| pack.find(key))) {
+            (Some(enemy), _) => loader.unit(enemy),
+            (None, Some(hero)) => loader.hero(hero),
+            (None, None) => loader.plain_unit(name),
+        };
+        let mut setup = UnitSetup { entry: Some(entry), is_hero, ..UnitSetup::default() };
+        for (id, stacks) in &unit.statuses {
+            let status = pack.entry("status", id).map(|status| loader.status(status));
+            setup.stats.extend(status.map(|status| (Stat::Status(status), stacks.0)));
+        }
+        let resources = unit.resources.iter();
+        setup
+            .stats
+            .extend(resources.map(|(id, amount)| (Stat::Resource(id.as_str().into()), amount.0)));
+        let plain = |entry| CardSetup { entry, stats: Vec::new() };
+        for (key, kind, ids) in unit.lists() {
+            let entries = ids.iter().filter_map(|id| pack.follow(kind.unwrap_or_default(), id));
+            let loaded = entries.map(|entry| match key {
+                "relics" => loader.passive(entry),
+                "abilities" => loader.ability(entry),
+                "items" => loader.item(entry),
+                _ => loader.card(entry),
+            });
+            setup.zones.push((zone(key), loaded.map(plain).collect()));
+        }
+        if is_hero {
+            setup
+                .zones
+                .push((Zone::Carried, loader.combat_rules().map(plain).into_iter().collect()));
+        }
+        setup
+    }
+}
+
+fn set_hp(setup: &mut UnitSetup, unit: &ExampleUnit, game: &Game) {
+    let entry = setup.entry.as_ref().and_then(|key| game.find(key.as_str()));
+    let (mut hp, mut max_hp) = (unit.hp, unit.max_hp);
+    if entry.is_none_or(|entry| game.entry(entry).hp.is_none()) {
+        hp = hp.or(Some(USUAL_HP.min(max_hp.unwrap_or(USUAL_HP))));
+        max_hp = max_hp.or(hp);
+    }
+    let given = [(Stat::Hp, hp), (Stat::MaxHp, max_hp)];
+    setup.stats.extend(given.into_iter().filter_map(|(stat, number)| Some((stat, number?))));
+}
