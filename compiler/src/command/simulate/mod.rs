@@ -12,6 +12,7 @@ use cardc_sim::{Impact, Log, Matchup, Summary, Trials, Unplayable};
 use cardc_syntax::diagnostic::wording;
 use serde::Serialize;
 
+use super::format::Report;
 use super::progress::Progress;
 use super::{Failure, terminal};
 
@@ -43,16 +44,7 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    /// For people
-    #[default]
-    Human,
-    /// One JSON object
-    Json,
+    format: Report,
 }
 
 /// What `--format json` prints. Its keys are public: add to them, and change none.
@@ -84,8 +76,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Err(found) => return Err(faults::report(&found, validation, args.format)),
     };
     terminal::print(&match args.format {
-        Format::Human => terminal::harmless(&text::render(&results, &pack)),
-        Format::Json => serde_json::to_string_pretty(&results).map_err(Failure::trouble)?,
+        Report::Human => terminal::harmless(&text::render(&results, &pack)),
+        Report::Json => serde_json::to_string_pretty(&results).map_err(Failure::trouble)?,
     })?;
     if args.check && results.missed > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
@@ -103,7 +95,7 @@ fn open(args: &Args) -> Result<(Pack, Option<Validation>), Failure> {
     let validation = session.check(CheckOptions::WITHOUT_LAYOUT)?;
     match validation.if_passes() {
         Some(compiled) => Ok((compiled.pack()?, Some(validation))),
-        None => Err(faults::print(validation, args.format)),
+        None => Err(args.format.refuse(validation)),
     }
 }
 
