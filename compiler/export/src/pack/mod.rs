@@ -2,6 +2,7 @@
 
 mod depth;
 mod entries;
+mod program;
 mod rules_hash;
 mod types;
 mod wording;
@@ -9,6 +10,7 @@ mod write;
 
 use cardc_model::{Entry, Game};
 pub use depth::check;
+pub use program::schemas as program_schemas;
 use serde_json::{Value as Json, json};
 pub use write::{Encoded, Twin, encode};
 
