@@ -22,6 +22,7 @@ impl Id {
     }
 
     /// What [`Id::link`] stored, or `u32::MAX`.
+    #[inline]
     pub fn index(&self) -> usize {
         self.index as usize
     }

@@ -13,6 +13,7 @@ use crate::state::State;
 pub struct Board<'a>(pub(crate) &'a State<'a>);
 
 impl<'a> Board<'a> {
+    #[inline]
     pub fn game(self) -> &'a Game {
         self.0.game
     }
@@ -23,19 +24,23 @@ impl<'a> Board<'a> {
     }
 
     /// Counts each side's turns together, from 1.
+    #[inline]
     pub fn tick(self) -> u32 {
         self.0.progress.tick
     }
 
     /// Whose turn it is.
+    #[inline]
     pub fn side(self) -> Side {
         self.0.progress.side
     }
 
+    #[inline]
     pub fn outcome(self) -> Option<Outcome> {
         self.0.progress.outcome
     }
 
+    #[inline]
     pub fn hero(self, side: Side) -> Option<ObjectId> {
         self.0.hero(side)
     }

@@ -26,8 +26,10 @@ pub struct Context {
     pub ally: Option<ObjectId>,
     pub each: Option<ObjectId>,
     pub candidate: Option<ObjectId>,
-    /// The event that the rule is about.
-    pub event: Option<Occurrence>,
+    /// The subject, actor and source of the event that the rule is about.
+    pub parties: [Option<ObjectId>; 3],
+    /// The column of the number, if that event is a gain.
+    pub gained: Option<u16>,
     pub it: Objects,
     /// Shared with the rules that the program grants.
     pub bindings: Option<Arc<Bindings>>,
@@ -90,7 +92,8 @@ impl Context {
             ally: None,
             each: None,
             candidate: None,
-            event: None,
+            parties: [None; 3],
+            gained: None,
             it: Objects::new(),
             bindings: None,
             paid: 0,

@@ -73,10 +73,12 @@ impl Kind {
     }
 
     /// Whether it is a moment of the fight, with nothing for "it" or "that much" to mean.
+    #[inline]
     pub fn is_moment(self) -> bool {
         self as u8 <= Self::TurnEnd as u8
     }
 
+    #[inline]
     pub fn has_amount(self) -> bool {
         use Kind::{Damage, Death, Deplete, Dying, Gain, Heal, HpLoss, Lose, Play, Signal, Use};
         matches!(
@@ -101,19 +103,23 @@ impl Hook {
     pub const STACKS: Self = Self(105);
     pub const CAP: Self = Self(106);
 
+    #[inline]
     pub fn trigger(kind: Kind) -> Self {
         Self(kind as u8)
     }
 
+    #[inline]
     pub fn replace(kind: Kind) -> Self {
         Self(32 + kind as u8)
     }
 
     /// For the four kinds that can be adjusted, which follow each other.
+    #[inline]
     pub fn amount(kind: Kind, stage: Stage) -> Self {
         Self(64 + (kind as u8).wrapping_sub(Kind::Damage as u8) % 4 * 2 + stage as u8)
     }
 
+    #[inline]
     pub fn flag(flag: Flag) -> Self {
         Self(80 + flag as u8)
     }
@@ -137,6 +143,7 @@ impl Hook {
         }
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0) % Self::COUNT
     }

@@ -34,10 +34,12 @@ pub enum Source {
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Player, Self::Enemy];
 
+    #[inline]
     pub fn other(self) -> Self {
         if self == Self::Player { Self::Enemy } else { Self::Player }
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self as usize
     }
@@ -49,15 +51,18 @@ impl ObjectId {
     /// Ids from here up stand for entries, so that selectors can treat entries as objects.
     const FIRST_ENTRY: u16 = 1 << 15;
 
+    #[inline]
     pub(crate) fn of_entry(entry: EntryIndex) -> Self {
         Self(Self::FIRST_ENTRY | entry.0)
     }
 
     /// The entry, if this stands for one rather than for an object in the fight.
+    #[inline]
     pub(crate) fn as_entry(self) -> Option<EntryIndex> {
         self.0.checked_sub(Self::FIRST_ENTRY).map(EntryIndex)
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -65,10 +70,12 @@ impl ObjectId {
 
 impl EntryIndex {
     /// The place of an entry whose key a `Game` has linked.
+    #[inline]
     pub(crate) fn of(key: &EntryId) -> Self {
         Self(key.index() as u16)
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }

@@ -126,6 +126,7 @@ impl ZoneIndex {
     }
 
     /// Its place among the game's own zones.
+    #[inline]
     pub fn declared(self) -> Option<usize> {
         usize::from(self.0).checked_sub(Self::BUILT_IN)
     }

@@ -17,11 +17,13 @@ impl Luck {
     }
 
     /// From 0 to one less than `n`.
+    #[inline]
     pub fn below(&mut self, n: usize) -> usize {
         ((u128::from(self.0.next_u64()) * n as u128) >> 64) as usize
     }
 
     /// From 0 up to, but not including, 1.
+    #[inline]
     pub fn fraction(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }

@@ -14,7 +14,8 @@ nodes! {
         /// The foe that the card is aimed at. In a trigger, the foe that the event was about.
         /// Otherwise one that taunts, or a hero's last target, or the one in front.
         Target,
-        /// One other unit of your side: the last that an `is` found, or else the most wounded.
+        /// One other unit of your side: the last that an `is` found or that was the `ally`, or the one
+        /// that the card is aimed at, or else the most wounded.
         Ally,
         /// What the last action or `bind` was about. Before any, in a rule, the event's subject;
         /// but in a rule about a moment of the turn, what `it` was when the rule was given.

@@ -269,8 +269,7 @@ impl<'g> Engine<'_, '_, 'g> {
         most: i32,
         context: &Context,
     ) -> Flow<i32> {
-        let event = context.event.filter(|event| event.kind == Kind::Gain);
-        let first = event.map(|event| event.detail as usize);
+        let first = context.gained.map(usize::from);
         let mut had = Vec::new();
         for (status, column) in self.game.columns.statuses().enumerate() {
             let stacks = self.state.number(unit, column);

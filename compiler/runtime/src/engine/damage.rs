@@ -24,8 +24,13 @@ struct Sum {
     /// The columns of the absorbing statuses that lost stacks, with how many, and whether all.
     spent: SmallVec<[(usize, i32, bool); 2]>,
     working: Option<Vec<Working>>,
-    /// By stage, its modifiers, once the formula has come to them.
-    stages: [Option<Adjustments>; 2],
+}
+
+/// The modifiers of one stage of the formula, once it has come to them.
+#[derive(Default)]
+struct StageModifiers {
+    is_reached: bool,
+    adjustments: Adjustments,
 }
 
 impl Sum {
@@ -69,7 +74,7 @@ impl<'g> Engine<'_, '_, 'g> {
     #[inline]
     fn sum(&self, stated: i32) -> Sum {
         let (value, working) = (stated.into(), (self.detail == Detail::Full).then(Vec::new));
-        Sum { stated, value, absorbed: 0, spent: SmallVec::new(), working, stages: [None, None] }
+        Sum { stated, value, absorbed: 0, spent: SmallVec::new(), working }
     }
 
     /// Returns the HP that it took.
@@ -90,15 +95,20 @@ impl<'g> Engine<'_, '_, 'g> {
         if self.is_replaced(event)? {
             return Ok(0);
         }
-        let (victim, mut sum) = (event.subject, self.sum(stated));
+        let victim = event.subject;
+        let mut sum = self.sum(stated);
+        let mut dealt = StageModifiers::default();
+        let mut taken = StageModifiers::default();
         self.add_bonuses(&mut sum, is_attack, is_hostile, context)?;
         for &step in &self.game.content.combat.formula {
             match step {
                 Step::DealtAmount | Step::DealtPercent if victim == context.you => {}
-                Step::DealtAmount => self.modify(&mut sum, Stage::Dealt, false, event)?,
-                Step::DealtPercent => self.modify(&mut sum, Stage::Dealt, true, event)?,
-                Step::TakenAmount => self.modify(&mut sum, Stage::Taken, false, event)?,
-                Step::TakenPercent => self.modify(&mut sum, Stage::Taken, true, event)?,
+                Step::DealtAmount | Step::DealtPercent => {
+                    self.modify(&mut sum, &mut dealt, step, &event)?
+                }
+                Step::TakenAmount | Step::TakenPercent => {
+                    self.modify(&mut sum, &mut taken, step, &event)?
+                }
                 Step::Absorb => self.absorb(&mut sum, victim, pierce, context)?,
                 Step::RoundDown => sum.round(whole(sum.value)),
                 Step::RoundUp => sum.round(-whole(-sum.value)),
@@ -136,10 +146,12 @@ impl<'g> Engine<'_, '_, 'g> {
         if stated <= 0 || !self.state.is_alive(victim) {
             return Ok(0);
         }
-        let (mut event, mut sum) = (context.causes(Kind::Damage, victim, stated), self.sum(stated));
+        let mut event = context.causes(Kind::Damage, victim, stated);
+        let mut sum = self.sum(stated);
+        let mut taken = StageModifiers::default();
         for &step in &self.game.content.combat.formula {
             if matches!(step, Step::TakenAmount | Step::TakenPercent) {
-                self.modify(&mut sum, Stage::Taken, step == Step::TakenPercent, event)?;
+                self.modify(&mut sum, &mut taken, step, &event)?;
             }
         }
         // What statuses take as a turn starts is rounded once, on the total.
@@ -183,17 +195,25 @@ impl<'g> Engine<'_, '_, 'g> {
     /// One of a stage's two steps. What sets the number comes before the first, and what bounds it
     /// after the second.
     #[inline]
-    fn modify(&mut self, sum: &mut Sum, stage: Stage, is_percent: bool, event: Occurrence) -> Flow {
-        let rank = 1 + u8::from(is_percent);
-        if let Some(adjustments) = sum.stages[stage as usize].take() {
-            sum.adjust(&adjustments, rank, stage);
-            sum.adjust(&adjustments, 3, stage);
-        } else if stage == Stage::Dealt || sum.value > 0.0 {
-            let adjustments =
-                self.adjustments(Occurrence { amount: whole(sum.value), ..event }, stage)?;
-            sum.adjust(&adjustments, 0, stage);
-            sum.adjust(&adjustments, rank, stage);
-            sum.stages[stage as usize] = Some(adjustments);
+    fn modify(
+        &mut self,
+        sum: &mut Sum,
+        modifiers: &mut StageModifiers,
+        step: Step,
+        event: &Occurrence,
+    ) -> Flow {
+        let is_dealt = matches!(step, Step::DealtAmount | Step::DealtPercent);
+        let stage = if is_dealt { Stage::Dealt } else { Stage::Taken };
+        let rank = 1 + u8::from(matches!(step, Step::DealtPercent | Step::TakenPercent));
+        let is_second = std::mem::replace(&mut modifiers.is_reached, true);
+        if !is_second && self.may_adjust(Kind::Damage, stage) && (is_dealt || sum.value > 0.0) {
+            let event = Occurrence { amount: whole(sum.value), ..*event };
+            self.adjustments(event, stage, &mut modifiers.adjustments)?;
+        }
+        if !modifiers.adjustments.is_empty() {
+            for rank in if is_second { [rank, 3] } else { [0, rank] } {
+                sum.adjust(&modifiers.adjustments, rank, stage);
+            }
         }
         Ok(())
     }
@@ -251,12 +271,11 @@ impl<'g> Engine<'_, '_, 'g> {
         sum.round(whole(sum.value));
         let loss = |sum: &Sum| Occurrence { kind: Kind::HpLoss, amount: whole(sum.value), ..hit };
         for stage in [Stage::Dealt, Stage::Taken] {
-            if sum.value > 0.0 {
-                let adjustments = self.adjustments(loss(sum), stage)?;
-                if !adjustments.is_empty() {
-                    (0..4).for_each(|rank| sum.adjust(&adjustments, rank, stage));
-                    sum.round(whole(sum.value));
-                }
+            if sum.value > 0.0 && self.may_adjust(Kind::HpLoss, stage) {
+                let mut adjustments = Adjustments::new();
+                self.adjustments(loss(sum), stage, &mut adjustments)?;
+                (0..4).for_each(|rank| sum.adjust(&adjustments, rank, stage));
+                sum.round(whole(sum.value));
             }
         }
         let is_replaced = loss(sum).amount > 0 && self.is_replaced(loss(sum))?;

@@ -80,6 +80,7 @@ impl<'g> Engine<'_, '_, 'g> {
             Duration::Turns(turns) => ends = now.max(1) + self.ticks(turns, context)?,
             Duration::Until(event) => {
                 self.state.progress.hooks.add(Hook::trigger(Kind::of(&event.kind)));
+                self.state.progress.has_waiting_rules = true;
                 until = Some(&**event);
             }
             Duration::Fight | Duration::Run => {}
@@ -155,7 +156,9 @@ impl<'g> Engine<'_, '_, 'g> {
     pub(super) fn sweep(&mut self, is_new_turn: bool) {
         let (state, needs) = (&mut *self.state, &self.game.needs);
         let tick = state.progress.tick;
-        state.rules.retain(|rule| rule.ends > tick);
+        if state.rules.iter().any(|rule| rule.ends <= tick) {
+            state.rules.retain(|rule| rule.ends > tick);
+        }
         let is_live = |&(counter, _): &(Counter, i32)| match counter.period {
             Period::Effect => false,
             Period::Turn | Period::LastTurn if is_new_turn => false,
@@ -163,8 +166,14 @@ impl<'g> Engine<'_, '_, 'g> {
                 counter.serial == 0 || state.rules.iter().any(|rule| rule.serial == counter.serial)
             }
         };
-        state.tallies.0.retain(is_live);
-        self.run.rations.0.retain(is_live);
+        for tallies in [&mut state.tallies.0, &mut self.run.rations.0] {
+            if !tallies.is_empty() {
+                tallies.retain(is_live);
+            }
+        }
+        if is_new_turn {
+            state.renew_hooks();
+        }
         if is_new_turn || needs.history[Period::Effect as usize] != Hooks::default() {
             state.history.retain(|(then, event)| needs.remembers(event.kind, tick - then));
         }

@@ -10,7 +10,7 @@ use crate::event::{Detail, Event};
 use crate::hooks::Kind;
 use crate::ids::{EntryIndex, ObjectId, Source};
 use crate::layout::ZoneIndex;
-use crate::query::{Audience, Met, peek};
+use crate::query::{Audience, Met, peek, price};
 use crate::run::{Flow, Frame};
 
 /// A play, with all that is decided about it. For a move, `card` is the unit.
@@ -33,8 +33,7 @@ impl<'g> Engine<'_, '_, 'g> {
     ) -> Flow<Result<(), Illegal>> {
         let mut met = Met::new();
         // Read as `Fight::actions` reads it, so that the two agree even where a cost is a matter of luck.
-        let price = peek(self.state, |query| query.price(hero, card, &mut met));
-        let paid = match price.unwrap_or(Err(Illegal::Forbidden)) {
+        let paid = match price(self.state, hero, card, &mut met) {
             Ok(paid) => paid,
             Err(illegal) => return Ok(Err(illegal)),
         };

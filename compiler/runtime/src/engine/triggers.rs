@@ -5,7 +5,7 @@ use cardc_program::{Flag, Limit, Modifier, Period, RuleKind, Stage, Stat};
 use super::Engine;
 use crate::context::Occurrence;
 use crate::event::Event;
-use crate::hooks::Hook;
+use crate::hooks::{Hook, Kind};
 use crate::ids::ObjectId;
 use crate::limits;
 use crate::number::add;
@@ -41,22 +41,25 @@ impl<'g> Engine<'_, '_, 'g> {
     fn fire_each(&mut self, event: Occurrence, audience: Audience, serial: u32) -> Flow {
         let mut search = Search::for_event(self.state, Hook::trigger(event.kind), event);
         (search.audience, search.serial) = (audience, serial);
-        while let Some(found) = self.query().next_rule(&mut search)? {
+        while let Some(found) = &mut self.query().next_rule(&mut search)? {
             self.fire_one(found, event.amount)?;
         }
-        if !matches!(audience, Audience::Only(_)) {
+        if self.state.progress.has_waiting_rules && !matches!(audience, Audience::Only(_)) {
             self.end_rules_waiting_for(&event, serial)?;
         }
         Ok(())
     }
 
-    fn fire_one(&mut self, mut found: Found<'g>, amount: i32) -> Flow {
+    fn fire_one(&mut self, found: &mut Found<'g>, amount: i32) -> Flow {
         let RuleKind::Trigger { effects, .. } = &found.rule.kind else { return Ok(()) };
-        let mut times = self.pass_limits(&mut found, amount)?;
-        if times > 0 && found.active.is_some_and(|at| self.state.rules[at].grant.is_none()) {
+        let mut times = self.pass_limits(found, amount)?;
+        let grant = found.active.map(|at| self.state.rules[at as usize].grant.as_ref());
+        let (is_own, delayed) =
+            (matches!(grant, Some(None)), grant.flatten().and_then(|it| it.delayed));
+        if times > 0 && is_own {
             times = times.saturating_mul(self.query().stat(found.context.holder, &Stat::Firings)?);
         }
-        let (effects, frame) = (found.delayed.unwrap_or(effects), found.frame());
+        let (effects, frame) = (delayed.unwrap_or(effects), found.frame());
         let (unit, source) = (found.context.you, found.context.source);
         for _ in 1..times {
             self.report(|_| Event::Fired { unit, source });
@@ -101,7 +104,7 @@ impl<'g> Engine<'_, '_, 'g> {
                 let passed = times.min(size - count).max(0);
                 let granted = found
                     .active
-                    .map(|at| &mut self.state.rules[at])
+                    .map(|at| &mut self.state.rules[at as usize])
                     .filter(|it| it.grant.is_some());
                 if let Some(rule) =
                     granted.filter(|_| period == Period::Fight && count + passed >= size)
@@ -120,6 +123,9 @@ impl<'g> Engine<'_, '_, 'g> {
     /// Spends a use of each modifier that a read met.
     #[inline]
     pub(super) fn spend(&mut self, met: Met<'g>) -> Flow {
+        if met.is_empty() {
+            return Ok(());
+        }
         met.into_iter().try_for_each(|mut found| self.pass_limits(&mut found, 0).map(drop))
     }
 
@@ -180,34 +186,44 @@ impl<'g> Engine<'_, '_, 'g> {
         Ok(event.subject)
     }
 
-    /// What one stage's modifiers do to the amount of an event that is about to happen.
+    /// Whether any modifier might change an event's amount at a stage.
     #[inline]
-    pub(super) fn adjustments(&mut self, event: Occurrence, stage: Stage) -> Flow<Adjustments> {
-        let hook = Hook::amount(event.kind, stage);
-        if !self.state.progress.hooks.has(hook) {
-            return Ok(Adjustments::new());
-        }
+    pub(super) fn may_adjust(&self, kind: Kind, stage: Stage) -> bool {
+        self.state.progress.hooks.has(Hook::amount(kind, stage))
+    }
+
+    /// Adds what one stage's modifiers do to the amount of an event that is about to happen.
+    pub(super) fn adjustments(
+        &mut self,
+        event: Occurrence,
+        stage: Stage,
+        adjustments: &mut Adjustments,
+    ) -> Flow {
+        let search = Search::for_event(self.state, Hook::amount(event.kind, stage), event);
         let mut met = Met::new();
-        let adjustments = self.query().event_adjustments(hook, event, &mut met)?;
-        self.spend(met)?;
-        Ok(adjustments)
+        self.query().adjustments(search, adjustments, &mut met)?;
+        self.spend(met)
     }
 
     /// The amount of a gain or of healing, after both stages.
     #[inline]
     pub(super) fn adjusted(&mut self, mut event: Occurrence) -> Flow<i32> {
         for stage in [Stage::Dealt, Stage::Taken] {
-            let adjustments = self.adjustments(event, stage)?;
-            if !adjustments.is_empty() {
+            if self.may_adjust(event.kind, stage) {
+                let mut adjustments = Adjustments::new();
+                self.adjustments(event, stage, &mut adjustments)?;
                 event.amount = adjust(event.amount, &adjustments, f64::max).max(0);
             }
         }
         Ok(event.amount)
     }
 
-    /// Reads a number as something that uses it, so that modifiers with limited uses are spent.
+    /// Reads a stored number as something that uses it, so that modifiers with limited uses are spent.
     #[inline]
     pub(super) fn use_stat(&mut self, id: ObjectId, stat: &Stat) -> Flow<i32> {
+        if !self.state.progress.hooks.has(Hook::stat(stat)) {
+            return Ok(self.state.number(id, self.game.columns.of(stat)));
+        }
         let mut met = Met::new();
         let number = self.query().stat_meeting(id, stat, &mut met)?;
         self.spend(met)?;

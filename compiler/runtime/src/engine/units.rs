@@ -220,6 +220,7 @@ impl<'g> Engine<'_, '_, 'g> {
         }
         let hp = hp.min(self.state.max_hp(unit)).max(1);
         self.state.set_number(unit, column::HP, hp);
+        self.state.note_statuses(unit);
         self.report(|_| Event::Revived { unit, hp });
         self.judge();
         hp

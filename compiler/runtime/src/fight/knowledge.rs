@@ -14,15 +14,19 @@ use crate::luck::Luck;
 use crate::state::{ActiveRule, Counter, State, address};
 
 /// Whether a side can see an object.
+#[inline]
 pub fn is_seen(state: &State<'_>, id: ObjectId, by: Side) -> bool {
-    state.object(id).is_none_or(|object| {
-        object.is_revealed
-            || match state.game.visibility(object.zone) {
-                Visibility::Everyone => true,
-                Visibility::Owner => object.side == by,
-                Visibility::Nobody => false,
-            }
-    })
+    state.object(id).is_none_or(|it| it.is_revealed || is_open_to(state, it.side, it.zone, by))
+}
+
+/// Whether a side can see all that is in a pile.
+#[inline]
+fn is_open_to(state: &State<'_>, owner: Side, zone: ZoneIndex, side: Side) -> bool {
+    match state.game.visibility(zone) {
+        Visibility::Everyone => true,
+        Visibility::Owner => owner == side,
+        Visibility::Nobody => false,
+    }
 }
 
 /// Whether the order of a zone's objects decides the order in which they act.
@@ -125,31 +129,10 @@ impl Fight<'_> {
         }) {
             progress.focus[side.index()].hash(&mut hasher);
         }
-        let mut unordered = 0_u64;
         for owner in Side::BOTH {
-            for zone in state.game.zones() {
-                let place = u64::from(zone.0) << 1 | owner as u64;
-                for (depth, &id) in state.pile(owner, zone).iter().enumerate() {
-                    let object = &state.objects[id.index()];
-                    let likeness = likeness(state, id, &singled_out);
-                    let mut mark = |what: u64, place: u64| {
-                        unordered =
-                            unordered.wrapping_add(scatter(what.wrapping_add(scatter(place))));
-                    };
-                    if !is_seen(state, id, side) {
-                        mark(likeness, 1 << 8 | owner as u64);
-                        mark(0, place);
-                    } else if is_ordered(zone) || (object.is_revealed && zone == ZoneIndex::DRAW) {
-                        mark(
-                            likeness,
-                            (depth as u64 + 1) << 24 | u64::from(object.owner.0) << 9 | place,
-                        );
-                    } else {
-                        mark(likeness, u64::from(object.is_revealed) << 7 | place);
-                    }
-                }
-            }
+            hash_zones(state, owner, side, &singled_out, &mut hasher);
         }
+        let mut unordered = 0_u64;
         for &unit in state.board() {
             state.row(unit).hash(&mut hasher);
         }
@@ -192,6 +175,42 @@ impl Fight<'_> {
         unordered.hash(&mut hasher);
         hasher.finish()
     }
+}
+
+/// What `side` cannot see counts as one heap, beside the size of each zone.
+fn hash_zones(
+    state: &State<'_>,
+    owner: Side,
+    side: Side,
+    singled_out: &[ObjectId],
+    hasher: &mut impl Hasher,
+) {
+    let mut unseen = 0_u64;
+    for zone in state.game.zones() {
+        let (pile, mut seen) = (state.pile(owner, zone), 0_u64);
+        if pile.is_empty() {
+            continue;
+        }
+        let (is_open, is_ordered) =
+            (is_open_to(state, owner, zone, side), is_ordered(zone) || zone == ZoneIndex::DRAW);
+        for (depth, &id) in pile.iter().enumerate() {
+            let (object, mut mark) =
+                (&state.objects[id.index()], scatter(likeness(state, id, singled_out)));
+            if !is_open && !object.is_revealed {
+                unseen = unseen.wrapping_add(mark);
+                continue;
+            }
+            if is_ordered || object.is_revealed {
+                let place = if is_ordered { (depth as u64 + 1) << 17 } else { 0 };
+                mark = scatter(
+                    mark ^ (place | u64::from(object.owner.0) << 1 | u64::from(object.is_revealed)),
+                );
+            }
+            seen = seen.wrapping_add(mark);
+        }
+        (zone, pile.len() as u32, seen).hash(hasher);
+    }
+    unseen.hash(hasher);
 }
 
 fn hash_rule(

@@ -6,7 +6,7 @@ use crate::context::Objects;
 use crate::error::Illegal;
 use crate::ids::ObjectId;
 use crate::layout::ZoneIndex;
-use crate::query::{Met, peek};
+use crate::query::{Met, peek, price};
 
 impl Fight<'_> {
     /// The answers to the question, or else the plays and then `EndTurn`. Of cards that are alike,
@@ -51,8 +51,7 @@ impl Fight<'_> {
     pub fn price(&self, card: ObjectId) -> Result<i32, Illegal> {
         let not_now = if self.question().is_some() { Illegal::MustAnswer } else { Illegal::Over };
         let hero = self.hero_to_act().ok_or(not_now)?;
-        peek(&self.state, |query| query.price(hero, card, &mut Met::new()))
-            .unwrap_or(Err(Illegal::Forbidden))
+        price(&self.state, hero, card, &mut Met::new())
     }
 
     /// The foes that the hero whose turn it is may aim at, front first.

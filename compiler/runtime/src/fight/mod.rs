@@ -296,6 +296,7 @@ impl<'g> Fight<'g> {
     }
 
     /// How many effects the fight has run, as a measure of work that no clock is needed for.
+    #[inline]
     pub fn steps(&self) -> u64 {
         self.steps
     }

@@ -71,6 +71,7 @@ impl Game {
         })
     }
 
+    #[inline]
     pub fn content(&self) -> &Content {
         &self.content
     }
@@ -136,11 +137,13 @@ impl Game {
     }
 
     /// Whether it matters which foe an entry is played at.
+    #[inline]
     pub fn is_aimed(&self, entry: EntryIndex) -> bool {
         self.prepared(entry).is_aimed
     }
 
     /// The places of the statuses that stop damage, in the order in which they do.
+    #[inline]
     pub fn absorbers(&self) -> &[u16] {
         &self.absorbers
     }
@@ -175,6 +178,7 @@ impl Game {
         prepared::is_active(zone, &self.content.zones)
     }
 
+    #[inline]
     pub(crate) fn visibility(&self, zone: ZoneIndex) -> Visibility {
         match zone {
             ZoneIndex::DRAW => Visibility::Nobody,

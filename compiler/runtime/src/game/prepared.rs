@@ -29,6 +29,8 @@ pub struct PreparedEntry {
     pub played_to: Option<ZoneIndex>,
     /// The entry that it is an upgrade of.
     pub base: Option<EntryIndex>,
+    /// Nothing of its own but its cost can stop it from being played.
+    pub is_unconditional: bool,
     pub is_aimed: bool,
     pub deals_damage: bool,
 }
@@ -66,6 +68,11 @@ impl PreparedEntry {
         let cost = entry.cost.as_ref();
         Self {
             form: entry.form,
+            is_unconditional: requirements.is_empty()
+                && entry.uses.is_none()
+                && entry.form != Form::Item
+                && flags & 1 << Flag::Unplayable as u16 == 0
+                && played_to.is_none_or(|zone| zone == ZoneIndex::GONE),
             is_aimed: effects
                 .contains_node(&mut |node| matches!(node, Node::Selector(Selector::Target))),
             deals_damage: effects

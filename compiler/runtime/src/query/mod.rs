@@ -10,6 +10,7 @@ mod selectors;
 mod values;
 
 pub use modifiers::{Adjusted, Adjustments, Met, adjust};
+pub use prices::price;
 pub use rules::{Audience, Found, Search};
 
 use cardc_program::Period;

@@ -1,12 +1,12 @@
 //! Numbers and flags as modifiers leave them.
 
-use cardc_program::{Adjustment, Flag, Modifier, RuleKind, Stat};
+use cardc_program::{Adjustment, Flag, Modifier, RuleKind, Stat, Value};
 use smallvec::SmallVec;
 
 use super::Query;
 use super::rules::{Found, Search};
 use crate::content::Form;
-use crate::context::{Context, Occurrence};
+use crate::context::Context;
 use crate::hooks::Hook;
 use crate::ids::{ObjectId, Source};
 use crate::layout::column;
@@ -18,8 +18,8 @@ use crate::run::Flow;
 #[derive(Debug, Clone, Copy)]
 pub enum Adjusted {
     Set(f64),
-    Add { amount: f64, floor: Option<f64> },
-    Multiply { factor: f64, floor: Option<f64> },
+    Add { amount: f64, floor: f64 },
+    Multiply { factor: f64, floor: f64 },
     AtMost(f64),
     AtLeast(f64),
 }
@@ -42,9 +42,7 @@ impl Adjusted {
 
     #[inline]
     pub fn apply(self, number: f64) -> f64 {
-        let floored = |changed: f64, floor: Option<f64>| {
-            floor.map_or(changed, |it| changed.max(it.min(number)))
-        };
+        let floored = |changed: f64, floor: f64| changed.max(floor.min(number));
         bounded(match self {
             Self::Set(to) => to,
             Self::Add { amount, floor } => floored(number + amount, floor),
@@ -57,6 +55,9 @@ impl Adjusted {
 
 /// Applies adjustments in their order. `better` decides between two that set the number.
 pub fn adjust(number: i32, adjustments: &Adjustments, better: fn(f64, f64) -> f64) -> i32 {
+    if adjustments.is_empty() {
+        return number;
+    }
     let of_rank = |rank| adjustments.iter().map(|it| it.0).filter(move |it| it.rank() == rank);
     let set = of_rank(0).map(|it| it.apply(0.0)).reduce(better);
     whole(
@@ -116,24 +117,20 @@ impl<'g> Query<'_, '_, 'g> {
             return Ok(base);
         }
         let search = Search::for_object(self.state, hook, id, column, None);
-        let adjustments = self.adjustments(search, met)?;
+        let mut adjustments = Adjustments::new();
+        self.adjustments(search, &mut adjustments, met)?;
         let number = adjust(base, &adjustments, if is_cost { f64::min } else { f64::max });
         Ok(if self.game.is_signed(column) { number } else { number.max(0) })
     }
 
-    /// What modifiers do to the amount of an event. Call it only if the state has the hook.
-    pub fn event_adjustments(
-        &mut self,
-        hook: Hook,
-        event: Occurrence,
-        met: &mut Met<'g>,
-    ) -> Flow<Adjustments> {
-        self.adjustments(Search::for_event(self.state, hook, event), met)
-    }
-
+    /// Adds what the modifiers of a search do to `adjustments`.
     #[inline]
-    fn adjustments(&mut self, mut search: Search, met: &mut Met<'g>) -> Flow<Adjustments> {
-        let mut adjustments = Adjustments::new();
+    pub fn adjustments(
+        &mut self,
+        mut search: Search,
+        adjustments: &mut Adjustments,
+        met: &mut Met<'g>,
+    ) -> Flow {
         while let Some(mut found) = self.next_rule(&mut search)? {
             if let RuleKind::Modifier(Modifier::Amount { by, .. } | Modifier::Stat { by, .. }) =
                 &found.rule.kind
@@ -146,7 +143,12 @@ impl<'g> Query<'_, '_, 'g> {
                 met.push(found);
             }
         }
-        Ok(adjustments)
+        Ok(())
+    }
+
+    #[inline]
+    fn floor(&mut self, floor: &'g Option<Value>, context: &mut Context) -> Flow<f64> {
+        floor.as_ref().map_or(Ok(f64::NEG_INFINITY), |floor| self.value(floor, context))
     }
 
     fn work_out(&mut self, adjustment: &'g Adjustment, context: &mut Context) -> Flow<Adjusted> {
@@ -154,11 +156,11 @@ impl<'g> Query<'_, '_, 'g> {
             Adjustment::Set(to) => Adjusted::Set(self.value(to, context)?),
             Adjustment::Add { amount, floor } => Adjusted::Add {
                 amount: self.value(amount, context)?,
-                floor: floor.as_ref().map(|it| self.value(it, context)).transpose()?,
+                floor: self.floor(floor, context)?,
             },
             Adjustment::Percent { amount, floor } => Adjusted::Multiply {
                 factor: (1.0 + self.value(amount, context)? / 100.0).max(0.0),
-                floor: floor.as_ref().map(|it| self.value(it, context)).transpose()?,
+                floor: self.floor(floor, context)?,
             },
             Adjustment::AtMost(most) => Adjusted::AtMost(self.value(most, context)?),
             Adjustment::AtLeast(least) => Adjusted::AtLeast(self.value(least, context)?),

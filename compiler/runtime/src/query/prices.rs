@@ -2,51 +2,78 @@
 
 use cardc_program::{Flag, Period, Stat};
 
-use super::Query;
 use super::modifiers::Met;
 use super::rules::Search;
+use super::{Query, peek};
 use crate::content::Form;
 use crate::context::{Context, Occurrence};
 use crate::error::Illegal;
 use crate::hooks::{Hook, Kind};
 use crate::ids::{EntryIndex, ObjectId, Side, Source};
-use crate::layout::ZoneIndex;
+use crate::layout::{ZoneIndex, column};
 use crate::limits;
 use crate::run::Flow;
-use crate::state::{Counter, address};
+use crate::state::{Counter, State, address};
+
+/// What a hero would pay for one of its own objects now, read from outside any action.
+#[inline]
+pub fn price<'g>(
+    state: &State<'g>,
+    hero: ObjectId,
+    card: ObjectId,
+    met: &mut Met<'g>,
+) -> Result<i32, Illegal> {
+    let object =
+        state.object(card).filter(|object| object.owner == hero).ok_or(Illegal::NotHeld)?;
+    let (prepared, hooks) = (state.game.prepared(object.entry), state.progress.hooks);
+    match (prepared.form, object.zone) {
+        (Form::Card, ZoneIndex::HAND) | (Form::Ability | Form::Item, ZoneIndex::CARRIED) => {}
+        _ => return Err(Illegal::NotHeld),
+    }
+    // Players ask this more than anything, and most of the time no rule bears on it.
+    let is_plain = prepared.is_unconditional
+        && ![Hook::flag(Flag::Unplayable), Hook::replace(Kind::Play), Hook::replace(Kind::Use)]
+            .into_iter()
+            .any(|hook| hooks.has(hook))
+        && (prepared.form != Form::Card || !hooks.has(Hook::stat(&Stat::Cost)));
+    if is_plain {
+        return afford(state, hero, prepared.cost, state.number(card, column::COST));
+    }
+    peek(state, |query| query.price(hero, card, met)).unwrap_or(Err(Illegal::Forbidden))
+}
+
+/// `purse` is the column that pays, and whether the card costs X.
+#[inline]
+fn afford(
+    state: &State<'_>,
+    hero: ObjectId,
+    purse: Option<(usize, bool)>,
+    cost: i32,
+) -> Result<i32, Illegal> {
+    let Some((purse, is_x)) = purse else { return Ok(0) };
+    match state.number(hero, purse).max(0) {
+        available if is_x => Ok(available),
+        available if cost > available => Err(Illegal::TooDear { cost, available }),
+        _ => Ok(cost),
+    }
+}
 
 impl<'g> Query<'_, '_, 'g> {
-    /// What a hero would pay for one of its own objects now.
-    #[inline]
-    pub fn price(
+    fn price(
         &mut self,
         hero: ObjectId,
         card: ObjectId,
         met: &mut Met<'g>,
     ) -> Flow<Result<i32, Illegal>> {
-        let state = self.state;
-        let Some(object) = state.object(card).filter(|object| object.owner == hero) else {
-            return Ok(Err(Illegal::NotHeld));
-        };
-        let prepared = self.game.prepared(object.entry);
-        match (prepared.form, object.zone) {
-            (Form::Card, ZoneIndex::HAND) | (Form::Ability | Form::Item, ZoneIndex::CARRIED) => {}
-            _ => return Ok(Err(Illegal::NotHeld)),
-        }
+        let (state, entry) = (self.state, self.state.entry_of(card));
+        let prepared = self.game.prepared(entry);
         if self.has_flag(card, Flag::Unplayable, None)? {
             return Ok(Err(Illegal::Unplayable));
         }
-        let price = match prepared.cost {
-            None => 0,
-            Some((purse, true)) => state.number(hero, purse).max(0),
-            Some((purse, false)) => {
-                let cost = self.stat_meeting(card, &Stat::Cost, met)?;
-                let available = state.number(hero, purse).max(0);
-                if cost > available {
-                    return Ok(Err(Illegal::TooDear { cost, available }));
-                }
-                cost
-            }
+        let cost = self.stat_meeting(card, &Stat::Cost, met)?;
+        let price = match afford(state, hero, prepared.cost, cost) {
+            Ok(price) => price,
+            Err(illegal) => return Ok(Err(illegal)),
         };
         if prepared.form == Form::Item
             && state.tallies.get(self.items_counter(hero))
@@ -54,7 +81,7 @@ impl<'g> Query<'_, '_, 'g> {
         {
             return Ok(Err(Illegal::UsedUp));
         }
-        Ok(self.bar(hero, card, object.entry)?.map_or(Ok(price), Err))
+        Ok(self.bar(hero, card, entry)?.map_or(Ok(price), Err))
     }
 
     /// What stops a play, other than its price and where the card is. For a move, `card` is the unit.

@@ -1,8 +1,6 @@
 //! Finds the rules that apply at a moment: those of statuses, and then the rest, oldest first.
 
-use cardc_program::{
-    Effect, Filter, Flag, Limit, Modifier, Pattern, Rule, RuleKind, Scope, Selector,
-};
+use cardc_program::{Filter, Flag, Limit, Modifier, Pattern, Rule, RuleKind, Scope, Selector};
 
 use super::{Query, counter};
 use crate::context::{Context, Objects, Occurrence};
@@ -19,7 +17,7 @@ pub struct Search {
     pub audience: Audience,
     /// Rules given after this serial came too late.
     pub serial: u32,
-    /// The units whose statuses are looked at. Effects on the way may move them about.
+    /// The units that had a status with such a rule as it began. Effects on the way may move them about.
     units: Objects,
     status_rule: usize,
     unit: usize,
@@ -49,8 +47,7 @@ pub struct Found<'g> {
     pub rule: &'g Rule,
     pub context: Context,
     /// Its place among the state's rules, unless it is a status's.
-    pub active: Option<usize>,
-    pub delayed: Option<&'g Vec<Effect>>,
+    pub active: Option<u32>,
 }
 
 impl Search {
@@ -78,8 +75,16 @@ impl Search {
     #[inline]
     fn new(state: &State<'_>, hook: Hook, about: About) -> Self {
         let mut units = Objects::new();
-        if !state.game.status_rules[hook.index()].is_empty() {
-            state.board().iter().for_each(|&unit| units.push(unit));
+        let of_statuses = &state.game.status_rules[hook.index()];
+        if !of_statuses.is_empty() {
+            for &unit in state.board() {
+                let stacks = &state.row(unit)[column::STATUSES..];
+                if of_statuses.iter().any(|&(status, _)| stacks[usize::from(status)] != 0)
+                    || state.progress.hooks.has(Hook::STACKS)
+                {
+                    units.push(unit);
+                }
+            }
         }
         let (audience, serial) = (Audience::Everyone, state.progress.serial);
         Self { hook, about, audience, serial, units, status_rule: 0, unit: 0, active: 0 }
@@ -139,9 +144,11 @@ fn affected(rule: &Rule) -> Option<&Filter> {
 }
 
 impl<'g> Query<'_, '_, 'g> {
+    #[inline]
     pub fn next_rule(&mut self, search: &mut Search) -> Flow<Option<Found<'g>>> {
         let (game, state) = (self.game, self.state);
         let of_statuses = &game.status_rules[search.hook.index()];
+        let of_statuses = if search.units.is_empty() { &[] } else { &of_statuses[..] };
         while let Some(&(status, at)) = of_statuses.get(search.status_rule) {
             while let Some(&unit) = search.units.get(search.unit) {
                 search.unit += 1;
@@ -151,7 +158,7 @@ impl<'g> Query<'_, '_, 'g> {
                 let rule = &game.statuses[usize::from(status)].rules[at];
                 if self.may_apply(rule, unit, unit, search) {
                     let context = Context::new(unit, unit, Source::Status(status));
-                    let mut found = Found { rule, context, active: None, delayed: None };
+                    let mut found = Found { rule, context, active: None };
                     if self.applies(&mut found, search)? {
                         return Ok(Some(found));
                     }
@@ -168,10 +175,8 @@ impl<'g> Query<'_, '_, 'g> {
             if self.may_apply(active.rule, active.holder, you, search)
                 && self.is_in_force(active, search)?
             {
-                let (context, delayed) = (self.context_of(active), active.grant.as_ref());
-                let delayed = delayed.and_then(|grant| grant.delayed);
-                let (rule, active) = (active.rule, Some(search.active - 1));
-                let mut found = Found { rule, context, active, delayed };
+                let (rule, at) = (active.rule, search.active as u32 - 1);
+                let mut found = Found { rule, context: self.context_of(active), active: Some(at) };
                 if self.applies(&mut found, search)? {
                     return Ok(Some(found));
                 }
@@ -295,7 +300,8 @@ impl<'g> Query<'_, '_, 'g> {
     /// Whether an event is one of a rule's. If so, the context is told of it.
     #[inline]
     fn hears(&mut self, rule: &'g Rule, event: &Occurrence, context: &mut Context) -> Flow<bool> {
-        context.event = Some(*event);
+        context.parties = [Some(event.subject), event.actor, event.source];
+        context.gained = (event.kind == Kind::Gain).then_some(event.detail as u16);
         let (patterns, mut is_heard) = (patterns(rule), false);
         for pattern in patterns {
             is_heard = is_heard

@@ -32,6 +32,9 @@ impl<'g> Query<'_, '_, 'g> {
         if matches!(selector, Selector::You) {
             return Ok(one(Some(context.you)));
         }
+        if matches!(selector, Selector::Target) {
+            return self.target(context).map(one);
+        }
         self.run.descend()?;
         let objects = self.select_any(selector, context)?;
         self.run.read(objects.len())?;
@@ -53,9 +56,9 @@ impl<'g> Query<'_, '_, 'g> {
                 let bound = context.bindings.as_ref();
                 bound.map(|it| it.objects[usize::from(slot.0)].clone()).unwrap_or_default()
             }
-            Selector::Subject => one(context.event.map(|event| event.subject)),
-            Selector::Actor => one(context.event.and_then(|event| event.actor)),
-            Selector::Source => one(context.event.and_then(|event| event.source)),
+            Selector::Subject => one(context.parties[0]),
+            Selector::Actor => one(context.parties[1]),
+            Selector::Source => one(context.parties[2]),
             Selector::Units(team) => {
                 self.sides(*team, context).flat_map(|side| state.living(side)).collect()
             }
@@ -231,13 +234,16 @@ impl<'g> Query<'_, '_, 'g> {
         own.filter(|&unit| unit != context.you).collect()
     }
 
-    fn ally(&self, context: &Context) -> Option<ObjectId> {
+    /// The pick is kept, so that all of a program's words for it mean one unit.
+    fn ally(&self, context: &mut Context) -> Option<ObjectId> {
         let allies = self.allies(context);
         let health = |&unit: &ObjectId| {
             let hp = i64::from(self.state.number(unit, column::HP));
             hp * 1_000 / i64::from(self.state.max_hp(unit).max(1))
         };
-        let found = context.ally.filter(|ally| allies.contains(ally));
-        found.or_else(|| allies.into_iter().min_by_key(health))
+        let found =
+            [context.ally, context.aimed_at].into_iter().flatten().find(|it| allies.contains(it));
+        context.ally = found.or_else(|| allies.into_iter().min_by_key(health));
+        context.ally
     }
 }

@@ -65,8 +65,10 @@ pub struct Progress {
     pub is_turn_over: bool,
     /// The last `ActiveRule::serial`.
     pub serial: u32,
-    /// Those of every rule that has been in force, so that most searches for one end at once.
+    /// Those of every rule that has been in force in this side's turn, so that most searches for one end at once.
     pub hooks: Hooks,
+    /// Whether a rule may be waiting for an event to end it.
+    pub has_waiting_rules: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,6 +1,7 @@
 //! The numbers of objects. One that has none of its own shares its entry's.
 
 use super::State;
+use crate::hooks::{Hook, Hooks, Kind};
 use crate::ids::ObjectId;
 use crate::layout::column;
 use crate::number::add;
@@ -55,10 +56,31 @@ impl State<'_> {
 
     /// Has the rules of the statuses that an object's row holds looked for from now on.
     pub fn note_statuses(&mut self, id: ObjectId) {
-        for (status, column) in self.game.columns.statuses().enumerate() {
-            if self.number(id, column) != 0 {
-                self.progress.hooks.add_all(self.game.statuses[status].hooks);
+        self.progress.hooks.add_all(self.status_hooks(id));
+    }
+
+    #[inline]
+    fn status_hooks(&self, id: ObjectId) -> Hooks {
+        let mut hooks = Hooks::default();
+        for (status, &stacks) in self.game.statuses.iter().zip(&self.row(id)[column::STATUSES..]) {
+            if stacks != 0 {
+                hooks.add_all(status.hooks);
             }
         }
+        hooks
+    }
+
+    /// Stops looking for the rules of statuses that nobody has, and for rules that have ended.
+    pub fn renew_hooks(&mut self) {
+        let (mut hooks, mut has_waiting_rules) = (self.game.needs.hooks, false);
+        self.board().iter().for_each(|&unit| hooks.add_all(self.status_hooks(unit)));
+        for rule in &self.rules {
+            hooks.add_all(rule.hooks);
+            if let Some(until) = rule.grant.as_ref().and_then(|grant| grant.until) {
+                hooks.add(Hook::trigger(Kind::of(&until.kind)));
+                has_waiting_rules = true;
+            }
+        }
+        (self.progress.hooks, self.progress.has_waiting_rules) = (hooks, has_waiting_rules);
     }
 }

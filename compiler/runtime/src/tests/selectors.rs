@@ -29,6 +29,14 @@ fn units_are_found_by_side_and_role() {
 }
 
 #[test]
+fn the_ally_stays_the_same_unit_and_can_be_aimed_at() {
+    let heal = Action::Heal { who: Selector::Ally, amount: 3.into() }.into();
+    let table = Table::with(vec![heal, gain(Selector::Ally, "block", 3)]).ally(1).ally(2);
+    assert_eq!(table.run().stacks("block"), [0, 3, 0]);
+    assert_eq!(table.start().play_at("x", 2).stacks("block"), [0, 0, 3]);
+}
+
+#[test]
 fn owners_and_neighbours() {
     let owner = |of| units(Selector::OwnerOf(Box::new(of)));
     assert_eq!([owner(This), owner(Selector::Ally), owner(Target)], [[0], [0], [4]]);
