@@ -22,6 +22,12 @@ pub trait Trees<'a>: Copy {
 
     /// The key of the entry that an id of this kind refers to.
     fn entry_key(self, kind: &str, id: &str) -> Option<EntryId>;
+
+    /// A name for a term that has no meaning. With one, the term becomes a field, pool or signal of
+    /// that name, and the effect around it is still lowered. Without one, the effect is opaque.
+    fn stand_in(self, _term: &'a Self::Term) -> Option<String> {
+        None
+    }
 }
 
 /// What one term is.

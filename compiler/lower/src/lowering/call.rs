@@ -106,7 +106,8 @@ impl<'a, T: Trees<'a>> Call<'a, T> {
         let slots = self.trees.slots(self.term).enumerate();
         let unread = slots.filter(|(at, _)| self.read.get() & 1 << at == 0);
         let name = |(_, slot): (_, FilledSlot<'a, T::Term>)| {
-            if slot.items.iter().all(|item| matches!(self.trees.form(item), TermForm::Word(_))) {
+            let is_label = |item| matches!(self.trees.form(item), TermForm::Word(_));
+            if slot.items.iter().all(|item| is_label(item) || self.trees.stand_in(item).is_some()) {
                 return Ok(slot.name);
             }
             Err(self.problem(

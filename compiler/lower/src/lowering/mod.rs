@@ -7,6 +7,7 @@ mod control;
 mod keywords;
 mod modifiers;
 mod operands;
+mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod triggers;
@@ -142,6 +143,9 @@ impl<'a, T: Trees<'a>> Lowering<T> {
     fn effect(&mut self, term: &'a T::Term, context: &Context) -> Vec<Effect> {
         if self.size > MAX_SIZE {
             return Vec::new();
+        }
+        if let Some(effects) = self.unknown_effect(term, context) {
+            return self.settle(term, Ok(effects), context);
         }
         let lowered = match self.trees.form(term) {
             TermForm::Keyword { id, amount } => self.keyword(id, amount, context),

@@ -13,7 +13,10 @@ use crate::trees::{TermForm, Trees};
 
 impl<'a, T: Trees<'a>> Lowering<T> {
     pub(super) fn target(&mut self, call: &Call<'a, T>, default: Selector) -> Outcome<Selector> {
-        let each = call.items("target").iter().map(|term| self.call(term, |_, call| units(call)));
+        let each = call.items("target").iter().map(|term| match self.unknown_target(term) {
+            Some(target) => Ok(target),
+            None => self.call(term, |_, call| units(call)),
+        });
         let mut targets = each.collect::<Outcome<Vec<_>>>()?;
         Ok(if targets.len() > 1 {
             Selector::Union(targets)
@@ -48,6 +51,9 @@ impl<'a, T: Trees<'a>> Lowering<T> {
     pub(super) fn amount(&mut self, term: &'a T::Term, context: &Context) -> Outcome<Value> {
         if let TermForm::Number(number) = self.trees.form(term) {
             return Ok(Value::Number(number));
+        }
+        if let Some(amount) = self.unknown_amount(term) {
+            return Ok(amount);
         }
         self.call(term, |this, call| {
             let mut number = |param| this.number(call, param, context);
@@ -107,6 +113,9 @@ impl<'a, T: Trees<'a>> Lowering<T> {
     }
 
     pub(super) fn condition(&mut self, term: &'a T::Term, context: &Context) -> Outcome<Condition> {
+        if let Some(test) = self.unknown_condition(term) {
+            return Ok(test);
+        }
         self.call(term, |this, call| {
             let mut compare = |is| {
                 Ok(this

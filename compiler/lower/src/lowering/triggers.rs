@@ -45,7 +45,11 @@ impl<'a, T: Trees<'a>> Lowering<T> {
     fn listeners(&mut self, call: &Call<'a, T>, context: &Context) -> Outcome<Vec<Listener>> {
         let mut listeners = Vec::<Listener>::new();
         for term in call.required("trigger")? {
-            for mut next in self.call(term, |this, call| this.event(call, context))? {
+            let of_term = match self.unknown_event(term) {
+                Some(event) => vec![Listener { on: vec![event], ..Listener::default() }],
+                None => self.call(term, |this, call| this.event(call, context))?,
+            };
+            for mut next in of_term {
                 match listeners.last_mut() {
                     Some(last)
                         if last.only_if == next.only_if
