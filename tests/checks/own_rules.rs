@@ -43,7 +43,7 @@ const GAME: &str = r#"
 fn documented() -> Project {
     let page = fs::read_to_string(repository("docs/designers/design-rules.md")).unwrap();
     let examples = page.split("```toml").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-    Project::battler(GAME).with("rules.toml", &examples.collect::<String>())
+    Project::battler(GAME).with("rules.toml", examples.collect::<String>())
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cardc_program::Origin;
 use cardc_syntax::diagnostic::Span;
 
-use super::{Phrase, Primitive, Role, Text};
+use super::{Phrase, Primitive, Text};
 
 /// One compiled `rules` field.
 #[derive(Debug, Clone, Default)]
@@ -21,7 +21,6 @@ pub struct Rules {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Gist {
     pub has_free_text: bool,
-    pub raises_a_cap: bool,
     /// How many terms they have, at any depth.
     pub size: usize,
 }
@@ -30,7 +29,6 @@ impl Gist {
     pub fn and(self, other: Self) -> Self {
         Self {
             has_free_text: self.has_free_text || other.has_free_text,
-            raises_a_cap: self.raises_a_cap || other.raises_a_cap,
             size: self.size + other.size,
         }
     }
@@ -103,9 +101,6 @@ impl Rules {
         let terms = rules.terms();
         let gist = Gist {
             has_free_text: terms.iter().any(|term| matches!(term.form, Form::Free(_))),
-            raises_a_cap: terms
-                .iter()
-                .any(|term| term.op().and_then(Op::means) == Some(Primitive::RaiseCap)),
             size: terms.len(),
         };
         Self { gist, ..rules }
@@ -134,13 +129,6 @@ impl Rules {
 }
 
 impl Term {
-    /// Whether it holds a trigger or a standing effect, and so goes on after it is reached.
-    pub fn lasts(&self) -> bool {
-        let lasts =
-            |means: Primitive| means == Primitive::Trigger || means.role() == Role::Standing;
-        self.find_op(&|op| op.means().is_some_and(lasts)).is_some()
-    }
-
     pub fn op(&self) -> Option<&Op> {
         if let Form::Op(op) = &self.form { Some(op) } else { None }
     }

@@ -74,7 +74,7 @@ pub fn of(
     }
     diagnostics.retain(|diagnostic| level(&diagnostic.code) != Level::Allow);
     let finding = |diagnostic: Diagnostic| Finding {
-        is_error: level(&diagnostic.code) == Level::Error,
+        is_error: level(&diagnostic.code) == Level::Error && !diagnostic.is_advisory,
         diagnostic,
     };
     let mut findings: Vec<Finding> = diagnostics.into_iter().map(finding).collect();

@@ -11,6 +11,7 @@ use cardc_syntax::source::Written;
 use rayon::prelude::*;
 
 use super::expression::{Context, Expression, PricedTerm, Pricer, Scope, Stop, View, names_of};
+use super::standing::Statuses;
 
 /// Sums of floats miss by about this much, and a value on the edge of its band is inside it.
 const TOLERANCE: f64 = 1e-9;
@@ -87,6 +88,10 @@ impl Prices {
 
     pub fn mark_unpriced(&mut self, entry: &Entry, reason: String) {
         self.appraisals[self.pricer.game.position(entry)].unpriced.get_or_insert(reason);
+    }
+
+    pub fn statuses(&self) -> &Statuses {
+        &self.pricer.statuses
     }
 
     pub fn terms(&self, rules: &Rules) -> Vec<PricedTerm> {

@@ -1,13 +1,15 @@
 //! The entries that comparisons look at, each with its category and its canonical mechanics.
 
 use cardc_content::declare::Kind;
+use cardc_language::{Rules, Term};
 use cardc_model::{Entry, Game, Value};
 use cardc_syntax::diagnostic::Span;
 use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 use rayon::prelude::*;
 
-use super::canon::Canon;
-use super::plays::effect_rules;
+use super::canon::{self, Mechanics, Sentence};
+use super::order::Background;
+use super::programs::Programs;
 
 /// An entry that comparisons look at.
 pub struct Described<'a> {
@@ -20,30 +22,36 @@ pub struct Described<'a> {
     pub shape: String,
     /// The numbers, in the shape's order.
     pub numbers: Vec<f64>,
+    /// The sentences of its own fields of effects.
+    pub(super) sentences: Vec<Sentence<'a>>,
+    /// The mechanics in which no entry is better than another, with their numbers.
+    pub(super) unranked: String,
     /// For a kind with variants: the entry's name, and which variant it is.
     pub variant: Option<(String, String)>,
 }
 
 pub fn of_game(game: &Game) -> Vec<Described<'_>> {
-    game.entries
-        .par_iter()
-        .filter_map(|entry| Described::new(game.kinds.get(&entry.kind)?, entry))
-        .collect()
+    let background = Background::of(game);
+    let describe = |entry| Described::new(&Programs::of(game, entry)?, &background);
+    game.entries.par_iter().filter_map(describe).collect()
 }
 
 /// Whether comparisons look at an entry.
-pub fn is_compared(kind: &Kind, entry: &Entry) -> bool {
-    let has_mechanics = effect_rules(kind, entry).next().is_some()
+pub fn is_compared(programs: &Programs<'_>) -> bool {
+    let Programs { kind, entry, .. } = programs;
+    let has_mechanics = programs.effects_of(entry).next().is_some()
         || kind.fields.iter().any(|(name, decl)| decl.mechanic && entry.fields.contains_key(name));
     kind.compare && !entry.broken && !entry.shipped && has_mechanics
 }
 
 impl<'a> Described<'a> {
-    pub fn new(kind: &'a Kind, entry: &'a Entry) -> Option<Self> {
-        if !is_compared(kind, entry) {
+    pub fn new(programs: &Programs<'a>, background: &Background<'_>) -> Option<Self> {
+        let Programs { kind, entry, .. } = *programs;
+        if !is_compared(programs) {
             return None;
         }
-        let Canon { shape, numbers } = Canon::of_entry(kind, entry, &|_| true);
+        let Mechanics { ranked: mut all, sentences, others } = Mechanics::new(programs, background);
+        all.append(&others);
         Some(Self {
             kind,
             entry,
@@ -51,10 +59,12 @@ impl<'a> Described<'a> {
                 "{} {} {}",
                 kind.name,
                 entry.upgrade_of.is_some(),
-                values(entry, &kind.category)
+                canon::of_fields(entry, &kind.category)
             ),
-            shape,
-            numbers: numbers.into_iter().map(|(n, _)| n).collect(),
+            shape: all.shape,
+            numbers: all.numbers.into_iter().map(|(n, _)| n).collect(),
+            sentences,
+            unranked: others.exact(),
             variant: variant(kind, entry),
         })
     }
@@ -62,6 +72,18 @@ impl<'a> Described<'a> {
     /// The numbers, in a form that can be a key.
     pub fn exact(&self) -> Vec<u64> {
         self.numbers.iter().map(|n| n.to_bits()).collect()
+    }
+
+    /// The phrases that it is written in and the numbers in their slots, sorted. An engine may tell
+    /// apart two texts that have one program.
+    pub fn wording(&self) -> Vec<(Option<&'a str>, Option<u64>)> {
+        let piece = |term: &'a Term| {
+            (term.op().map(|op| op.phrase.id.as_str()), term.number().map(|n| (n + 0.0).to_bits()))
+        };
+        let mut pieces: Vec<_> = self.entry.all_rules().flat_map(Rules::terms).map(piece).collect();
+        pieces.retain(|piece| *piece != (None, None));
+        pieces.sort_unstable();
+        pieces
     }
 
     /// Whether the two are versions of one entry, which are meant to be alike.
@@ -82,7 +104,8 @@ impl<'a> Described<'a> {
 }
 
 pub fn variant(kind: &Kind, entry: &Entry) -> Option<(String, String)> {
-    (!kind.variants.is_empty()).then(|| (folded_name(entry), values(entry, &kind.variants)))
+    (!kind.variants.is_empty())
+        .then(|| (folded_name(entry), canon::of_fields(entry, &kind.variants)))
 }
 
 /// A name without case or spacing, however its accents are encoded.
@@ -94,12 +117,4 @@ pub fn folded_name(entry: &Entry) -> String {
         return name;
     }
     Normalizer::new_nfc().normalize(&name).split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn values(entry: &Entry, fields: &[String]) -> String {
-    let mut canon = Canon::default();
-    for field in fields {
-        canon.node("", |canon| entry.get(field).into_iter().for_each(|value| canon.value(value)));
-    }
-    canon.exact()
 }

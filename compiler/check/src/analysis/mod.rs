@@ -1,13 +1,18 @@
-//! What follows from the effect trees: prices, bounds on stacks, and descriptions to compare.
+//! What follows from the programs: prices, bounds on stacks, and descriptions to compare.
 
 mod appraisal;
 pub mod bound;
 mod canon;
+pub mod caps;
 pub mod description;
+pub mod excess;
 mod expression;
 pub mod odds;
+pub mod order;
 pub mod plays;
+pub mod programs;
 pub mod ranking;
+pub mod standing;
 pub mod twins;
 
 pub use appraisal::{Band, Prices};

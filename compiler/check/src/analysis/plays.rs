@@ -1,19 +1,34 @@
-//! What an entry can do at one time, and the stacks and caps that it does it with.
+//! What an entry can do at one time, and the stacks and rules that it does it with.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-
-use cardc_content::declare::{Kind, Shape};
-use cardc_language::{EFFECT, Primitive, Rules, Term};
-use cardc_model::{Entry, Game, Value};
+use cardc_content::declare::{FieldDecl, Kind};
+use cardc_model::{Entry, Value};
+use cardc_program::{Action, Modifier, Node, RuleKind, Selector, Stat, Walk};
 use cardc_syntax::diagnostic::Span;
-use rayon::prelude::*;
 
-/// One rules field of an entry, or one move, phase, choice or outcome.
-pub struct Play<'a> {
+use super::programs::{Programs, Purpose, Text};
+use super::standing::{self, Standing, Statuses, adjusted};
+
+/// One rules field of an entry, or one move, phase, choice or outcome, or an enemy's whole turn.
+#[derive(Default, Clone)]
+pub struct Play<'p> {
     /// The part that it belongs to, if not to the entry itself.
-    pub part: Option<&'a Entry>,
-    pub effects: Vec<&'a Term>,
+    pub part: Option<&'p Entry>,
+    pub texts: Vec<&'p Text<'p>>,
+    /// For a move or a phase: the rules that its enemy has by then.
+    pub in_force: Vec<Standing>,
+    /// Only what happens as a fight starts is done.
+    pub is_opening: bool,
+    pub rest_of_turn: Option<MoreMoves<'p>>,
+}
+
+/// The moves that an enemy makes after its first in a turn.
+#[derive(Clone)]
+pub struct MoreMoves<'p> {
+    pub count: f64,
+    /// The sentence that gives it more than one.
+    pub span: Span,
+    /// Each move that it can make, as its conditions and then its effects.
+    pub options: Vec<Vec<&'p Text<'p>>>,
 }
 
 /// Stacks that an entry has before anything is played.
@@ -23,50 +38,69 @@ pub struct Start<'a> {
     pub span: Span,
 }
 
-pub fn of<'a>(kind: &Kind, entry: &'a Entry) -> Vec<Play<'a>> {
-    let mut plays: Vec<Play<'a>> = effect_rules(kind, entry)
-        .map(|rules| Play { part: None, effects: rules.effects.iter().collect() })
-        .collect();
-    add_parts(kind, entry, &[], &mut plays);
+/// Each play of an entry, by itself.
+pub fn of<'p>(programs: &'p Programs<'p>) -> Vec<Play<'p>> {
+    let own = programs.effects_of(programs.entry);
+    let mut plays = own.map(|text| Play { texts: vec![text], ..Play::default() }).collect();
+    add_parts(programs, programs.kind, programs.entry, &[], &mut plays);
     plays
 }
 
 /// An outcome happens after its choice's own rules, so `before` carries those down.
-fn add_parts<'a>(kind: &Kind, entry: &'a Entry, before: &[&'a Term], plays: &mut Vec<Play<'a>>) {
+fn add_parts<'p>(
+    programs: &'p Programs<'p>,
+    kind: &Kind,
+    entry: &'p Entry,
+    before: &[&'p Text<'p>],
+    plays: &mut Vec<Play<'p>>,
+) {
     for (name, part_kind) in &kind.parts {
         for part in entry.parts_of(name) {
-            let after =
-                |rules: &'a Rules| before.iter().copied().chain(&rules.effects).collect::<Vec<_>>();
-            plays.extend(
-                effect_rules(part_kind, part)
-                    .map(|rules| Play { part: Some(part), effects: after(rules) }),
-            );
-            let own = if let Some(Value::Rules(rules)) = part.get("rules") {
-                after(rules)
-            } else {
-                before.to_vec()
+            let play = |text| Play {
+                part: Some(part),
+                texts: [before, &[text]].concat(),
+                ..Play::default()
             };
-            add_parts(part_kind, part, &own, plays);
+            plays.extend(programs.effects_of(part).map(play));
+            let own = programs.effects_of(part).filter(|text| text.field == "rules");
+            let so_far: Vec<_> = before.iter().copied().chain(own).collect();
+            add_parts(programs, part_kind, part, &so_far, plays);
         }
     }
 }
 
-/// An entry's own rules that do something: not its conditions.
-pub fn effect_rules<'a>(kind: &Kind, entry: &'a Entry) -> impl Iterator<Item = &'a Rules> {
-    let is_other_class = |field: &str| {
-        kind.fields
-            .get(field)
-            .is_some_and(|decl| matches!(&decl.shape, Shape::Rules(class) if class != EFFECT))
-    };
-    entry
-        .rules()
-        .into_iter()
-        .filter(move |(field, rules)| !is_other_class(field) && !rules.effects.is_empty())
-        .map(|(_, rules)| rules)
+/// The plays as they happen in a fight: an enemy's moves and phases with its rules in force, and
+/// then each turn in which it makes several moves.
+pub fn in_a_fight<'p>(programs: &'p Programs<'p>, statuses: &Statuses) -> Vec<Play<'p>> {
+    let (mut plays, enemy) = (of(programs), programs.entry);
+    if enemy.kind != "enemy" {
+        return plays;
+    }
+    let stages = Stage::all(programs);
+    for play in &mut plays {
+        let Some(part) = play.part else { continue };
+        // Rules last, so the latest stage has the most. A phase is entered from the stage before.
+        let entered = stages.iter().position(|stage| stage.is_entered_by(part));
+        let mut stages = stages[..entered.unwrap_or(stages.len())].iter();
+        let stage = stages.rfind(|stage| entered.is_some() || stage.allows(part));
+        play.in_force = stage.map(|stage| stage.rules.clone()).unwrap_or_default();
+    }
+    let from_elsewhere = rules_from_elsewhere(programs, statuses);
+    for stage in &stages {
+        plays.extend(stage.turns(programs, &from_elsewhere));
+    }
+    plays
+}
+
+/// What an enemy and its traits do together as a fight starts.
+pub fn opening<'p>(programs: &'p Programs<'p>, traits: &'p [Programs<'p>]) -> Play<'p> {
+    let holders = [programs].into_iter().chain(traits);
+    let texts = holders.flat_map(|holder| holder.effects_of(holder.entry)).collect();
+    Play { texts, is_opening: true, ..Play::default() }
 }
 
 pub fn starts<'a>(kind: &'a Kind, entry: &Entry) -> Vec<Start<'a>> {
-    let start = |(name, decl): (&String, &'a cardc_content::declare::FieldDecl)| {
+    let start = |(name, decl): (&String, &'a FieldDecl)| {
         let (status, field) = (decl.status.as_ref()?, entry.fields.get(name)?);
         let stacks =
             if let Value::Range { max, .. } = field.value { max } else { field.value.number()? };
@@ -75,83 +109,114 @@ pub fn starts<'a>(kind: &'a Kind, entry: &Entry) -> Vec<Start<'a>> {
     kind.fields.iter().filter_map(start).collect()
 }
 
-pub fn traits<'a>(game: &'a Game, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
-    let listed =
-        entry.get("traits").filter(|_| entry.kind == "enemy").map_or(&[][..], Value::items);
-    listed.iter().filter_map(|item| {
-        if let Value::Ref { kind, id } = &item.value { game.entry(kind, id) } else { None }
-    })
+pub fn traits<'a>(programs: &Programs<'a>) -> Vec<Programs<'a>> {
+    let Programs { game, entry, .. } = *programs;
+    let listed = (entry.kind == "enemy").then(|| entry.get("traits")).flatten();
+    let lower = |value: &Value| {
+        let Value::Ref { kind, id } = value else { return None };
+        Programs::of(game, game.entry(kind, id)?)
+    };
+    listed.map_or(&[][..], Value::items).iter().filter_map(|item| lower(&item.value)).collect()
 }
 
-/// Whether an effect happens once, as a fight starts.
-pub fn is_opening(effect: &Term) -> bool {
-    let trigger = effect
-        .op()
-        .filter(|op| op.means() == Some(Primitive::Trigger))
-        .and_then(|op| op.param("trigger")?.op());
-    trigger.is_some_and(|trigger| trigger.means() == Some(Primitive::FightStart))
+/// A stretch of an enemy's fight: before any phase, or in one.
+struct Stage<'p> {
+    phase: Option<&'p Entry>,
+    /// Its own, and those of its phases so far.
+    rules: Vec<Standing>,
 }
 
-/// The most stacks that a unit can have, and where that is said.
-#[derive(Debug, Clone, Copy)]
-pub struct Cap {
-    pub stacks: f64,
-    pub span: Span,
-}
+impl<'p> Stage<'p> {
+    /// In the order that they are reached.
+    fn all(programs: &'p Programs<'p>) -> Vec<Self> {
+        let mut phases: Vec<_> = programs.entry.parts_of("phase").iter().collect();
+        let line = |phase: &Entry| phase.number("below").unwrap_or(f64::INFINITY);
+        phases.sort_by(|a, b| line(b).total_cmp(&line(a)));
+        let mut rules = standing::of_part(programs, programs.entry);
+        let mut stages = vec![Self { phase: None, rules: rules.clone() }];
+        for phase in phases {
+            rules.extend(standing::of_part(programs, phase));
+            stages.push(Self { phase: Some(phase), rules: rules.clone() });
+        }
+        stages
+    }
 
-/// The cap of each status that has one.
-#[derive(Debug, Clone)]
-pub struct Caps<'a>(BTreeMap<&'a str, Cap>);
+    fn is_entered_by(&self, part: &Entry) -> bool {
+        self.phase.is_some_and(|phase| std::ptr::eq(phase, part))
+    }
 
-impl<'a> Caps<'a> {
-    pub fn of(game: &'a Game) -> Self {
-        let cap = |status: &'a Entry| {
-            Some((
-                status.id.as_str(),
-                Cap { stacks: status.number("cap")?, span: status.span_of("cap") },
-            ))
+    fn allows(&self, part: &Entry) -> bool {
+        let listed = part.get("phases").map_or(&[][..], Value::items);
+        let is_listed = |phase: &Entry| listed.iter().any(|it| it.value.text() == Some(&phase.id));
+        listed.is_empty() || self.phase.is_some_and(is_listed)
+    }
+
+    /// A turn that starts with each move, if the enemy makes several. With no moves, it does the
+    /// actions of its own rules.
+    fn turns(&self, programs: &'p Programs<'p>, from_elsewhere: &[Standing]) -> Vec<Play<'p>> {
+        let Some((count, span)) = moves_a_turn(self.rules.iter().chain(from_elsewhere)) else {
+            return Vec::new();
         };
-        Self(game.all("status").iter().filter_map(cap).collect())
+        let moves: Vec<_> = match programs.entry.parts_of("move") {
+            [] => vec![programs.entry],
+            moves => moves.iter().filter(|it| self.allows(it)).collect(),
+        };
+        let texts = |owner| {
+            let conditions =
+                programs.texts_of(owner).filter(|it| it.purpose == Purpose::Conditions);
+            conditions.chain(programs.effects_of(owner)).collect()
+        };
+        let turn = |&first: &&'p Entry| {
+            let can_repeat = first.number("max_in_a_row") != Some(1.0)
+                && first.number("cooldown").is_none_or(|turns| turns == 0.0);
+            let others = moves.iter().filter(|&&it| can_repeat || !std::ptr::eq(it, first));
+            let options = others.copied().map(texts).collect();
+            let is_own = std::ptr::eq(first, programs.entry);
+            Play {
+                part: None,
+                texts: programs.effects_of(first).collect(),
+                in_force: if is_own { Vec::new() } else { self.rules.clone() },
+                is_opening: false,
+                rest_of_turn: Some(MoreMoves { count: count - 1.0, span, options }),
+            }
+        };
+        moves.iter().map(turn).collect()
     }
+}
 
-    /// The caps for an entry: raised by its own rules and by its traits'.
-    #[must_use]
-    pub fn for_entry(&self, game: &Game, entry: &Entry) -> Cow<'_, Self> {
-        let mut caps = Cow::Borrowed(self);
-        let holders = [entry].into_iter().chain(traits(game, entry));
-        for term in holders
-            .flat_map(|holder| holder.rules_that(|gist| gist.raises_a_cap))
-            .flat_map(Rules::terms)
+/// The rules that an enemy gets from its traits, its moves and the statuses that it gains.
+fn rules_from_elsewhere(programs: &Programs<'_>, statuses: &Statuses) -> Vec<Standing> {
+    let traits = traits(programs);
+    let moves = programs.entry.parts_of("move").iter().map(|it| standing::of_part(programs, it));
+    let of_traits = traits.iter().map(|it| standing::of_part(it, it.entry));
+    let mut rules: Vec<_> = moves.chain(of_traits).flatten().collect();
+    let mut gained: Vec<_> =
+        starts(programs.kind, programs.entry).iter().map(|it| it.status).collect();
+    for text in traits.iter().chain([programs]).flat_map(|holder| &holder.texts) {
+        text.meaning.program.walk(&mut |node| {
+            if let Node::Action(Action::Change {
+                of: Selector::You, stat: Stat::Status(id), ..
+            }) = node
+            {
+                gained.push(id.as_str());
+            }
+        });
+    }
+    let gained = statuses.with_rules().filter(|status| gained.contains(&status.id.as_str()));
+    rules.extend(gained.flat_map(|status| status.rules.iter().cloned()));
+    rules
+}
+
+/// How many moves some rules let an enemy make in a turn, and where that is said, if it is several.
+fn moves_a_turn<'r>(rules: impl Iterator<Item = &'r Standing>) -> Option<(f64, Span)> {
+    let mut most = None;
+    for Standing { rule, span, .. } in rules {
+        let so_far = most.map_or(1.0, |(count, _)| count);
+        if let RuleKind::Modifier(Modifier::Stat { stat: Stat::Repeats, by, .. }) = &rule.kind
+            && adjusted(so_far, by) > so_far
         {
-            let Some(op) = term.op().filter(|op| op.means() == Some(Primitive::RaiseCap)) else {
-                continue;
-            };
-            let number = |param| op.param(param).and_then(Term::number);
-            for status in op.param("status").into_iter().flat_map(Term::ids) {
-                if let Some(cap) = caps.to_mut().0.get_mut(status) {
-                    let stacks =
-                        number("to").unwrap_or(cap.stacks + number("amount").unwrap_or_default());
-                    *cap = if stacks > cap.stacks { Cap { stacks, span: term.span } } else { *cap };
-                }
-            }
+            most = Some((adjusted(so_far, by), *span));
         }
-        caps
     }
-
-    /// The highest that any one entry takes each cap.
-    pub fn highest(game: &'a Game) -> Self {
-        let base = Self::of(game);
-        let each = game.entries.par_iter().map(|entry| base.for_entry(game, entry));
-        let mut highest = base.clone();
-        for raised in each.filter(|caps| matches!(caps, Cow::Owned(_))).collect::<Vec<_>>() {
-            for (cap, raised) in highest.0.values_mut().zip(raised.0.values()) {
-                *cap = if raised.stacks > cap.stacks { *raised } else { *cap };
-            }
-        }
-        highest
-    }
-
-    pub fn get(&self, status: &str) -> Option<Cap> {
-        self.0.get(status).copied()
-    }
+    most
 }

@@ -1,12 +1,16 @@
 //! The entries whose mechanics are most like one entry's.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
+use std::mem::{Discriminant, discriminant};
 
-use cardc_language::{Form, Rules, Word};
-use cardc_model::Entry;
+use cardc_language::{Form, Term, Word};
+use cardc_model::{Entry, Game};
+use cardc_program::{Action, Effect, EventKind, Modifier, Node, Walk};
 
-use super::canon::Canon;
+use super::canon::Sentence;
 use super::description::Described;
+use super::order::Background;
+use super::programs::Programs;
 
 /// Less than this much in common is no likeness.
 const LEAST_OVERLAP: f64 = 0.2;
@@ -23,13 +27,14 @@ pub enum Likeness {
     Same,
     /// The same but for numbers, which differ by this much in all.
     Numbers(f64),
-    /// This share, from 0 to 1, of their effects, ops and names is in both.
+    /// This share, from 0 to 1, of their sentences, verbs and names is in both.
     Overlap(f64),
 }
 
 /// The other entries of its kind that are at all like `of`, nearest first.
-pub fn nearest<'a>(of: &Described<'a>, all: &[Described<'a>]) -> Vec<Twin<'a>> {
-    let traits = features(of.entry);
+pub fn nearest<'a>(game: &Game, of: &Described<'a>, all: &[Described<'a>]) -> Vec<Twin<'a>> {
+    let background = Background::of(game);
+    let traits = features(of.entry, &background);
     let is_peer = |other: &&Described<'a>| {
         let (mine, theirs) = (of.entry, other.entry);
         theirs.kind == mine.kind
@@ -38,7 +43,7 @@ pub fn nearest<'a>(of: &Described<'a>, all: &[Described<'a>]) -> Vec<Twin<'a>> {
     };
     let twin = |other: &Described<'a>| {
         let likeness = if other.shape != of.shape {
-            let theirs = features(other.entry);
+            let theirs = features(other.entry, &background);
             let overlap = traits.intersection(&theirs).count() as f64
                 / traits.union(&theirs).count().max(1) as f64;
             (overlap >= LEAST_OVERLAP).then_some(Likeness::Overlap(overlap))?
@@ -73,23 +78,51 @@ impl Twin<'_> {
     }
 }
 
-/// The shape of every part of an entry's trees, and the words of its free text.
-fn features(entry: &Entry) -> BTreeSet<String> {
-    let mut features = BTreeSet::new();
-    for term in entry.all_rules().flat_map(Rules::terms) {
-        match &term.form {
-            Form::Op(op) if op.slots.is_empty() => {}
-            Form::Op(op) => {
-                features.extend([op.phrase.id.clone(), Canon::of_effect("", 0, term).shape])
-            }
-            Form::Free(free) => features.extend(free.words.iter().filter_map(|word| {
-                if let Word::Other(word) = word { Some(word.clone()) } else { None }
-            })),
-            Form::Keyword { id, .. } | Form::Entry { id, .. } | Form::Choice(id) => {
-                features.extend([id.clone()])
-            }
-            Form::Number(_) | Form::List(_) => {}
-        }
+#[derive(PartialEq, Eq, Hash)]
+enum Feature {
+    Verb(Discriminant<Action>),
+    Modifier(Discriminant<Modifier>),
+    Event(Discriminant<EventKind>),
+    Text(String),
+}
+
+/// The shape of each of an entry's sentences, the verbs and events of its programs, and the names
+/// and unread words in its texts.
+fn features(entry: &Entry, background: &Background<'_>) -> HashSet<Feature> {
+    let mut features = HashSet::new();
+    for text in Programs::of(background.game, entry).iter().flat_map(|programs| &programs.texts) {
+        let sentences = Sentence::all(text, background).into_iter();
+        let phrases = sentences.filter(|sentence| sentence.term.op().is_some());
+        features.extend(phrases.map(|sentence| Feature::Text(sentence.canon.shape)));
+        text.meaning.program.walk(&mut |node| {
+            features.extend(match node {
+                Node::Action(action) => Some(Feature::Verb(discriminant(action))),
+                Node::Modifier(modifier) => Some(Feature::Modifier(discriminant(modifier))),
+                Node::Pattern(pattern) => Some(Feature::Event(discriminant(&pattern.kind))),
+                Node::Id(_, id) => {
+                    let phrase = text.meaning.stood_for(id.as_str()).and_then(Term::op);
+                    Some(Feature::Text(phrase.map_or(id.as_str(), |op| &op.phrase.id).to_owned()))
+                }
+                Node::Effect(Effect::Opaque { text: name }) => {
+                    let phrase = text.meaning.stood_for(name).and_then(Term::op);
+                    phrase.map(|op| Feature::Text(op.phrase.id.clone()))
+                }
+                _ => None,
+            });
+        });
+        features.extend(text.rules.terms().into_iter().flat_map(words).map(Feature::Text));
     }
     features
+}
+
+fn words(term: &Term) -> Vec<String> {
+    match &term.form {
+        Form::Free(free) => {
+            let other =
+                |word: &Word| if let Word::Other(it) = word { Some(it.clone()) } else { None };
+            free.words.iter().filter_map(other).collect()
+        }
+        Form::Keyword { id, .. } | Form::Entry { id, .. } | Form::Choice(id) => vec![id.clone()],
+        Form::Op(_) | Form::Number(_) | Form::List(_) => Vec::new(),
+    }
 }

@@ -69,7 +69,7 @@ fn check<'a>(
     side: &'a str,
     cure: &'a str,
 ) -> Judge<'a> {
-    let Subject { game, sources, prices } = subject;
+    let Subject { game, sources, prices, .. } = subject;
     let finding = move |kind: &Kind, entry: &Entry| {
         let appraisal = prices.of(entry);
         let (value, band) =
@@ -92,7 +92,7 @@ fn check<'a>(
         let span = if is_rules_alone { entry.span_of("rules") } else { entry.span };
         Some(Diagnostic::new(code.clone(), span, message).help(help))
     };
-    Box::new(move |kind, entry| Vec::from_iter(finding(kind, entry)))
+    Box::new(move |it| Vec::from_iter(finding(it.kind, it.entry)))
 }
 
 /// "3 to 8.1 (6 expected)".

@@ -1,11 +1,15 @@
 //! The check `dead-condition`.
 
-use cardc_language::{Conjunction, Op, Primitive, Rules, Term};
+use std::sync::OnceLock;
+
+use cardc_language::Term;
+use cardc_program::{Comparison, Condition, Filter, Node, Selector, Stat, Value, Walk};
 use cardc_syntax::diagnostic::Diagnostic;
 
 use super::declaration::declare_check;
 use super::{Judge, Subject};
-use crate::analysis::plays::{Cap, Caps};
+use crate::analysis::caps::{Cap, Caps};
+use crate::analysis::programs::{Meaning, Purpose, Text};
 
 declare_check! {
     /// A condition that the caps make impossible.
@@ -30,51 +34,106 @@ declare_check! {
     DEAD_CONDITION = "dead-condition", Warn, OfEach(check);
 }
 
+/// A status of which a condition needs more than there can be.
+struct Shortfall {
+    status: String,
+    needed: f64,
+    cap: Cap,
+}
+
 fn check(subject: Subject<'_>) -> Judge<'_> {
-    let caps = Caps::highest(subject.game);
-    Box::new(move |_, entry| {
-        let finding = |term: &Term| {
-            let (status, needed, cap) = out_of_reach(term.op()?, &caps)?;
-            let name = subject.status_name(status);
-            let message =
-                format!("this needs {needed} {name}, and {name} never goes above {}", cap.stacks);
-            let help = format!(
-                "lower the number, or raise the cap at {}",
-                subject.sources.place(cap.span)
-            );
-            Some(
-                Diagnostic::new(DEAD_CONDITION.code(), term.span, message)
-                    .label("never true")
-                    .help(help),
-            )
+    // To find the raised caps takes a pass over the whole game, which few games need.
+    let (declared, highest) = (Caps::of(subject.game), OnceLock::new());
+    Box::new(move |programs| {
+        let is_suspect = |text: &&Text<'_>| {
+            text.meaning.program.contains_node(&mut |node| {
+                matches!(node, Node::Condition(test) if shortfall(test, &declared).is_some())
+            })
         };
-        entry.all_rules().flat_map(Rules::terms).filter_map(finding).collect()
+        let of_text = |text: &Text<'_>| {
+            findings(subject, text, highest.get_or_init(|| Caps::highest(subject.game)))
+        };
+        programs.texts.iter().filter(is_suspect).flat_map(of_text).collect()
     })
 }
 
-/// A status of which the condition needs more than there can be, how much, and the cap.
-fn out_of_reach<'a>(op: &'a Op, caps: &Caps<'_>) -> Option<(&'a str, f64, Cap)> {
-    let stacks_of =
-        |param| op.param(param)?.op().filter(|amount| amount.means() == Some(Primitive::Stacks));
-    let (holder, needed) = match op.means()? {
-        Primitive::Has => (op, op.param("amount")?.number()?),
-        Primitive::HasMore => (op, op.param("amount")?.number()?.floor() + 1.0),
-        Primitive::AtLeast => (stacks_of("left")?, op.param("right")?.number()?),
-        Primitive::AtMost => (stacks_of("right")?, op.param("left")?.number()?),
-        _ => return None,
+/// A program does not say where its conditions are written, so each term is tried as one.
+fn findings(subject: Subject<'_>, text: &Text<'_>, caps: &Caps<'_>) -> Vec<Diagnostic> {
+    let of_term = |term: &Term| {
+        let meaning =
+            Meaning::new(subject.game, std::slice::from_ref(term), Purpose::Conditions, None);
+        let mut whole = None;
+        meaning.program.walk(&mut |node| {
+            if let Node::Condition(test) = node {
+                whole.get_or_insert(test);
+            }
+        });
+        shortfall(whole?, caps)
     };
-    let statuses = holder.param("status")?.ids();
-    let dead: Vec<_> = statuses
-        .map(|status| Some((status, needed, caps.get(status).filter(|cap| cap.stacks < needed)?)))
-        .collect();
-    let needs_one = holder
-        .phrase
-        .slots
-        .iter()
-        .any(|slot| slot.param == "status" && slot.list == Some(Conjunction::Or));
-    if needs_one && dead.iter().any(Option::is_none) {
-        None
-    } else {
-        dead.into_iter().flatten().next()
+    let finding = |term: &Term| {
+        let Shortfall { status, needed, cap } = of_term(term)?;
+        let mut inner = Vec::new();
+        term.collect(&mut inner);
+        let name = subject.status_name(&status);
+        let message =
+            format!("this needs {needed} {name}, and {name} never goes above {}", cap.stacks);
+        let help =
+            format!("lower the number, or raise the cap at {}", subject.sources.place(cap.span));
+        let finding = Diagnostic::new(DEAD_CONDITION.code(), term.span, message);
+        // Of "A and B", only the half that is never true is reported.
+        inner[1..]
+            .iter()
+            .all(|it| of_term(it).is_none())
+            .then(|| finding.label("never true").help(help))
+    };
+    text.rules.terms().into_iter().filter_map(finding).collect()
+}
+
+fn shortfall(test: &Condition, caps: &Caps<'_>) -> Option<Shortfall> {
+    let (stacks, needed) = match test {
+        Condition::Compare { left, is, right } => match (left, is, right) {
+            (stacks, Comparison::AtLeast | Comparison::Equal, Value::Number(line))
+            | (Value::Number(line), Comparison::AtMost | Comparison::Equal, stacks) => {
+                (stacks, *line)
+            }
+            (stacks, Comparison::Above, Value::Number(line))
+            | (Value::Number(line), Comparison::Below, stacks) => (stacks, line.floor() + 1.0),
+            _ => return None,
+        },
+        Condition::Is { filter: Filter::Test(test), .. } => return shortfall(test, caps),
+        Condition::All(each) => return each.iter().find_map(|it| shortfall(it, caps)),
+        Condition::Any(each) => {
+            let each: Option<Vec<_>> = each.iter().map(|it| shortfall(it, caps)).collect();
+            return each?.into_iter().next();
+        }
+        Condition::Is { .. }
+        | Condition::Exists(_)
+        | Condition::Did
+        | Condition::Killed
+        | Condition::YourTurn
+        | Condition::Chance(_)
+        | Condition::Not(_) => return None,
+    };
+    let Value::Stat { of, stat: Stat::Status(status) } = stacks else { return None };
+    let cap = caps.get(status.as_str()).filter(|cap| cap.stacks < needed && is_one_unit(of))?;
+    Some(Shortfall { status: status.to_string(), needed, cap })
+}
+
+/// The stacks of several units are added up, and so can pass the cap.
+fn is_one_unit(selector: &Selector) -> bool {
+    use Selector as S;
+    match selector {
+        S::Some { count, .. } => **count == Value::Number(1.0),
+        S::Where { from, .. } => is_one_unit(from),
+        S::You
+        | S::This
+        | S::Target
+        | S::Ally
+        | S::Each
+        | S::Candidate
+        | S::Subject
+        | S::Actor
+        | S::Pool(_) => true,
+        _ => false,
     }
 }

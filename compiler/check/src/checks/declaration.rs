@@ -4,6 +4,7 @@ use cardc_syntax::diagnostic::{Check, Code, Diagnostic};
 
 use super::{Judge, Subject};
 use crate::analysis::description::Described;
+use crate::analysis::standing::Partner;
 
 pub struct DesignCheck {
     pub(super) check: &'static Check,
@@ -13,6 +14,11 @@ pub struct DesignCheck {
 pub(super) enum Logic {
     /// Looks at one entry at a time.
     OfEach(fn(Subject<'_>) -> Judge<'_>),
+    /// The same, and then at each entry with the rules of another in force.
+    AloneAndPaired(
+        fn(Subject<'_>) -> Judge<'_>,
+        fn(Subject<'_>, &[Partner<'_>]) -> Vec<Diagnostic>,
+    ),
     /// Compares entries with each other.
     OfAll(fn(Subject<'_>, &[Described<'_>]) -> Vec<Diagnostic>),
 }
@@ -31,7 +37,7 @@ macro_rules! doc_lines {
 /// Declares a check. Its doc comment is its page of the manual: a first paragraph that says what
 /// it finds, and the examples after "This fires:" and "This does not:", which run as tests.
 macro_rules! declare_check {
-    ($(#[doc = $doc:literal])+ $constant:ident = $name:literal, $level:ident, $scope:ident($logic:path);) => {
+    ($(#[doc = $doc:literal])+ $constant:ident = $name:literal, $level:ident, $scope:ident($($logic:path),+);) => {
         $(#[doc = $doc])+
         pub const $constant: $crate::checks::declaration::DesignCheck =
             $crate::checks::declaration::DesignCheck {
@@ -41,7 +47,7 @@ macro_rules! declare_check {
                     stage: cardc_syntax::diagnostic::Stage::Design,
                     doc: &[$($doc),+],
                 },
-                logic: $crate::checks::declaration::Logic::$scope($logic),
+                logic: $crate::checks::declaration::Logic::$scope($($logic),+),
             };
     };
 }

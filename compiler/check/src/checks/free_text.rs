@@ -5,6 +5,7 @@ use cardc_syntax::diagnostic::Diagnostic;
 
 use super::declaration::declare_check;
 use super::{Judge, Subject};
+use crate::analysis::programs::Programs;
 
 declare_check! {
     /// A sentence that no phrase reads.
@@ -35,7 +36,7 @@ declare_check! {
 }
 
 fn check(_: Subject<'_>) -> Judge<'_> {
-    Box::new(|_, entry| {
+    Box::new(|Programs { entry, .. }| {
         let terms = entry.rules_that(|gist| gist.has_free_text).flat_map(Rules::terms);
         let finding = |term: &Term| {
             let Form::Free(free) = &term.form else { return None };

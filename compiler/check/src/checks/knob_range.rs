@@ -5,6 +5,7 @@ use cardc_syntax::diagnostic::Diagnostic;
 
 use super::declaration::declare_check;
 use super::{Judge, Subject};
+use crate::analysis::programs::Programs;
 
 declare_check! {
     /// A knob whose value is outside its safe range.
@@ -28,7 +29,7 @@ declare_check! {
 }
 
 fn check(_: Subject<'_>) -> Judge<'_> {
-    Box::new(|_, entry| {
+    Box::new(|Programs { entry, .. }| {
         Vec::from_iter((entry.kind == "knob" && !entry.broken).then(|| finding(entry)).flatten())
     })
 }

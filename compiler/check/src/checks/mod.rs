@@ -21,7 +21,6 @@ mod weights;
 use std::sync::{Arc, LazyLock};
 
 pub use budget::{OVER_BUDGET, UNDER_BUDGET, band_words, sum_words};
-use cardc_content::declare::Kind;
 use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Level, Sources};
 pub use description_test::DESCRIPTION_TEST;
@@ -33,6 +32,9 @@ use rayon::prelude::*;
 use self::declaration::{DesignCheck, Logic};
 use crate::analysis::Prices;
 use crate::analysis::description::Described;
+use crate::analysis::order::Background;
+use crate::analysis::programs::Programs;
+use crate::analysis::standing::Partner;
 
 /// What a check looks at.
 #[derive(Clone, Copy)]
@@ -40,10 +42,11 @@ struct Subject<'a> {
     game: &'a Game,
     sources: &'a Sources,
     prices: &'a Prices,
+    background: &'a Background<'a>,
 }
 
 /// What a check says of one of the game's own entries.
-type Judge<'a> = Box<dyn Fn(&Kind, &Entry) -> Vec<Diagnostic> + Sync + 'a>;
+type Judge<'a> = Box<dyn Fn(&Programs<'_>) -> Vec<Diagnostic> + Sync + 'a>;
 
 /// Every design check, in the manual's order.
 const ALL: &[DesignCheck] = &[
@@ -82,14 +85,14 @@ pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic
     if !game.has_whole_vocabulary {
         return prices;
     }
-    let subject = Subject { game, sources, prices: &prices };
-    let described = subject.visit_each(diagnostics);
-    let comparisons = subject.wanted().filter_map(|logic| match logic {
-        Logic::OfAll(compare) => Some(compare),
-        Logic::OfEach(_) => None,
-    });
-    let comparisons = comparisons.collect::<Vec<_>>().into_par_iter();
-    diagnostics.par_extend(comparisons.flat_map_iter(|compare| compare(subject, &described)));
+    let subject = Subject { game, sources, prices: &prices, background: &Background::of(game) };
+    let (described, partners) = subject.visit_each(diagnostics);
+    let compare = |logic: &Logic| match logic {
+        Logic::OfAll(compare) => compare(subject, &described),
+        Logic::AloneAndPaired(_, pair) => pair(subject, &partners),
+        Logic::OfEach(_) => Vec::new(),
+    };
+    diagnostics.par_extend(Vec::from_iter(subject.wanted()).into_par_iter().flat_map_iter(compare));
     for (entry, reason) in rule::check(game, &prices, diagnostics) {
         prices.mark_unpriced(entry, reason);
     }
@@ -104,25 +107,29 @@ impl<'a> Subject<'a> {
     }
 
     /// Judges and describes each of the game's own entries. It is one pass, because fetching an
-    /// entry of a large game from memory takes longer than most checks of it do.
-    fn visit_each(self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Described<'a>> {
+    /// entry of a large game from memory takes longer than most checks of it do, and so that its
+    /// programs are made once and need not be kept.
+    fn visit_each(
+        self,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> (Vec<Described<'a>>, Vec<Partner<'a>>) {
         let judges = self.wanted().filter_map(|logic| match logic {
-            Logic::OfEach(prepare) => Some(prepare(self)),
+            Logic::OfEach(prepare) | Logic::AloneAndPaired(prepare, _) => Some(prepare(self)),
             Logic::OfAll(_) => None,
         });
         let judges: Vec<_> = judges.collect();
         let visit = |entry: &'a Entry| {
-            let kind = self.game.kinds.get(&entry.kind).filter(|_| !entry.shipped)?;
-            let found = judges.iter().flat_map(|judge| judge(kind, entry));
+            let programs = Programs::of(self.game, Some(entry).filter(|it| !it.shipped)?)?;
+            let found = judges.iter().flat_map(|judge| judge(&programs));
             // A status that a game has changed may still hold shipped rules.
             let found = found.filter(|found| !self.sources.is_shipped(found.at.span));
             let found: Vec<_> = found.map(|found| found.about(entry.key())).collect();
-            Some((found, Described::new(kind, entry)))
+            Some((found, (Described::new(&programs, self.background), Partner::new(&programs))))
         };
-        let (found, described): (Vec<_>, Vec<_>) =
+        let (found, (described, partners)): (Vec<_>, (Vec<_>, Vec<_>)) =
             self.game.entries.par_iter().filter_map(visit).unzip();
         diagnostics.extend(found.into_iter().flatten());
-        described.into_iter().flatten().collect()
+        (described.into_iter().flatten().collect(), partners.into_iter().flatten().collect())
     }
 
     /// What designers call a status.

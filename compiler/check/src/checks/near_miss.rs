@@ -5,6 +5,7 @@ use cardc_syntax::diagnostic::Diagnostic;
 
 use super::declaration::declare_check;
 use super::{Judge, Subject};
+use crate::analysis::programs::Programs;
 
 declare_check! {
     /// Free text that is one typo away from a phrase, status or keyword.
@@ -30,7 +31,7 @@ declare_check! {
 }
 
 fn check(subject: Subject<'_>) -> Judge<'_> {
-    Box::new(move |_, entry| {
+    Box::new(move |Programs { entry, .. }| {
         let terms = entry.rules_that(|gist| gist.has_free_text).flat_map(Rules::terms);
         let typos = terms.filter_map(|term| {
             if let Form::Free(free) = &term.form { free.typo.as_ref() } else { None }

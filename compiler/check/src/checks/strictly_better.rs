@@ -13,8 +13,9 @@ declare_check! {
     ///
     /// Which way an effect is better comes from its price, so "Take 5 damage" is better lower, and an extra
     /// effect is better or worse than none. A difference with no price, or in a `mechanic` field that is not
-    /// `better`, makes two entries incomparable. There is one finding for each outclassed entry, which names
-    /// up to five better ones, and the outclassed entry waives it.
+    /// `better`, makes two entries incomparable, and so does another order of effects where order matters.
+    /// There is one finding for each outclassed entry, which names up to five better ones, and the
+    /// outclassed entry waives it.
     ///
     /// This fires:
     ///
@@ -43,7 +44,7 @@ declare_check! {
 }
 
 fn check(subject: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
-    ranking::outclassed(all, subject.prices)
+    ranking::outclassed(all, subject.prices, subject.background)
         .iter()
         .map(|(worse, better)| finding(worse, better))
         .collect()

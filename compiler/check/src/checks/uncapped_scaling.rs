@@ -1,13 +1,14 @@
 //! The check `uncapped-scaling`.
 
-use cardc_language::{Op, Primitive, Term};
 use cardc_model::Entry;
+use cardc_program::{Action, Effect, Node, Operation, Stat, Value, Walk};
 use cardc_syntax::diagnostic::{Diagnostic, wording};
 
 use super::declaration::declare_check;
 use super::{Judge, Subject};
-use crate::analysis::bound::{Bound, Unlimited};
+use crate::analysis::bound::{Bound, Setting, Unlimited};
 use crate::analysis::plays;
+use crate::analysis::programs::Text;
 
 declare_check! {
     /// A status that is multiplied, or applied in an amount that scales, with no stated limit.
@@ -33,31 +34,33 @@ declare_check! {
 }
 
 /// Most plays state every number, and need no bound worked out here.
-fn may_scale(effect: &Term) -> bool {
-    let is_amount = |name: &str| ["amount", "times"].contains(&name);
-    let scales = |op: &Op| {
-        let mut slots = op.phrase.slots.iter().zip(&op.slots);
-        op.means() == Some(Primitive::Multiply)
-            || slots.any(|(slot, term)| {
-                is_amount(&slot.param) && term.as_ref().is_some_and(|term| term.number().is_none())
-            })
-    };
-    effect.find_op(&scales).is_some()
+fn may_scale(text: &Text<'_>) -> bool {
+    let is_plain = |value: &Value| matches!(value, Value::Number(_));
+    text.meaning.program.contains_node(&mut |node| match node {
+        Node::Action(Action::Change { stat: Stat::Status(_), operation, amount, .. }) => {
+            *operation == Operation::Multiply || !is_plain(amount)
+        }
+        Node::Effect(Effect::Repeat { times, .. }) => !is_plain(times),
+        _ => matches!(node, Node::Effect(Effect::While { .. } | Effect::ForEach { .. })),
+    })
 }
 
 fn check(subject: Subject<'_>) -> Judge<'_> {
-    Box::new(move |kind, entry| {
-        let mut plays = plays::of(kind, entry);
-        plays.retain(|play| play.effects.iter().any(|effect| may_scale(effect)));
-        let bounds = plays.iter().map(|play| Bound::new(subject.game, &play.effects, &[], None));
-        let unlimited: Vec<Unlimited> = bounds.flat_map(|bound| bound.unlimited).collect();
+    Box::new(move |programs| {
+        if !programs.texts.iter().any(may_scale) {
+            return Vec::new();
+        }
+        let (plays, setting) =
+            (plays::of(programs), Setting::bare(subject.prices.statuses(), programs.entry));
+        let unlimited: Vec<_> =
+            plays.iter().flat_map(|play| Bound::new(play, setting).unlimited).collect();
         let effects = unlimited.chunk_by(|a, b| a.span == b.span);
-        effects.map(|of_effect| finding(&subject, entry, of_effect)).collect()
+        effects.map(|of_effect| finding(&subject, programs.entry, of_effect)).collect()
     })
 }
 
 fn finding(subject: &Subject<'_>, entry: &Entry, of_effect: &[Unlimited]) -> Diagnostic {
-    let names = of_effect.iter().map(|unlimited| subject.status_name(&unlimited.status));
+    let names = of_effect.iter().map(|unlimited| subject.status_name(unlimited.status.as_str()));
     let verb = if of_effect[0].multiplies { "multiplies" } else { "scales" };
     let message =
         format!("{} {verb} {} with no stated limit", entry.name(), wording::list(names, "and"));

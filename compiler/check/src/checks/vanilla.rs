@@ -1,12 +1,13 @@
 //! The check `vanilla`.
 
-use cardc_language::{Form, Primitive, Term};
-use cardc_model::Entry;
+use cardc_language::{Form, NUMBER, Slot, Term};
+use cardc_program::{Node, Selector, Value, Walk, Zone};
 use cardc_syntax::diagnostic::Diagnostic;
 
 use super::declaration::declare_check;
 use super::{Judge, Subject};
 use crate::analysis::description::is_compared;
+use crate::analysis::programs::Programs;
 
 declare_check! {
     /// An entry that does nothing beyond one plain number.
@@ -39,34 +40,66 @@ declare_check! {
 }
 
 fn check(_: Subject<'_>) -> Judge<'_> {
-    Box::new(|kind, entry| Vec::from_iter(finding(entry).filter(|_| is_compared(kind, entry))))
+    Box::new(|programs| Vec::from_iter(finding(programs).filter(|_| is_compared(programs))))
 }
 
-fn finding(entry: &Entry) -> Option<Diagnostic> {
-    let effects: Vec<&Term> = entry.all_rules().flat_map(|rules| &rules.effects).collect();
-    let [only] = effects[..] else { return None };
-    let op = only.op()?;
-    // A target that is a choice or a crowd is something beyond the number.
-    let is_plain = |term: &Term| match &term.form {
-        Form::Op(inner) => {
-            inner.filled().next().is_none()
-                && inner
-                    .means()
-                    .is_none_or(|means| matches!(means, Primitive::Foe | Primitive::Owner))
-        }
-        Form::Number(_) | Form::Entry { .. } | Form::Choice(_) => true,
-        Form::Keyword { .. } | Form::Free(_) | Form::List(_) => false,
-    };
-    let is_named_amount = op.phrase.slots.iter().zip(&op.slots).any(|(slot, term)| {
-        slot.class.is("number") && term.as_ref().is_some_and(|term| term.op().is_some())
-    });
-    let numbers = op.filled().filter(|(_, term)| term.number().is_some()).count();
-    (numbers == 1 && !is_named_amount && op.filled().all(|(_, term)| is_plain(term))).then(|| {
-        Diagnostic::new(
-            VANILLA.code(),
-            only.span,
-            format!("{} does nothing beyond one plain number", entry.name()),
-        )
-        .help("add a keyword, a condition or a second effect")
+fn finding(programs: &Programs<'_>) -> Option<Diagnostic> {
+    let mut texts = programs.texts.iter().filter(|text| !text.rules.effects.is_empty());
+    let text = texts.next().filter(|_| texts.next().is_none())?;
+    let [only] = &text.rules.effects[..] else { return None };
+    (states_one_number(only) && !text.meaning.program.contains_node(&mut is_more)).then(|| {
+        let message = format!("{} does nothing beyond one plain number", programs.entry.name());
+        Diagnostic::new(VANILLA.code(), only.span, message)
+            .help("add a keyword, a condition or a second effect")
     })
+}
+
+/// Whether a sentence is one phrase, with one number and otherwise only names in its slots.
+fn states_one_number(sentence: &Term) -> bool {
+    let Some(op) = sentence.op() else { return false };
+    let slots = op.phrase.slots.iter().zip(&op.slots);
+    let is_name = |(slot, term): (&Slot, &Option<Term>)| {
+        term.as_ref().is_none_or(|term| match &term.form {
+            Form::Op(inner) => inner.filled().next().is_none() && !slot.class.is(NUMBER),
+            Form::Number(_) | Form::Entry { .. } | Form::Choice(_) => true,
+            Form::Keyword { .. } | Form::Free(_) | Form::List(_) => false,
+        })
+    };
+    op.filled().filter(|(_, term)| term.number().is_some()).count() == 1
+        && slots.into_iter().all(is_name)
+}
+
+/// Whether a node is something beyond the number, as a target that is a choice or a crowd is.
+fn is_more(node: Node<'_>) -> bool {
+    match node {
+        Node::Selector(selector) => match selector {
+            Selector::Ally
+            | Selector::Actor
+            | Selector::Source
+            | Selector::Subject
+            | Selector::Units(_)
+            | Selector::Heroes(_)
+            | Selector::Fallen(_)
+            | Selector::Beside(_)
+            | Selector::Past { .. }
+            | Selector::In { zone: Zone::Board, .. } => true,
+            Selector::You
+            | Selector::This
+            | Selector::Target
+            | Selector::It
+            | Selector::Each
+            | Selector::Candidate
+            | Selector::Bound(_)
+            | Selector::In { .. }
+            | Selector::Entry(_)
+            | Selector::Pool(_)
+            | Selector::Blank
+            | Selector::OwnerOf(_)
+            | Selector::Where { .. }
+            | Selector::Some { .. }
+            | Selector::Union(_) => false,
+        },
+        Node::Value(value) => !matches!(value, Value::Number(_)),
+        _ => matches!(node, Node::Condition(_)),
+    }
 }

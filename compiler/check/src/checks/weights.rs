@@ -5,6 +5,7 @@ use cardc_syntax::diagnostic::Diagnostic;
 
 use super::declaration::declare_check;
 use super::{Judge, Subject};
+use crate::analysis::programs::Programs;
 
 declare_check! {
     /// A table whose weights miss its `total`, or that has no weight at all.
@@ -31,7 +32,7 @@ declare_check! {
 const TOLERANCE: f64 = 1e-6;
 
 fn check(_: Subject<'_>) -> Judge<'_> {
-    Box::new(|_, entry| {
+    Box::new(|Programs { entry, .. }| {
         Vec::from_iter((entry.kind == "table" && !entry.broken).then(|| finding(entry)).flatten())
     })
 }

@@ -39,8 +39,8 @@ pub fn findings(subject: &Subject<'_>) -> Vec<Finding> {
     let finding = |found: &Diagnostic| Finding {
         code: found.code.to_string(),
         severity: match subject.game.levels.of(&found.code) {
-            Level::Error => "error",
-            Level::Warn | Level::Allow => "warning",
+            Level::Error if !found.is_advisory => "error",
+            Level::Error | Level::Warn | Level::Allow => "warning",
         },
         message: found.message.clone(),
         entries: found.entries.clone(),

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cardc_check::analysis::bound::{Bound, Gauge};
-use cardc_check::analysis::plays::{self, Caps, Play};
+use cardc_check::analysis::bound;
+use cardc_check::analysis::caps::Caps;
+use cardc_check::analysis::programs::Programs;
 use cardc_language::Mark;
-use cardc_model::{Entry, Game};
+use cardc_model::Entry;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -36,7 +37,7 @@ struct Source {
 pub fn all(subject: &Subject<'_>) -> Vec<Status> {
     let game = subject.game;
     let (entries, caps): (Vec<&Entry>, _) = (subject.entries().collect(), Caps::of(game));
-    let given: Vec<_> = entries.par_iter().flat_map_iter(|it| gives(game, &caps, it)).collect();
+    let given: Vec<_> = entries.par_iter().flat_map_iter(|it| gives(subject, &caps, it)).collect();
     let mut sources = BTreeMap::<String, Vec<Source>>::new();
     for (status, source) in given {
         sources.entry(status).or_default().push(source);
@@ -59,24 +60,14 @@ pub fn all(subject: &Subject<'_>) -> Vec<Status> {
     game.all("status").iter().map(describe).collect()
 }
 
-fn gives(game: &Game, caps: &Caps<'_>, entry: &Entry) -> Vec<(String, Source)> {
-    let Some(kind) = game.kinds.get(&entry.kind) else { return Vec::new() };
-    let (caps, starts) = (caps.for_entry(game, entry), plays::starts(kind, entry));
-    let scalings = if entry.kind == "enemy" { game.all("scaling") } else { &[] };
-    let mut most = BTreeMap::<String, f64>::new();
-    let at_rest = Play { part: None, effects: Vec::new() };
-    for play in plays::of(kind, entry).into_iter().chain([at_rest]) {
-        for scaling in scalings.iter().map(Some).chain([None]) {
-            for ((_, gauge), peak) in Bound::new(game, &play.effects, &starts, scaling).peaks {
-                if let Gauge::Status(status) = gauge
-                    && peak.most > 0.0
-                {
-                    let so_far = most.entry(status).or_default();
-                    *so_far = so_far.max(peak.most);
-                }
-            }
-        }
-    }
+fn gives(subject: &Subject<'_>, caps: &Caps<'_>, entry: &Entry) -> Vec<(String, Source)> {
+    let Some(programs) = Programs::of(subject.game, entry) else { return Vec::new() };
+    let scalings = if entry.kind == "enemy" { subject.game.all("scaling") } else { &[] };
+    let (caps, mut most) = (caps.for_entry(&programs), BTreeMap::<String, f64>::new());
+    bound::visit_peaks(&programs, subject.prices.statuses(), scalings, |_, status, peak| {
+        let so_far = most.entry(status.to_owned()).or_default();
+        *so_far = so_far.max(peak.most);
+    });
     let source = |(status, stacks): (String, f64)| {
         let cap = caps.get(&status).map(|cap| cap.stacks);
         (status, Source { named: Named::of(entry), stacks: tidy(stacks), cap })

@@ -1,7 +1,8 @@
 //! All that cardc makes of one entry: its trees, its price, its most stacks and its twins.
 
-use cardc_check::analysis::bound::{Bound, Gauge, Unit};
-use cardc_check::analysis::plays::{self, Caps};
+use cardc_check::analysis::bound::{self, Unit};
+use cardc_check::analysis::caps::Caps;
+use cardc_check::analysis::programs::Programs;
 use cardc_check::analysis::twins::{self, Likeness, Twin};
 use cardc_check::analysis::{PricedTerm, Stop, description};
 use cardc_check::checks;
@@ -24,7 +25,7 @@ pub fn sections(validation: &Validation, compiled: &CompiledGame, entry: &Entry)
     let mut sections = vec![
         Section { title: "Tree", lines: or_none(trees(entry)) },
         Section { title: "Price", lines: or_none(price(validation, compiled, entry)) },
-        Section { title: "Most stacks", lines: or_none(stacks(&compiled.game, entry)) },
+        Section { title: "Most stacks", lines: or_none(stacks(compiled, entry)) },
         Section { title: "Nearest twins", lines: or_none(twins(&compiled.game, entry)) },
         Section { title: "Findings", lines: findings(validation, entry) },
     ];
@@ -116,35 +117,33 @@ fn price(validation: &Validation, compiled: &CompiledGame, entry: &Entry) -> Vec
     lines
 }
 
-fn stacks(game: &Game, entry: &Entry) -> Vec<String> {
-    let Some(kind) = game.kinds.get(&entry.kind) else { return Vec::new() };
-    let base = Caps::of(game);
-    let (caps, starts) = (base.for_entry(game, entry), plays::starts(kind, entry));
-    let mut most = std::collections::BTreeMap::<(String, &str), (f64, Option<&Entry>)>::new();
-    for play in
-        [plays::Play { part: None, effects: Vec::new() }].into_iter().chain(plays::of(kind, entry))
-    {
-        for ((unit, gauge), peak) in Bound::new(game, &play.effects, &starts, None).peaks {
-            let Gauge::Status(status) = gauge else { continue };
-            let whom = match unit {
-                Unit::Owner => "its owner",
-                Unit::Ally => "an ally",
-                Unit::Foe | Unit::OtherFoe => "a foe",
-                Unit::Unknown(_) => "its target",
-            };
-            let so_far = most.entry((status, whom)).or_default();
-            *so_far = if peak.most > so_far.0 { (peak.most, play.part) } else { *so_far };
+fn stacks(compiled: &CompiledGame, entry: &Entry) -> Vec<String> {
+    let game = &*compiled.game;
+    let Some(programs) = Programs::of(game, entry) else { return Vec::new() };
+    let mut most = std::collections::BTreeMap::<(String, &str), (f64, String)>::new();
+    bound::visit_peaks(&programs, compiled.prices.statuses(), &[], |play, status, peak| {
+        let whom = match peak.unit {
+            Unit::Owner => "its owner",
+            Unit::Ally => "an ally",
+            Unit::Foe | Unit::OtherFoe => "a foe",
+            Unit::Unknown(_) => "its target",
+        };
+        let how = match &play.rest_of_turn {
+            Some(more) => format!(", in a turn of {} moves", more.count + 1.0),
+            None => play.part.map(|part| format!(", by {}", part.name())).unwrap_or_default(),
+        };
+        let so_far = most.entry((status.to_owned(), whom)).or_default();
+        if peak.most > so_far.0 {
+            *so_far = (peak.most, how);
         }
-    }
-    let line = |((status, whom), (stacks, part)): ((String, &str), (f64, Option<&Entry>))| {
+    });
+    let declared = Caps::of(game);
+    let caps = declared.for_entry(&programs);
+    let line = |((status, whom), (stacks, how)): ((String, &str), (f64, String))| {
         let name = game.entry("status", &status).map_or_else(|| status.clone(), Entry::name);
         let cap =
             caps.get(&status).map_or_else(|| "no cap".into(), |cap| format!("cap {}", cap.stacks));
-        format!(
-            "{name} {} on {whom}{} ({cap})",
-            number(stacks),
-            part.map(|part| format!(", by {}", part.name())).unwrap_or_default()
-        )
+        format!("{name} {} on {whom}{how} ({cap})", number(stacks))
     };
     most.into_iter().map(line).collect()
 }
@@ -154,7 +153,7 @@ fn twins(game: &Game, entry: &Entry) -> Vec<String> {
     let nearest = all
         .iter()
         .find(|described| std::ptr::eq(described.entry, entry))
-        .map(|of| twins::nearest(of, &all));
+        .map(|of| twins::nearest(game, of, &all));
     let line = |Twin { entry, likeness, is_same_category }: Twin<'_>| {
         let likeness = match likeness {
             Likeness::Same => "the same mechanics".to_owned(),

@@ -23,6 +23,8 @@ pub struct Diagnostic {
     /// Every entry that the finding is about, as `kind.id`.
     pub entries: Vec<String>,
     pub blame: Blame,
+    /// It is at most a warning, whatever the level of its check.
+    pub is_advisory: bool,
 }
 
 /// A place in a file, and a few words to print under it.
@@ -53,6 +55,7 @@ impl Diagnostic {
             help: None,
             entries: Vec::new(),
             blame: Blame::First,
+            is_advisory: false,
         }
     }
 

@@ -12,11 +12,14 @@ use minijinja::Value as Jinja;
 use super::memo::{Input, Memo};
 use super::view::{View, names_of};
 use super::{Context, Expression, Scope, Stop, number};
+use crate::analysis::programs;
+use crate::analysis::standing::Statuses;
 
 #[derive(Debug)]
 pub struct Pricer {
     pub game: Arc<Game>,
     pub knobs: Jinja,
+    pub statuses: Statuses,
     /// The `value` of each phrase, status, keyword and budget, by table and id.
     formulas: BTreeMap<&'static str, HashMap<String, Expression, RandomState>>,
     memo: Memo,
@@ -92,6 +95,7 @@ impl Pricer {
         Self {
             game: Arc::clone(game),
             knobs: Jinja::from(knobs),
+            statuses: Statuses::of(game),
             formulas,
             memo: Memo::default(),
             values,
@@ -243,7 +247,10 @@ impl Pricer {
         }
         inputs.extend(unsaid_choices(&op.phrase).map(|name| (name, Input::None)));
         if formula.names.iter().any(|name| name == "lasts") {
-            let lasting = op.filled().filter(|(_, term)| term.lasts()).map(|(name, _)| name);
+            let lasting = op
+                .filled()
+                .filter(|(_, term)| programs::lasts(&self.game, term.items()))
+                .map(|(name, _)| name);
             inputs.push(("lasts", Input::IsAmong(lasting.collect())));
         }
         Ok(inputs)

@@ -11,8 +11,9 @@ use minijinja::Value as Jinja;
 use minijinja::value::{Enumerator, Object, Serde, ValueKind};
 
 use super::{Scope, Stop, number};
-use crate::analysis::bound::{Bound, Gauge, Unit};
+use crate::analysis::bound::{Bound, Gauge, Setting, Unit};
 use crate::analysis::plays;
+use crate::analysis::programs::Programs;
 
 /// The names that every entry has, beside its fields and parts.
 const FACTS: [&str; 10] =
@@ -229,29 +230,31 @@ impl View {
         &self,
         kind: &Kind,
         entry: &Entry,
-        is_counted: fn(&Unit) -> bool,
+        is_counted: fn(Unit) -> bool,
     ) -> BTreeMap<Gauge, f64> {
-        let game = &self.scope.pricer.game;
-        let mut most = BTreeMap::<Gauge, f64>::new();
-        for play in plays::of(kind, entry) {
-            for ((_, gauge), peak) in Bound::new(game, &play.effects, &[], None)
-                .peaks
-                .into_iter()
-                .filter(|((unit, _), _)| is_counted(unit))
-            {
-                let so_far = most.entry(gauge).or_default();
+        let (game, statuses) = (&self.scope.pricer.game, &self.scope.pricer.statuses);
+        let (programs, mut most) =
+            (Programs::new(game, kind, entry), BTreeMap::<Gauge, f64>::new());
+        for play in plays::of(&programs) {
+            let peaks = Bound::new(&play, Setting::bare(statuses, entry)).peaks;
+            for peak in peaks.into_iter().filter(|peak| is_counted(peak.unit)) {
+                let so_far = most.entry(peak.gauge).or_default();
                 *so_far = so_far.max(peak.most);
             }
         }
         most
     }
 
-    fn stacks(&self, kind: &Kind, entry: &Entry, is_counted: fn(&Unit) -> bool) -> Jinja {
+    fn stacks(&self, kind: &Kind, entry: &Entry, is_counted: fn(Unit) -> bool) -> Jinja {
         let most = self.most(kind, entry, is_counted);
         let statuses = self.scope.pricer.game.all("status").iter().map(|status| {
             (
                 status.id.clone(),
-                number(most.get(&Gauge::Status(status.id.clone())).copied().unwrap_or_default()),
+                number(
+                    most.get(&Gauge::Status(status.id.as_str().into()))
+                        .copied()
+                        .unwrap_or_default(),
+                ),
             )
         });
         self.table(statuses.collect(), Missing::Status)

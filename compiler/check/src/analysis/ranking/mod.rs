@@ -16,9 +16,10 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use self::dominance::Tree;
-use self::profile::Profile;
+use self::profile::{Profile, Shaped};
 use super::Prices;
 use super::description::Described;
+use super::order::Background;
 
 /// How many better entries are named for one that is outclassed.
 const NAMED: usize = 5;
@@ -35,9 +36,10 @@ type Equals<'a> = &'a [&'a Profile<'a>];
 pub fn outclassed<'a>(
     described: &'a [Described<'a>],
     prices: &'a Prices,
+    background: &'a Background<'a>,
 ) -> Vec<(&'a Described<'a>, Vec<&'a Described<'a>>)> {
     let profiles: Vec<Profile<'a>> =
-        described.par_iter().map(|described| Profile::new(described, prices)).collect();
+        described.par_iter().map(|described| Profile::new(described, prices, background)).collect();
     let mut alike = IndexMap::<_, Vec<&Profile<'a>>, RandomState>::default();
     for profile in &profiles {
         alike
@@ -150,7 +152,7 @@ impl<'a> Map<'a> {
 /// Leads from an entry to the families that could hold a better one.
 struct Index<'a> {
     /// By league, and by one shape or none.
-    families: HashMap<(&'a str, Option<&'a str>), Vec<Masked<'a>>, RandomState>,
+    families: HashMap<(&'a str, Option<Shaped<'a>>), Vec<Masked<'a>>, RandomState>,
 }
 
 /// A family, with the mask of all its shapes.
@@ -178,7 +180,7 @@ impl<'a> Index<'a> {
                 .effects
                 .iter()
                 .filter(|effect| !effect.is_dispensable())
-                .map(|effect| effect.shape.as_str())
+                .map(|effect| effect.shape)
         };
         let lists = needed()
             .map(Some)
@@ -201,6 +203,6 @@ impl<'a> Index<'a> {
 }
 
 /// A bit for each shape. Shapes may share one, so a mask only rules out.
-fn mask<'a>(shapes: impl Iterator<Item = &'a str>) -> u64 {
+fn mask<'a>(shapes: impl Iterator<Item = Shaped<'a>>) -> u64 {
     shapes.fold(0, |mask, shape| mask | 1 << (FixedState::default().hash_one(shape) % 64))
 }

@@ -8,9 +8,10 @@ use cardc_language::Term;
 use cardc_model::Value;
 
 use crate::analysis::Prices;
-use crate::analysis::canon::{self, Canon};
+use crate::analysis::canon::Sentence;
 use crate::analysis::description::Described;
 use crate::analysis::expression::{Pricer, Scope};
+use crate::analysis::order::Background;
 
 pub struct Profile<'a> {
     pub described: &'a Described<'a>,
@@ -25,43 +26,39 @@ pub struct Profile<'a> {
 }
 
 pub struct Effect<'a> {
-    pub shape: String,
-    /// Each with the term that the price takes it from.
-    pub numbers: Vec<(f64, Option<&'a Term>)>,
+    pub shape: Shaped<'a>,
+    pub numbers: &'a [(f64, Option<&'a Term>)],
     pub price: Option<f64>,
-    term: &'a Term,
+    sentence: &'a Sentence<'a>,
     pricer: &'a Arc<Pricer>,
+    background: &'a Background<'a>,
     /// Worked out on demand, since most effects never meet a rival of their shape.
     slopes: OnceLock<Vec<Ordering>>,
 }
 
+/// An effect without its numbers: its canonical shape, its stage and its field.
+pub type Shaped<'a> = (&'a str, usize, &'a str);
+
 impl<'a> Profile<'a> {
-    pub fn new(described: &'a Described<'a>, prices: &'a Prices) -> Self {
+    pub fn new(
+        described: &'a Described<'a>,
+        prices: &'a Prices,
+        background: &'a Background<'a>,
+    ) -> Self {
         let Described { kind, entry, .. } = described;
-        let is_ranked = |name: &str| {
-            kind.fields.get(name).is_some_and(|decl| decl.better.is_some() || is_effects(decl))
-        };
-        let mut league = Canon::of_entry(kind, entry, &|name| !is_ranked(name)).exact()
-            + " "
-            + &described.category;
-        let (mut scores, mut effects) = (Vec::new(), Vec::new());
-        for (name, decl) in
-            kind.fields.iter().filter(|(_, decl)| decl.better.is_some() || is_effects(decl))
-        {
-            match (decl.better, entry.get(name)) {
-                (Some(better), value) => match field_scores(decl, better, value) {
-                    Some(of_field) => scores.extend(of_field),
-                    None => league += &format!(" {name}={:?}", value.and_then(Value::text)),
-                },
-                (None, Some(Value::Rules(rules))) => {
-                    let effect = |(stage, term)| {
-                        Effect::new(Canon::of_effect(name, stage, term), term, &prices.pricer)
-                    };
-                    effects.extend(canon::staged(&rules.effects).map(effect));
-                }
-                (None, _) => {}
+        let mut league = format!("{} {}", described.unranked, described.category);
+        let mut scores = Vec::new();
+        for (name, decl) in &kind.fields {
+            let Some((better, value)) = decl.better.map(|it| (it, entry.get(name))) else {
+                continue;
+            };
+            match field_scores(decl, better, value) {
+                Some(of_field) => scores.extend(of_field),
+                None => league += &format!(" {name}={:?}", value.and_then(Value::text)),
             }
         }
+        let effect = |sentence| Effect::new(sentence, &prices.pricer, background);
+        let mut effects: Vec<_> = described.sentences.iter().map(effect).collect();
         effects.sort_by(|a, b| {
             a.shape
                 .cmp(&b.shape)
@@ -71,8 +68,8 @@ impl<'a> Profile<'a> {
         Self { described, league, scores, price, effects }
     }
 
-    pub fn shapes(&self) -> impl Iterator<Item = &str> {
-        self.effects.iter().map(|effect| effect.shape.as_str())
+    pub fn shapes(&self) -> impl Iterator<Item = Shaped<'a>> {
+        self.effects.iter().map(|effect| effect.shape)
     }
 
     /// Whether the two, of one league, are equal in everything.
@@ -93,7 +90,18 @@ impl<'a> Profile<'a> {
         let overall = scores.chain(effects).try_fold(Ordering::Equal, |so_far, order| {
             order.filter(|order| order.is_ge()).map(|order| so_far.max(order))
         });
-        overall == Some(Ordering::Greater)
+        overall == Some(Ordering::Greater) && self.has_order_of(other)
+    }
+
+    /// Whether the effects that both have come in one order, wherever order matters.
+    fn has_order_of(&self, other: &Self) -> bool {
+        let shared: Vec<_> = self.matched(other).filter_map(|(a, b)| a.zip(b)).collect();
+        shared.iter().enumerate().all(|(at, (mine, theirs))| {
+            shared[..at].iter().filter(|earlier| earlier.0.shape != mine.shape).all(|earlier| {
+                let orders = mine.sentence.precedes(earlier.0.sentence);
+                orders.zip(theirs.sentence.precedes(earlier.1.sentence)).is_none_or(|(a, b)| a == b)
+            })
+        })
     }
 
     /// The effects of both, those of one shape side by side.
@@ -115,10 +123,6 @@ impl<'a> Profile<'a> {
     }
 }
 
-fn is_effects(decl: &FieldDecl) -> bool {
-    matches!(&decl.shape, Shape::Rules(class) if class == cardc_language::EFFECT)
-}
-
 /// `None` for a value that has no place in the order, such as "X".
 fn field_scores(decl: &FieldDecl, better: Better, value: Option<&Value>) -> Option<[f64; 2]> {
     let ends = match (&decl.shape, value) {
@@ -137,24 +141,38 @@ fn field_scores(decl: &FieldDecl, better: Better, value: Option<&Value>) -> Opti
 }
 
 impl<'a> Effect<'a> {
-    fn new(Canon { shape, numbers }: Canon<'a>, term: &'a Term, pricer: &'a Arc<Pricer>) -> Self {
-        let price = pricer.sum(&Scope::new(pricer, true), std::slice::from_ref(term)).ok();
-        Self { shape, numbers, price, term, pricer, slopes: OnceLock::new() }
+    fn new(
+        sentence: &'a Sentence<'a>,
+        pricer: &'a Arc<Pricer>,
+        background: &'a Background<'a>,
+    ) -> Self {
+        let Sentence { field, term, canon, stage, .. } = sentence;
+        Self {
+            shape: (&canon.shape, stage.unwrap_or(0), field),
+            numbers: &canon.numbers,
+            price: pricer.sum(&Scope::new(pricer, true), std::slice::from_ref(term)).ok(),
+            sentence,
+            pricer,
+            background,
+            slopes: OnceLock::new(),
+        }
     }
 
     /// For each number, which way the price goes when it grows.
     pub fn slopes(&self) -> &[Ordering] {
-        let slope = |number: &Term| {
+        let slope = |(number, is_negated): (&Term, bool)| {
             let (price, scope) = (self.price?, Scope::new(self.pricer, true));
             let by = |step: f64| {
-                ((scope.pricer.nudged(&scope, self.term, number, step).ok()? - price) * step)
-                    .partial_cmp(&0.0)
+                let nudged = scope.pricer.nudged(&scope, self.sentence.term, number, step).ok()?;
+                ((nudged - price) * step).partial_cmp(&0.0)
             };
-            by(1.0).filter(|slope| slope.is_ne()).or_else(|| by(-1.0))
+            let slope = by(1.0).filter(|slope| slope.is_ne()).or_else(|| by(-1.0))?;
+            Some(if is_negated { slope.reverse() } else { slope })
         };
-        let each =
-            self.numbers.iter().map(|(_, term)| term.and_then(slope).unwrap_or(Ordering::Equal));
-        self.slopes.get_or_init(|| each.collect())
+        self.slopes.get_or_init(|| {
+            let sources = self.sentence.sources(self.background).into_iter();
+            sources.map(|source| source.and_then(slope).unwrap_or(Ordering::Equal)).collect()
+        })
     }
 
     /// Whether an entry without it could be as good.
