@@ -4,10 +4,16 @@ mod budgets;
 mod caps;
 mod comparisons;
 mod own_rules;
+mod played;
 mod properties;
 mod waivers;
 
 use crate::project::{Project, assert_current};
+
+/// Whether some random rules never leave it unclear which unit "the enemy" is.
+fn is_clear(rules: &str) -> bool {
+    rules.split_once("a random enemy").is_none_or(|(_, rest)| !rest.contains("the enemy"))
+}
 
 /// The TOML block that follows a line of a page.
 fn example<'a>(page: &'a str, lead: &str) -> Option<&'a str> {

@@ -128,11 +128,10 @@ fn most_stacks(play: &[Sentence]) -> u32 {
 
 #[test]
 fn the_cap_bound_is_never_below_what_a_play_applies() {
-    let plays = samples(prop::collection::vec(sentence(), 1..5), 600);
-    let texts: Vec<String> = plays
-        .iter()
-        .map(|play| play.iter().map(|sentence| sentence.words() + " ").collect())
-        .collect();
+    let text = |play: &Vec<Sentence>| play.iter().map(|it| it.words() + " ").collect::<String>();
+    let mut plays = samples(prop::collection::vec(sentence(), 1..5), 600);
+    plays.retain(|play| super::is_clear(&text(play)));
+    let texts: Vec<String> = plays.iter().map(text).collect();
     // A rule that always fails prints each card's bound.
     let rule = "[rule.bound]\neach = \"card\"\ncheck = \"false\"\nmessage = \"{{ id }} {{ max(applies.poison, gains.poison) }}\"\n";
     let found = Project::battler(&[rule, &cards(&texts)].concat()).diagnostics("--skip-layout");
