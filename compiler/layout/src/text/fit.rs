@@ -64,10 +64,12 @@ fn measure(paragraphs: &[Arc<ShapedText>], text_box: &TextBox, size: f32) -> Fit
     let (mut lines, mut rows, mut width, mut splits_word) = (0, 0.0, 0.0_f32, false);
     for shaped in paragraphs {
         for line in lines::of(shaped, text_box.line_width(size)) {
-            lines += usize::from(!line.is_blank);
             rows += line.height();
-            width = width.max(line.width());
-            splits_word |= line.end == LineEnd::WithinWord;
+            if !line.is_blank {
+                lines += 1;
+                width = width.max(line.width());
+                splits_word |= line.end == LineEnd::WithinWord;
+            }
         }
     }
     let missing = paragraphs.iter().find_map(|shaped| shaped.missing);

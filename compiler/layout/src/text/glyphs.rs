@@ -109,6 +109,13 @@ impl<'a> LinePlacer<'a> {
         if self.text_box.align == Align::Justify && line.end != LineEnd::Forced && spare > 0.0 {
             let inner =
                 clusters.len() - lines::trailing_spaces(shaped, line.clusters.clone()).count();
+            // A line that breaks before an icon may end in a no-break space.
+            let inner = inner
+                - usize::from(
+                    clusters[..inner]
+                        .last()
+                        .is_some_and(|last| last.kind == ClusterKind::NoBreakSpace),
+                );
             let stretches = |(cluster, _): &&mut Spaced| cluster.kind.stretches();
             let spaces: Vec<_> = spaced[..inner].iter_mut().filter(stretches).collect();
             if !spaces.is_empty() {
