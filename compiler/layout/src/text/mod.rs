@@ -14,6 +14,7 @@ mod no_break;
 mod paragraph;
 mod pool;
 mod rich;
+mod run;
 mod shape;
 mod shaped;
 mod synthetic;

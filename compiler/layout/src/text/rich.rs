@@ -91,6 +91,10 @@ impl RichText {
     pub fn by_sentence(&self) -> Self {
         let (mut depth, mut is_quoted, mut previous) = (0_usize, false, ' ');
         let pieces = self.0.iter().enumerate().map(|(at, piece)| {
+            let is_word = |letter: char| letter.is_alphanumeric() || letter == ' ';
+            if previous != '.' && piece.text.chars().all(is_word) {
+                return piece.clone();
+            }
             let after = self.0.get(at + 1).filter(|next| !next.icon).map_or("", |next| &next.text);
             let nexts = piece.text.chars().skip(1).chain(after.chars()).chain([' ']);
             let letters = piece.text.chars().zip(nexts).map(|(letter, next)| {

@@ -1,11 +1,10 @@
-//! Cuts a paragraph into runs of one font, size, script and direction, and has harfrust shape each.
+//! Cuts a paragraph into runs of one font, size, script and direction, and joins their glyphs.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use harfrust::{Direction, GlyphBuffer, UnicodeBuffer};
+use icu_properties::CodePointMapData;
 use icu_properties::props::Script;
-use icu_properties::{CodePointMapData, PropertyNamesShort};
 use icu_segmenter::{LineSegmenter, LineSegmenterBorrowed};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
@@ -15,36 +14,20 @@ use super::fonts::Fonts;
 use super::no_break;
 use super::paragraph::{Paragraph, is_left_to_right};
 use super::rich::TextPiece;
+use super::run::{Grapheme, RunShaper, RunStyle};
 use super::shaped::{Cluster, ClusterKind, EM, ICON_ADVANCE, ShapedGlyph, ShapedText};
 use super::text_box::Typeface;
-
-struct Grapheme {
-    bytes: Range<usize>,
-    piece: usize,
-    kind: ClusterKind,
-    run: RunStyle,
-}
-
-/// All that the graphemes of one run have in common.
-#[derive(Clone, Copy, PartialEq)]
-struct RunStyle {
-    instance: usize,
-    size: f32,
-    script: Script,
-    level: Level,
-}
 
 pub struct Shaper {
     pub chooser: FontChooser,
     line_segmenter: LineSegmenterBorrowed<'static>,
-    /// Kept for its memory.
-    buffer: Option<UnicodeBuffer>,
+    runs: RunShaper,
 }
 
 impl Shaper {
     pub fn new(fonts: &Arc<Fonts>) -> Self {
         let line_segmenter = LineSegmenter::new_dictionary(Default::default());
-        Self { chooser: FontChooser::new(fonts), line_segmenter, buffer: None }
+        Self { chooser: FontChooser::new(fonts), line_segmenter, runs: RunShaper::new() }
     }
 
     pub fn shape(&mut self, paragraph: &Paragraph, typeface: &Typeface) -> ShapedText {
@@ -70,7 +53,11 @@ impl Shaper {
                 ClusterKind::Icon => {
                     shaped.push(first, 0..0, first.run.size * ICON_ADVANCE + spacing)
                 }
-                _ => self.shape_run(run, spacing, &mut shaped),
+                _ => {
+                    let font = &mut self.chooser.instances[first.run.instance];
+                    let glyphs = self.runs.shape(&shaped.text, run, font, spacing != 0.0);
+                    shaped.push_run(run, &glyphs, spacing);
+                }
             }
         }
         shaped.end_clusters();
@@ -107,26 +94,6 @@ impl Shaper {
         graphemes
     }
 
-    fn shape_run(&mut self, run: &[Grapheme], spacing: f32, shaped: &mut ShapedText) {
-        let (text, style) = (&shaped.text, run[0].run);
-        let mut buffer = self.buffer.take().unwrap_or_default();
-        for (grapheme, number) in run.iter().zip(0..) {
-            text[grapheme.bytes.clone()].chars().for_each(|letter| buffer.add(letter, number));
-        }
-        // Arabic letters join across a change of font.
-        buffer.set_pre_context(&text[..run[0].bytes.start]);
-        buffer.set_post_context(&text[run[run.len() - 1].bytes.end..]);
-        let is_rtl = style.level.is_rtl();
-        buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
-        let script = PropertyNamesShort::new().get(style.script).and_then(|name| name.parse().ok());
-        buffer.set_script(script.unwrap_or(harfrust::script::UNKNOWN));
-        let instance = &mut self.chooser.instances[style.instance];
-        if let Some((glyphs, scale)) = instance.shape(buffer, style.size, spacing != 0.0) {
-            shaped.push_run(run, &glyphs, scale, spacing);
-            self.buffer = Some(glyphs.clear());
-        }
-    }
-
     /// A line may also break on either side of an icon.
     fn mark_breaks(&self, shaped: &mut ShapedText) {
         let mut breaks = self.line_segmenter.segment_str(&shaped.text).peekable();
@@ -154,19 +121,11 @@ impl ShapedText {
         });
     }
 
-    /// `glyphs` run from left to right, each with the number in `run` of its cluster's first grapheme.
-    fn push_run(&mut self, run: &[Grapheme], glyphs: &GlyphBuffer, scale: f32, spacing: f32) {
-        let (first_cluster, mut positions) = (self.clusters.len(), glyphs.glyph_positions().iter());
-        for infos in glyphs.glyph_infos().chunk_by(|a, b| a.cluster == b.cluster) {
-            let (first, start) = (&run[infos[0].cluster as usize], self.glyphs.len());
-            self.glyphs.extend(infos.iter().zip(&mut positions).map(|(info, position)| {
-                ShapedGlyph {
-                    id: info.glyph_id,
-                    x: position.x_offset as f32 * scale,
-                    y: -position.y_offset as f32 * scale,
-                    advance: position.x_advance as f32 * scale,
-                }
-            }));
+    fn push_run(&mut self, run: &[Grapheme], glyphs: &[(u32, ShapedGlyph)], spacing: f32) {
+        let first_cluster = self.clusters.len();
+        for cluster in glyphs.chunk_by(|a, b| a.0 == b.0) {
+            let (first, start) = (&run[cluster[0].0 as usize], self.glyphs.len());
+            self.glyphs.extend(cluster.iter().map(|(_, glyph)| *glyph));
             let is_spaced =
                 spacing != 0.0 && !self.text[first.bytes.clone()].starts_with(is_invisible);
             if let Some(last) = self.glyphs.last_mut().filter(|_| is_spaced) {

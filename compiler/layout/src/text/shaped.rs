@@ -48,6 +48,7 @@ pub enum ClusterKind {
     Icon,
 }
 
+#[derive(Clone, Copy)]
 pub struct ShapedGlyph {
     pub id: u32,
     /// From where the glyph before it ends, with `y` downwards.

@@ -6,6 +6,7 @@
 use resvg::tiny_skia::Pixmap;
 
 use super::Canvas;
+use super::view::Edges;
 
 /// Pixels are sorted into empty, opaque and mixed this many at a time.
 const BLOCK: usize = 16;
@@ -46,6 +47,14 @@ impl SparseBitmap {
         bitmap.runs.shrink_to_fit();
         bitmap.bytes.shrink_to_fit();
         bitmap
+    }
+
+    /// From the RGBA of every pixel of `area`, which all are opaque, as most art's are.
+    pub fn opaque(rgba: &[u8], area: Edges) -> Self {
+        let (x, length) = (area.left, area.width() as usize);
+        let runs = (area.top..area.bottom).map(|y| PixelRun { x, y, length, opaque: true });
+        let rgb: Vec<_> = rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+        Self { runs: runs.collect(), bytes: rgb.into_flattened() }
     }
 
     fn push(&mut self, pixels: &[[u8; 4]], x: i32, y: i32) {

@@ -164,6 +164,9 @@ pub(super) fn rasterise(
     };
     let pixels =
         DecodedPicture::open(files, &art.path)?.scaled(shown, window.width(), window.height())?;
+    if pixels.opaque && radius <= 0.0 {
+        return Ok(SparseBitmap::opaque(&pixels.rgba, window));
+    }
     let bitmap = premultiplied(pixels, window).map(|mut pixmap| {
         if let Some(corners) = corners(area.from(window.left, window.top), radius) {
             let eraser = Paint { blend_mode: BlendMode::DestinationOut, ..Paint::default() };
