@@ -58,14 +58,15 @@ impl<'a> PdfWriter<'a> {
             });
             composed.collect()
         });
-        let pdf = self.write(&job.title, batches.chain([closing]))?;
+        let pdf = self.write(&job.title, pages, batches.chain([closing]))?;
         Ok(Some(Printed { pdf, pages }))
     }
 
     /// The two pages that show how far a printer drifts.
     pub fn calibration(&self, orientation: Orientation) -> Result<Printed, Vec<Diagnostic>> {
         let pages = calibration::pages(&self.context(), orientation);
-        Ok(Printed { pages: pages.len(), pdf: self.write("Calibration", [pages].into_iter())? })
+        let count = pages.len();
+        Ok(Printed { pages: count, pdf: self.write("Calibration", count, [pages].into_iter())? })
     }
 
     /// Which way up the job's first sheet is.
@@ -104,9 +105,11 @@ impl<'a> PdfWriter<'a> {
     fn write(
         &self,
         title: &str,
+        pages: usize,
         mut batches: impl Iterator<Item = Vec<Page<'a>>> + Send,
     ) -> Result<Vec<u8>, Vec<Diagnostic>> {
-        let mut pdf = Pdf::new(self.files, format!("{}: {title}", self.game.settings.name()));
+        let mut pdf =
+            Pdf::new(self.files, format!("{}: {title}", self.game.settings.name()), pages);
         let mut errors = Vec::new();
         let mut next = batches.next();
         while let Some(pages) = next.take() {

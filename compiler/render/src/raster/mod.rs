@@ -8,7 +8,7 @@ pub mod contact;
 mod encode;
 mod error;
 #[cfg(test)]
-mod fixture;
+pub(crate) mod fixture;
 mod glyph;
 mod painter;
 mod picture;

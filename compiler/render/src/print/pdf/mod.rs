@@ -2,8 +2,12 @@
 //! is drawn, and text stays text.
 
 mod image;
+mod join;
 mod resources;
+#[cfg(test)]
+mod tests;
 mod text;
+mod vectors;
 
 use cardc_layout::{Art, Layer, Rect};
 use cardc_model::Entry;
@@ -17,6 +21,7 @@ use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
 use resvg::tiny_skia::PathSegment;
 
+use self::join::JoinedPdf;
 use self::resources::PdfResources;
 use super::page::{Page, PlacedFace, Strokes, at_origin, grown};
 use crate::raster::{DrawError, rounded};
@@ -27,27 +32,40 @@ const POINTS: f32 = 72.0 / 300.0;
 /// No page is near this large. Beyond it, coordinates lose their meaning.
 const FAR: f32 = 1e7;
 
+/// A part of the PDF ends once it has this many vector layers that no earlier one has, as it does
+/// if each card has a figure. Every part holds its own copy of the fonts and pictures that it shows.
+const NEW_VECTORS_IN_A_PART: usize = 1000;
+
+/// The most memory that is set aside for the parts before they are written.
+const MAX_RESERVED_BYTES: usize = 1 << 30;
+
 pub struct Pdf<'a> {
-    document: Document,
+    title: String,
+    /// How many pages there will be in all.
+    pages: usize,
     resources: PdfResources<'a>,
+    /// The part that is being written, and how many pages it has.
+    document: Document,
+    pages_in_part: usize,
+    earlier_parts: Option<JoinedPdf>,
 }
 
 impl<'a> Pdf<'a> {
-    pub fn new(files: &'a dyn Files, title: String) -> Self {
-        let mut document = Document::new_with(SerializeSettings {
-            xmp_metadata: false,
-            enable_tagging: false,
-            ..SerializeSettings::default()
-        });
-        document.set_metadata(Metadata::new().title(title).creator("cardc".to_owned()));
-        Self { document, resources: PdfResources::new(files) }
+    pub fn new(files: &'a dyn Files, title: String, pages: usize) -> Self {
+        let (document, resources) = (document(&title), PdfResources::new(files));
+        Self { title, pages, resources, document, pages_in_part: 0, earlier_parts: None }
     }
 
     /// Adds pages, and returns what could not be drawn on them, with whose face it was on.
     pub fn add<'e>(&mut self, pages: &[Page<'e>]) -> Vec<(Option<&'e Entry>, DrawError)> {
-        let errors = self.resources.prepare(pages.iter().flat_map(|page| &page.faces));
+        let mut errors = Vec::new();
+        if !pages.is_empty() && self.resources.vectors.new_in_part() >= NEW_VECTORS_IN_A_PART {
+            errors.extend(self.end_part().err().map(|error| (None, error)));
+        }
+        errors.extend(self.resources.prepare(pages.iter().flat_map(|page| &page.faces)));
         for page in pages {
             let Some(settings) = settings(page) else { continue };
+            self.pages_in_part += 1;
             let mut sheet = self.document.start_page_with(settings);
             let mut surface = sheet.surface();
             surface.push_transform(&Transform::from_scale(POINTS, POINTS));
@@ -62,10 +80,43 @@ impl<'a> Pdf<'a> {
         errors
     }
 
-    pub fn finish(self) -> Result<Vec<u8>, DrawError> {
+    pub fn finish(mut self) -> Result<Vec<u8>, DrawError> {
+        if self.earlier_parts.is_some() {
+            self.end_part()?;
+        }
         drop(self.resources);
-        self.document.finish().map_err(|error| DrawError::Encoding(error.to_string()))
+        match self.earlier_parts {
+            Some(parts) => Ok(parts.finish()),
+            None => encode(self.document),
+        }
     }
+
+    fn end_part(&mut self) -> Result<(), DrawError> {
+        self.resources.vectors.start_part();
+        let part = encode(std::mem::replace(&mut self.document, document(&self.title)))?;
+        let pages = std::mem::take(&mut self.pages_in_part);
+        // The other parts are taken to be like the first, and somewhat larger at most.
+        let capacity = || part.len().saturating_mul(self.pages.div_ceil(pages.max(1))) / 4 * 5;
+        let parts = self
+            .earlier_parts
+            .get_or_insert_with(|| JoinedPdf::with_capacity(capacity().min(MAX_RESERVED_BYTES)));
+        let unjoined = || DrawError::Encoding("the parts of the PDF cannot be joined".to_owned());
+        parts.append(&part, pages).ok_or_else(unjoined)
+    }
+}
+
+fn document(title: &str) -> Document {
+    let mut document = Document::new_with(SerializeSettings {
+        xmp_metadata: false,
+        enable_tagging: false,
+        ..SerializeSettings::default()
+    });
+    document.set_metadata(Metadata::new().title(title.to_owned()).creator("cardc".to_owned()));
+    document
+}
+
+fn encode(document: Document) -> Result<Vec<u8>, DrawError> {
+    document.finish().map_err(|error| DrawError::Encoding(error.to_string()))
 }
 
 fn settings(page: &Page) -> Option<PageSettings> {
@@ -111,7 +162,7 @@ fn draw_face(surface: &mut Surface, resources: &mut PdfResources, placed: &Place
     surface.push_clip_path(&shown, &FillRule::NonZero);
     for layer in &face.layers {
         match layer {
-            Layer::Vector(vector) => resources.draw_vector(surface, vector),
+            Layer::Vector(vector) => resources.vectors.draw(surface, vector),
             Layer::Art(art) => draw_art(surface, resources, art),
             Layer::Text(runs) => {
                 for (run, font) in runs.iter().filter_map(|run| Some((run, resources.font(run)?))) {
