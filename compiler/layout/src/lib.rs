@@ -36,7 +36,7 @@ mod tests;
 mod text;
 mod values;
 
-pub use faces::{Faces, Keys, LayoutCache, WantedArt};
+pub use faces::{FaceKeys, Faces, LayoutCache, WantedArt};
 pub use hash::digest;
 pub use layer::{Art, BLEED, Face, Font, GlyphRun, Key, Layer, Rect, Theme, UNITS_PER_MM, Vector};
 pub use template::{DEFAULT_TEMPLATE, SHIPPED, shipped_files};

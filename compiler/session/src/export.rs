@@ -123,7 +123,7 @@ impl Export<'_> {
         };
         let monitor = &*self.session.monitor;
         let mut output = Output::open(&self.destination.folder_for(&compiled.game), monitor)?;
-        compiled.faces.keys().inspect(|keys| output.remember(&keys.memo));
+        compiled.faces.keys().inspect(|keys| output.remember(&keys.cache));
         let context = Context { validation: &self.validation, compiled, output: &output, monitor };
         let lines = self.exporter.write(&context).map_err(without_repeats)?;
 

@@ -194,7 +194,7 @@ impl Session {
             Earlier::Session if self.is_incremental => {
                 let (last, empty) = (self.kept().laid_out.clone(), LayoutCache::default());
                 let keys = last.as_ref().and_then(|last| last.faces.keys());
-                faces.check_since(keys.map_or(&empty, |keys| &keys.memo), None, sources, &step)
+                faces.check_since(keys.map_or(&empty, |keys| &keys.cache), None, sources, &step)
             }
             Earlier::Session => faces.check(&step),
         }

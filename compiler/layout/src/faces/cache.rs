@@ -32,8 +32,8 @@ struct CachedFront {
 }
 
 /// What [`Faces::check_since`] has learnt.
-pub struct Keys {
-    pub memo: LayoutCache,
+pub struct FaceKeys {
+    pub cache: LayoutCache,
     /// In the order of the game's entries.
     fronts: Vec<Option<Key>>,
     whole: Key,
@@ -75,11 +75,11 @@ impl Faces {
         let pictures = self.resources.assets.loaded();
         let texts: Vec<_> = sources.texts().collect();
         let whole = digest(&(shared, &fronts, texts, contents(&self.resources.assets, &pictures)));
-        self.keys = whole.map(|whole| Keys { memo: cache, fronts, whole });
+        self.keys = whole.map(|whole| FaceKeys { cache, fronts, whole });
         found
     }
 
-    pub fn keys(&self) -> Option<&Keys> {
+    pub fn keys(&self) -> Option<&FaceKeys> {
         self.keys.as_ref()
     }
 

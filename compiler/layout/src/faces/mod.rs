@@ -15,7 +15,7 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Level, Sources, wording};
 use cardc_syntax::source::Files;
 use rayon::prelude::*;
 
-pub use self::cache::{Keys, LayoutCache};
+pub use self::cache::{FaceKeys, LayoutCache};
 use self::kept::KeptFronts;
 use crate::color::Color;
 use crate::input::{FaceInput, Mode};
@@ -40,7 +40,7 @@ pub struct WantedArt {
 pub struct Faces {
     resources: Resources,
     kept: KeptFronts,
-    keys: Option<Keys>,
+    keys: Option<FaceKeys>,
 }
 
 impl Faces {

@@ -100,7 +100,7 @@ pub struct Sketch<'a> {
     view: Rect,
     /// How far the window reaches from the middle, across and down.
     pub reach: Point,
-    dice: u64,
+    random_state: u64,
     body: String,
 }
 
@@ -113,16 +113,17 @@ impl<'a> Sketch<'a> {
             figure,
             view: Rect { x: -across, y: -down, width: 2.0 * across, height: 2.0 * down },
             reach: (across.min(FARTHEST), down.min(FARTHEST)),
-            dice: u128::from_le_bytes(key(seed.as_bytes())) as u64,
+            random_state: u128::from_le_bytes(key(seed.as_bytes())) as u64,
             body: String::new(),
         }
     }
 
-    /// The same seed has to give the same figure for good, so the dice are our own: a linear
+    /// The same seed has to give the same figure for good, so the generator is our own: a linear
     /// congruence, of which only the high bits are used.
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        self.dice = self.dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        low + (high - low) * (self.dice >> 41) as f32 / (1 << 23) as f32
+        self.random_state =
+            self.random_state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        low + (high - low) * (self.random_state >> 41) as f32 / (1 << 23) as f32
     }
 
     pub fn chance(&mut self, share: f32) -> bool {

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::job::{Card, PrintedCard, Reason};
+use super::job::{CardCopies, PrintedCard, Reason};
 
 pub struct Changes<'a> {
-    pub print: Vec<Card<'a>>,
+    pub print: Vec<CardCopies<'a>>,
     pub pull: Vec<(PrintedCard, Reason)>,
 }
 
 impl<'a> Changes<'a> {
     /// From the cards `in_use` to the `wanted` ones, each of which comes with its stamp.
-    pub fn between(in_use: Vec<PrintedCard>, wanted: Vec<(Card<'a>, String)>) -> Self {
+    pub fn between(in_use: Vec<PrintedCard>, wanted: Vec<(CardCopies<'a>, String)>) -> Self {
         let in_use = in_use.into_iter().filter(|old| old.copies > 0);
         let mut in_use: BTreeMap<String, PrintedCard> =
             in_use.map(|old| (old.key.clone(), old)).collect();
@@ -21,7 +21,7 @@ impl<'a> Changes<'a> {
             let current = old.as_ref().filter(|old| old.stamp == stamp);
             let kept = current.map_or(0, |old| old.copies.min(card.copies));
             if card.copies > kept {
-                print.push(Card { copies: card.copies - kept, ..card });
+                print.push(CardCopies { copies: card.copies - kept, ..card });
             }
             if let Some(old) = old.filter(|old| old.copies > kept) {
                 let reason = if kept == 0 { Reason::Changed } else { Reason::Fewer };

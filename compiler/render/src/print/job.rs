@@ -3,7 +3,7 @@
 use cardc_model::{Entry, Game};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Card<'a> {
+pub struct CardCopies<'a> {
     pub entry: &'a Entry,
     pub copies: usize,
 }
@@ -35,26 +35,27 @@ impl Reason {
     }
 }
 
-pub struct Job<'a> {
+pub struct PrintJob<'a> {
     /// What the margin calls it.
     pub title: String,
     /// The deck whose back the cards get.
     pub deck: Option<&'a Entry>,
-    pub cards: Vec<Card<'a>>,
+    pub cards: Vec<CardCopies<'a>>,
     /// Cards of an earlier printing that these make stale.
     pub pull: Vec<(PrintedCard, Reason)>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> PrintJob<'a> {
     /// Every entry that has a face, in its own number of copies.
     pub fn everything(game: &'a Game) -> Self {
-        let cards = game.faced().map(|(_, entry)| Card { entry, copies: entry.copies() }).collect();
+        let cards =
+            game.faced().map(|(_, entry)| CardCopies { entry, copies: entry.copies() }).collect();
         Self { title: "All cards".to_owned(), deck: None, cards, pull: Vec::new() }
     }
 
     pub fn deck(game: &'a Game, deck: &'a Entry) -> Self {
         let members = game.faced_members(deck).into_iter();
-        let cards = members.map(|(entry, copies)| Card { entry, copies }).collect();
+        let cards = members.map(|(entry, copies)| CardCopies { entry, copies }).collect();
         Self { title: deck.name(), deck: Some(deck), cards, pull: Vec::new() }
     }
 

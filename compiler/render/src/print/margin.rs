@@ -6,7 +6,7 @@ use super::context::PrintContext;
 use super::grid::{BAND, Grid};
 use super::page::{LineStyle, Page, PlacedFace, Placement, Point};
 use super::setup::MM;
-use super::{Backs, Job, Offset, Paper};
+use super::{Backs, Offset, Paper, PrintJob};
 use crate::raster::caption::{self, TextStyle};
 
 const NOTE: TextStyle = TextStyle { size: 27.0, grey: 60, ..TextStyle::PLAIN };
@@ -17,7 +17,7 @@ const INSET: f32 = 3.0 * MM;
 pub fn front(
     page: &mut Page,
     context: &PrintContext,
-    job: &Job,
+    job: &PrintJob,
     grid: &Grid,
     number: usize,
     total: usize,
@@ -41,7 +41,7 @@ pub fn front(
 pub fn back(
     page: &mut Page,
     context: &PrintContext,
-    job: &Job,
+    job: &PrintJob,
     grid: &Grid,
     number: usize,
     total: usize,
@@ -59,7 +59,7 @@ pub fn back(
 fn heading(
     page: &mut Page,
     context: &PrintContext,
-    job: &Job,
+    job: &PrintJob,
     band: Placement,
     length: f32,
     number: &str,

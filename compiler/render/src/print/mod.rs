@@ -15,6 +15,6 @@ mod sheet;
 mod writer;
 
 pub use changes::Changes;
-pub use job::{Card, Job, PrintedCard, Reason, short_stamp};
+pub use job::{CardCopies, PrintJob, PrintedCard, Reason, short_stamp};
 pub use setup::{Backs, Cut, Offset, Orientation, Paper, Setup};
 pub use writer::{PdfWriter, Printed};

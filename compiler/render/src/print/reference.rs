@@ -10,7 +10,7 @@ use cardc_syntax::diagnostic::wording;
 use super::context::PrintContext;
 use super::page::{LineStyle, Page, PlacedFace, Placement};
 use super::setup::{MM, Orientation};
-use super::{Job, short_stamp};
+use super::{PrintJob, short_stamp};
 use crate::raster::caption::{self, TextStyle};
 
 const MARGIN: f32 = 16.0 * MM;
@@ -31,7 +31,7 @@ struct Block {
     is_heading: bool,
 }
 
-pub fn pages<'a>(context: &PrintContext, job: &Job) -> Vec<Page<'a>> {
+pub fn pages<'a>(context: &PrintContext, job: &PrintJob) -> Vec<Page<'a>> {
     let size = context.setup.paper.size(Orientation::Portrait);
     let column = ReferenceColumn { context, width: (size.0 - 2.0 * MARGIN - GUTTER) / 2.0 };
     let mut blocks = column.pull_list(job);
@@ -102,13 +102,13 @@ struct ReferenceColumn<'a> {
 }
 
 impl ReferenceColumn<'_> {
-    fn pull_list(&self, job: &Job) -> Vec<Block> {
+    fn pull_list(&self, job: &PrintJob) -> Vec<Block> {
         let rows =
             job.pull.iter().map(|(old, reason)| self.row(old.copies, &old.name, reason.words()));
         self.section("Take out of the sleeves", rows.collect())
     }
 
-    fn card_list(&self, job: &Job) -> Vec<Block> {
+    fn card_list(&self, job: &PrintJob) -> Vec<Block> {
         let sections = self.context.game.kinds.values().flat_map(|kind| {
             let cards =
                 job.cards.iter().filter(|card| card.entry.kind == kind.name && card.copies > 0);
@@ -192,7 +192,7 @@ fn text_of(value: &Value) -> Option<&Text> {
 }
 
 /// The kind and id of every status and keyword that the job's cards name, and that those name.
-fn named<'a>(game: &'a Game, job: &Job<'a>) -> BTreeSet<(&'static str, &'a str)> {
+fn named<'a>(game: &'a Game, job: &PrintJob<'a>) -> BTreeSet<(&'static str, &'a str)> {
     let mut found = BTreeSet::new();
     let mut unread: Vec<&Entry> =
         job.cards.iter().filter(|card| card.copies > 0).map(|card| card.entry).collect();

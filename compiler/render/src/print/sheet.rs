@@ -10,7 +10,7 @@ use super::context::PrintContext;
 use super::grid::Grid;
 use super::page::{LineStyle, Page, PlacedFace, Placement, Rotation, at_origin, grown};
 use super::setup::MM;
-use super::{Backs, Job, Offset, Setup, margin, marks};
+use super::{Backs, Offset, PrintJob, Setup, margin, marks};
 
 const FOLD: LineStyle = LineStyle { dash: Some(2.0 * MM), ..LineStyle::FINE };
 
@@ -53,7 +53,7 @@ impl<'a> PaperSheet<'a> {
     pub fn pages(
         &self,
         context: &PrintContext,
-        job: &Job,
+        job: &PrintJob,
         number: usize,
         total: usize,
     ) -> Vec<Page<'a>> {
@@ -66,7 +66,7 @@ impl<'a> PaperSheet<'a> {
     fn home_pages(
         &self,
         context: &PrintContext,
-        job: &Job,
+        job: &PrintJob,
         grid: &Grid,
         number: usize,
         total: usize,
@@ -102,7 +102,12 @@ impl<'a> PaperSheet<'a> {
         vec![front, back]
     }
 
-    fn shop_pages(&self, context: &PrintContext, job: &Job, card: (f32, f32)) -> Vec<Page<'a>> {
+    fn shop_pages(
+        &self,
+        context: &PrintContext,
+        job: &PrintJob,
+        card: (f32, f32),
+    ) -> Vec<Page<'a>> {
         let whole = grown(at_origin(card), BLEED);
         let trim = Rect { x: BLEED, y: BLEED, ..at_origin(card) };
         let placement = |_| Placement::filling(trim, Rotation::Upright);
@@ -116,7 +121,7 @@ impl<'a> PaperSheet<'a> {
     fn fronts(
         &self,
         context: &PrintContext,
-        job: &Job,
+        job: &PrintJob,
         placement: impl Fn(usize) -> Placement,
     ) -> Vec<PlacedFace<'a>> {
         self.place(context, job, placement, |entry, theme| context.faces.front(entry, theme))
@@ -125,7 +130,7 @@ impl<'a> PaperSheet<'a> {
     fn backs(
         &self,
         context: &PrintContext,
-        job: &Job,
+        job: &PrintJob,
         placement: impl Fn(usize) -> Placement,
     ) -> Vec<PlacedFace<'a>> {
         self.place(context, job, placement, |entry, theme| {
@@ -137,7 +142,7 @@ impl<'a> PaperSheet<'a> {
     fn place(
         &self,
         context: &PrintContext,
-        job: &Job,
+        job: &PrintJob,
         placement: impl Fn(usize) -> Placement,
         lay_out: impl Fn(&Entry, Theme) -> (Face, Vec<Diagnostic>),
     ) -> Vec<PlacedFace<'a>> {

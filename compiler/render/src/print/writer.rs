@@ -13,7 +13,7 @@ use super::page::Page;
 use super::pdf::Pdf;
 use super::setup::MM;
 use super::sheet::{PaperSheet, SheetLayout};
-use super::{Job, Orientation, Setup, calibration, reference};
+use super::{Orientation, PrintJob, Setup, calibration, reference};
 use crate::raster::check_count;
 
 /// The most cards, copies included, in one PDF.
@@ -39,7 +39,7 @@ impl<'a> PdfWriter<'a> {
     /// `None` if the job has nothing to put on a page. `progress` is told of the cards done.
     pub fn print(
         &self,
-        job: &Job<'a>,
+        job: &PrintJob<'a>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Option<Printed>, Vec<Diagnostic>> {
         let (sheets, context) = (self.sheets(job)?, self.context());
@@ -70,7 +70,7 @@ impl<'a> PdfWriter<'a> {
     }
 
     /// Which way up the job's first sheet is.
-    pub fn orientation(&self, job: &Job) -> Orientation {
+    pub fn orientation(&self, job: &PrintJob) -> Orientation {
         let first = job.cards.iter().find(|card| card.copies > 0);
         let grid = first.and_then(|card| Grid::new(self.faces.size(card.entry), &self.setup));
         grid.map_or(Orientation::Portrait, |grid| grid.orientation)
@@ -81,7 +81,7 @@ impl<'a> PdfWriter<'a> {
     }
 
     /// Every copy in order, with each size on sheets of its own.
-    fn sheets(&self, job: &Job<'a>) -> Result<Vec<PaperSheet<'a>>, Vec<Diagnostic>> {
+    fn sheets(&self, job: &PrintJob<'a>) -> Result<Vec<PaperSheet<'a>>, Vec<Diagnostic>> {
         let counts: Vec<_> = job.cards.iter().map(|card| (card.entry, card.copies)).collect();
         check_count(&counts, job.deck, MOST_CARDS, "a PDF")?;
         let mut by_size: IndexMap<[u32; 2], Vec<&Entry>> = IndexMap::new();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cardc_model::Entry;
 use serde::Serialize;
 
-use super::{Canvas, Drawn, Renderer, View};
+use super::{Canvas, DrawResult, Renderer, View};
 
 /// Every graphics card of the last fifteen years takes a texture of this size.
 const SIDE: u32 = 4096;
@@ -32,7 +32,7 @@ struct Region {
 
 /// What is written beside the atlases, as JSON. Engines read these keys.
 #[derive(Serialize)]
-pub struct Index {
+pub struct AtlasIndex {
     padding: u32,
     sheets: Vec<AtlasImage>,
     faces: BTreeMap<String, Region>,
@@ -78,7 +78,7 @@ impl<'a> Atlas<'a> {
         atlases
     }
 
-    pub fn draw(&self, renderer: &Renderer, view: View) -> Drawn<Canvas> {
+    pub fn draw(&self, renderer: &Renderer, view: View) -> DrawResult<Canvas> {
         let paste = |sheet: &mut Canvas, at: usize, card: &Canvas| {
             sheet.paste(card, self.regions[at].x, self.regions[at].y, PADDING);
         };
@@ -86,7 +86,7 @@ impl<'a> Atlas<'a> {
     }
 }
 
-impl Index {
+impl AtlasIndex {
     /// `file` names an atlas, given its place in the list.
     pub fn new(atlases: &[Atlas], file: impl Fn(usize) -> String) -> Self {
         let sheets = atlases.iter().enumerate();

@@ -4,7 +4,7 @@ use cardc_layout::{Face, Layer, Rect};
 use cardc_model::Entry;
 
 use super::caption::{self, TextStyle};
-use super::{Canvas, Drawn, Renderer, View};
+use super::{Canvas, DrawResult, Renderer, View};
 
 const COLUMNS: usize = 8;
 const ROWS: usize = 5;
@@ -25,7 +25,7 @@ const NOTE: TextStyle = TextStyle { size: 22.0, grey: 70, ..TextStyle::PLAIN };
 /// How many faces one sheet takes.
 pub const PER_SHEET: usize = COLUMNS * ROWS;
 
-pub fn draw(renderer: &Renderer, entries: &[&Entry], title: &str) -> Drawn<Canvas> {
+pub fn draw(renderer: &Renderer, entries: &[&Entry], title: &str) -> DrawResult<Canvas> {
     let sizes = entries.iter().map(|entry| renderer.faces.size(entry));
     let largest =
         sizes.fold((1.0, 1.0), |most: (f32, f32), size| (most.0.max(size.0), most.1.max(size.1)));
@@ -59,7 +59,7 @@ pub fn draw(renderer: &Renderer, entries: &[&Entry], title: &str) -> Drawn<Canva
         layers.extend(line(&entry.id, (x, y + height), (width, CAPTION), NOTE.centred()));
     }
     let captions = Face { width: sheet.width as f32, height: sheet.height as f32, layers };
-    let lettered = renderer.painter.paint_on(&mut sheet, &captions, View::trimmed(1.0));
+    let lettered = renderer.rasterizer.paint_on(&mut sheet, &captions, View::trimmed(1.0));
     lettered.map_err(|error| vec![error.about_sheet(renderer.game, title)])?;
 
     let paste = |sheet: &mut Canvas, at: usize, card: &Canvas| {

@@ -9,26 +9,26 @@ use cardc_syntax::source::Files;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::{Canvas, Painter, View};
+use super::{Canvas, Rasterizer, View};
 
-pub type Drawn<T> = Result<T, Vec<Diagnostic>>;
+pub type DrawResult<T> = Result<T, Vec<Diagnostic>>;
 
 pub struct Renderer<'a> {
     pub game: &'a Game,
     pub faces: &'a Faces,
-    pub(super) painter: Painter<'a>,
+    pub(super) rasterizer: Rasterizer<'a>,
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(game: &'a Game, faces: &'a Faces, files: &'a dyn Files) -> Self {
-        Self { game, faces, painter: Painter::new(files) }
+        Self { game, faces, rasterizer: Rasterizer::new(files) }
     }
 
-    pub fn front(&self, entry: &Entry, view: View) -> Drawn<Canvas> {
+    pub fn front(&self, entry: &Entry, view: View) -> DrawResult<Canvas> {
         self.paint(self.faces.front(entry, Theme::Full), entry, None, view)
     }
 
-    pub fn back(&self, entry: &Entry, deck: Option<&Entry>, view: View) -> Drawn<Canvas> {
+    pub fn back(&self, entry: &Entry, deck: Option<&Entry>, view: View) -> DrawResult<Canvas> {
         self.paint(self.faces.back(entry, deck, Theme::Full), entry, deck, view)
     }
 
@@ -38,12 +38,12 @@ impl<'a> Renderer<'a> {
         entry: &Entry,
         deck: Option<&Entry>,
         view: View,
-    ) -> Drawn<Canvas> {
+    ) -> DrawResult<Canvas> {
         let errors = self.faces.unjudged(entry, deck, found);
         if !errors.is_empty() {
             return Err(errors);
         }
-        self.painter.paint(&face, view).map_err(|error| vec![error.about(entry)])
+        self.rasterizer.paint(&face, view).map_err(|error| vec![error.about(entry)])
     }
 
     /// Equal for two entries whose backs are the same in size and in every layer.
@@ -59,7 +59,7 @@ impl<'a> Renderer<'a> {
         entries: &[&Entry],
         view: impl Fn(&Entry) -> View + Sync,
         paste: impl Fn(&mut Canvas, usize, &Canvas) + Sync,
-    ) -> Drawn<Canvas> {
+    ) -> DrawResult<Canvas> {
         let sheet = Mutex::new(sheet);
         let errors = entries.par_iter().enumerate().filter_map(|(at, entry)| {
             let lock = || sheet.lock().unwrap_or_else(PoisonError::into_inner);

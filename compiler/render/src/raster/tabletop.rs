@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::{Canvas, Drawn, Renderer, View, check_count};
+use super::{Canvas, DrawResult, Renderer, View, check_count};
 
 /// The most cards, copies included, in one saved object.
 const MOST_CARDS: usize = 50_000;
@@ -38,7 +38,7 @@ impl<'a> DeckImage<'a> {
         renderer: &Renderer,
         deck: Option<&'a Entry>,
         cards: &[(&'a Entry, usize)],
-    ) -> Drawn<Vec<Self>> {
+    ) -> DrawResult<Vec<Self>> {
         check_count(cards, deck, MOST_CARDS, "a saved object")?;
         let backs: Vec<_> =
             cards.par_iter().map(|(entry, _)| renderer.back_key(entry, deck)).collect();
@@ -74,7 +74,7 @@ impl<'a> DeckImage<'a> {
         View::trimmed(fit(columns, self.size.0).min(fit(rows, self.size.1)).min(1.0))
     }
 
-    pub fn faces(&self, renderer: &Renderer) -> Drawn<Canvas> {
+    pub fn faces(&self, renderer: &Renderer) -> DrawResult<Canvas> {
         let (columns, rows) = self.grid();
         let view = self.view_of((columns, rows));
         let (width, height) = view.pixels(self.size);
@@ -90,7 +90,7 @@ impl<'a> DeckImage<'a> {
         )
     }
 
-    pub fn back(&self, renderer: &Renderer) -> Drawn<Canvas> {
+    pub fn back(&self, renderer: &Renderer) -> DrawResult<Canvas> {
         renderer.back(self.cards[0].0, self.deck, self.view_of((1, 1)))
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use cardc_layout::Theme;
 use cardc_model::Entry;
-use cardc_render::raster::{Format, Painter, Preset};
+use cardc_render::raster::{Format, Preset, Rasterizer};
 use cardc_session::exporters::BalanceReport;
 use cardc_session::{CompiledGame, Needs, Session, Validation};
 use cardc_syntax::source::shipped;
@@ -26,16 +26,16 @@ pub struct Site {
     session: &'static Session,
     preview: Arc<Preview>,
     /// One for all revisions: its caches are keyed by content, so an edit finds its frame drawn.
-    painter: Painter<'static>,
+    rasterizer: Rasterizer<'static>,
     /// Tells this process from the last on the same port, whose images a browser may still hold.
     started: u128,
 }
 
 impl Site {
     pub fn new(session: &'static Session, preview: Arc<Preview>) -> Self {
-        let painter = Painter::new(session.files());
+        let rasterizer = Rasterizer::new(session.files());
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        Self { session, preview, painter, started }
+        Self { session, preview, rasterizer, started }
     }
 
     pub fn answer(&self, request: &Request) -> Response {
@@ -96,7 +96,7 @@ impl Site {
         let drawing = page::drawing(compiled, entry).filter(|_| is_front);
         let is_current =
             drawing.is_some() && http::parameter(request, "drawing") == drawing.as_deref();
-        let canvas = self.painter.paint(&face, view);
+        let canvas = self.rasterizer.paint(&face, view);
         match canvas.and_then(|canvas| Format::Png.encode(&canvas, view.dpi())) {
             Ok(png) if is_current => http::immutable(http::ok("image/png", png)),
             Ok(png) => http::ok("image/png", png),

@@ -6,7 +6,9 @@ mod tabletop;
 
 use cardc_layout::{Key, Theme, digest};
 use cardc_model::Entry;
-use cardc_render::raster::{Canvas, Drawn, Format, Preset, Renderer, View, is_image_like, proof};
+use cardc_render::raster::{
+    Canvas, DrawResult, Format, Preset, Renderer, View, is_image_like, proof,
+};
 use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 
@@ -131,7 +133,7 @@ impl Render<'_> {
         name: &str,
         key: Option<Key>,
         view: View,
-        draw: impl FnOnce() -> Drawn<Canvas>,
+        draw: impl FnOnce() -> DrawResult<Canvas>,
     ) -> Result<bool, Error> {
         let file = self.file(name);
         if self.output.reuse(&file, key).is_some() {

@@ -1,6 +1,6 @@
 //! `render --sheets`: contact sheets for people, and atlases for engines.
 
-use cardc_render::raster::atlas::{Atlas, Index};
+use cardc_render::raster::atlas::{Atlas, AtlasIndex};
 use cardc_render::raster::{Preset, contact};
 use rayon::prelude::*;
 
@@ -40,7 +40,7 @@ pub fn atlases(render: &Render, preset: Preset) -> Result<String, Error> {
         let (name, key) = (format!("sheets/{}", name(at)), render.sheet_key(&atlas.entries, ""));
         render.image(&name, key, view, || atlas.draw(&render.renderer, view))
     })?;
-    let index = Index::new(&atlases, |at| render.file(&name(at)));
+    let index = AtlasIndex::new(&atlases, |at| render.file(&name(at)));
     let index = serde_json::to_string_pretty(&index).map_err(Error::request)? + "\n";
     let file = format!("sheets/{stem}.json");
     render

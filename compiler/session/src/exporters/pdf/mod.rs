@@ -6,7 +6,9 @@ mod since;
 use std::path::PathBuf;
 
 use cardc_layout::{Key, digest};
-use cardc_render::print::{Backs, Cut, Job, Offset, Orientation, Paper, PdfWriter, Printed, Setup};
+use cardc_render::print::{
+    Backs, Cut, Offset, Orientation, Paper, PdfWriter, PrintJob, Printed, Setup,
+};
 use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 
@@ -106,7 +108,7 @@ impl Exporter for Pdfs {
 }
 
 /// Which way up the first sheet is.
-fn orientation(writer: &PdfWriter, jobs: &[(String, Job)]) -> Orientation {
+fn orientation(writer: &PdfWriter, jobs: &[(String, PrintJob)]) -> Orientation {
     jobs.first().map_or(Orientation::Portrait, |(_, job)| writer.orientation(job))
 }
 
@@ -151,10 +153,10 @@ impl Pdfs {
     }
 
     /// Each PDF's name, and what goes into it.
-    fn jobs<'a>(&self, compiled: &'a CompiledGame) -> Result<Vec<(String, Job<'a>)>, Error> {
+    fn jobs<'a>(&self, compiled: &'a CompiledGame) -> Result<Vec<(String, PrintJob<'a>)>, Error> {
         let game = &*compiled.game;
-        let of_deck = |deck| (deck_stem(deck), Job::deck(game, deck));
-        let everything = || ("all".to_owned(), Job::everything(game));
+        let of_deck = |deck| (deck_stem(deck), PrintJob::deck(game, deck));
+        let everything = || ("all".to_owned(), PrintJob::everything(game));
         if self.is_whole() {
             return Ok([everything()]
                 .into_iter()

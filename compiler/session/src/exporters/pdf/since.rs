@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use cardc_model::Entry;
-use cardc_render::print::{Changes, Job, PrintedCard, short_stamp};
+use cardc_render::print::{Changes, PrintJob, PrintedCard, short_stamp};
 use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -16,11 +16,11 @@ use crate::validation::CompiledGame;
 
 /// `job`, less what is already printed from the pack at `path`.
 pub fn narrow<'a>(
-    job: Job<'a>,
+    job: PrintJob<'a>,
     compiled: &CompiledGame,
     path: &Path,
     selection: &Selection,
-) -> Result<Job<'a>, Error> {
+) -> Result<PrintJob<'a>, Error> {
     let pack = read(path, &compiled.game.settings.id)?;
     let mut sleeved = sleeved(&pack, job.deck);
     sleeved.retain(|old| selection.holds(&old.key));
@@ -30,7 +30,7 @@ pub fn narrow<'a>(
     let title = job
         .deck
         .map_or(format!("Changes {since}"), |deck| format!("{}, changes {since}", deck.name()));
-    Ok(Job { title, cards: print, pull, ..job })
+    Ok(PrintJob { title, cards: print, pull, ..job })
 }
 
 fn read(path: &Path, id: &str) -> Result<Value, Error> {
@@ -87,7 +87,7 @@ fn pairs(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 /// The cards to put in and to take out, a line each.
-pub fn report(job: &Job) -> Vec<String> {
+pub fn report(job: &PrintJob) -> Vec<String> {
     let mut lines = Vec::new();
     if job.cards.is_empty() {
         lines.push("nothing to print: no card is new or changed".to_owned());

@@ -17,7 +17,7 @@ const WINDOW: Rect = Rect { x: 10.0, y: 10.0, width: 80.0, height: 40.0 };
 
 fn paint(layers: Vec<Layer>, picture: Vec<u8>) -> Result<Canvas, DrawError> {
     let files = Memory::from_iter([("art", picture)]);
-    Painter::new(&files).paint(&face(layers), View::trimmed(1.0))
+    Rasterizer::new(&files).paint(&face(layers), View::trimmed(1.0))
 }
 
 fn paint_art(picture: Vec<u8>) -> Canvas {
@@ -61,7 +61,7 @@ fn bleed_is_drawn_to_the_last_pixel_of_any_size() {
     let ground = filled("red", rect(-37.5, -37.5, width + 75.0, height + 75.0));
     let face = Face { width, height, layers: vec![ground] };
     for preset in [Preset::Print, Preset::Web, Preset::Tgc, Preset::Mpc] {
-        let canvas = Painter::new(&Memory::default()).paint(&face, preset.view()).unwrap();
+        let canvas = Rasterizer::new(&Memory::default()).paint(&face, preset.view()).unwrap();
         assert!(canvas.rgb.chunks(3).all(|pixel| pixel == RED), "{preset:?}");
     }
 }
@@ -205,8 +205,8 @@ impl Files for Counted {
 #[test]
 fn shared_art_is_decoded_once_for_all_threads() {
     let files = Counted(file(halves(), ImageFormat::Png), AtomicUsize::new(0));
-    let (painter, face) = (Painter::new(&files), face(vec![Layer::Art(art("art", WINDOW))]));
-    let paint = |_| painter.paint(&face, View::trimmed(1.0)).unwrap();
+    let (rasterizer, face) = (Rasterizer::new(&files), face(vec![Layer::Art(art("art", WINDOW))]));
+    let paint = |_| rasterizer.paint(&face, View::trimmed(1.0)).unwrap();
     let canvases: Vec<Canvas> = (0..16).into_par_iter().map(paint).collect();
     assert!(canvases.iter().all(|canvas| canvas.pixel(20, 20) == RED));
     assert_eq!(files.1.load(Ordering::Relaxed), 1);

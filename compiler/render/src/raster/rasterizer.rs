@@ -28,7 +28,7 @@ const SMALL_TEXT: f32 = 1e6;
 /// A bitmap, and where on the canvas it goes.
 type PlacedBitmap = (Arc<SparseBitmap>, i32, i32);
 
-pub struct Painter<'a> {
+pub struct Rasterizer<'a> {
     files: &'a dyn Files,
     layers: Cache<LayerKey, Arc<SparseBitmap>, BitmapWeighter>,
     glyphs: Cache<GlyphKey, Arc<SparseBitmap>, BitmapWeighter>,
@@ -50,7 +50,7 @@ impl<K> Weighter<K, Arc<SparseBitmap>> for BitmapWeighter {
     }
 }
 
-impl<'a> Painter<'a> {
+impl<'a> Rasterizer<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
         // A cache told to expect few items keeps them in one shard, so a large one always fits.
         let layers = Cache::with_weighter(60, LAYER_BYTES, BitmapWeighter);
