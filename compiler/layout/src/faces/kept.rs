@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::layer::{Face, Glyph, GlyphRun, Layer, Theme};
 
 /// Room for some thousands of ordinary faces.
-const MAX_BYTES: usize = 48 << 20;
+const MAX_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
 pub struct KeptFronts(Mutex<Fronts>);
