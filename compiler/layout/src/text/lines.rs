@@ -48,10 +48,7 @@ pub fn of(shaped: &ShapedText, max_width: f32) -> impl Iterator<Item = Line> {
 
 /// The clusters at the end of a line that are spaces, from the last. A space that is read in the
 /// other direction is not among them, since it does not end up at the line's edge.
-pub fn trailing_spaces<'a>(
-    shaped: &'a ShapedText,
-    line: Range<usize>,
-) -> impl Iterator<Item = &'a Cluster> {
+pub fn trailing_spaces(shaped: &ShapedText, line: Range<usize>) -> impl Iterator<Item = &Cluster> {
     let clusters = shaped.clusters[line].iter().rev();
     clusters.take_while(|cluster| cluster.kind.hangs() && cluster.level == shaped.level)
 }
