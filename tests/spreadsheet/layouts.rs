@@ -33,6 +33,25 @@ fn a_table_beside_the_cards_is_left_out() {
 }
 
 #[test]
+fn a_table_of_figures_may_stand_anywhere_beside_them() {
+    for sheet in [
+        "Tool,Edge,Heft,Wood,,Type,Count\nAwl,1,1,Ash,,Ash,2\nAdze,3,2,Ash,,Elm,1\nMaul,0,4,Elm,,,\n",
+        "Totals,,,,\nSharp,2,,Name,Cost\nBlunt,1,,Awl,1\n,,,Adze,2\n,,,Maul,3\n",
+        "Name,Cost,Stat,Value\nAwl,1,Total cards,3\nAdze,2,,\nMaul,3,,\n,,Mean cost,2\n",
+    ] {
+        let (project, said) = imported(sheet, "");
+        assert_eq!(ids(&project), ["awl", "adze", "maul"], "{sheet}");
+        assert_says(&said, "left out, as a table beside the cards");
+    }
+    let lower = "Tool,Edge,Heft,,,\nAwl,1,1,,Type,Count\nAdze,3,2,,Ash,2\nMaul,0,4,,,\n";
+    assert_says(&refused(lower, ""), "--header-row 1");
+    assert_eq!(
+        cards(&imported(lower, "--header-row 1").0)["awl"],
+        json!({ "name": "Awl", "edge": 1, "heft": 1 })
+    );
+}
+
+#[test]
 fn an_empty_column_between_a_cards_own_columns_is_only_a_gap() {
     for (side, key) in [
         (&["Edge,Heft", "2,1", "3,2"][..], "edge"),
@@ -96,12 +115,19 @@ fn prepared_rows_are_no_cards() {
         ("#", "3,,1,Supply,1,\n4,,1,Supply,1,\n"),
         ("No.", "3,Card 3,0,Tool,1,-\n4,Card 4,0,Tool,1,-\n"),
         ("ID", "3,,0,Tool,1,\n4,,,,,\n"),
+        ("Nr", "3,Name,0,Tool,1,Effect text here\n4,,0,Tool,1,TBD\n"),
     ] {
         let (project, said) =
             imported(format!("{first},Name,Cost,Type,Qty,Text\n{real}{spare}"), "");
         assert_eq!(ids(&project).len(), 2, "{spare}");
         assert_says(&said, "rows 4 and 5: left out, with no name and no text");
     }
+}
+
+#[test]
+fn what_a_formula_makes_of_a_rows_number_is_no_value() {
+    let sheet = "ID,Name,Type,Image\n1,Awl,Tool,art/1.png\n2,,Tool,art/2.png\n3,,Tool,art/3.png\n";
+    assert_says(&imported(sheet, "").1, "read 1 card");
 }
 
 #[test]
@@ -145,8 +171,14 @@ fn a_spare_separator_is_told_from_a_text_that_was_cut() {
 #[test]
 fn rows_about_the_columns_and_titles_of_sections_are_left_out() {
     let plain = cards(&imported(LIST.join("\n"), "").0);
-    for extra in ["string,int,enum", "名称,费用,类型", "---,:---:,---", "HAND TOOLS,,", "Tools:,,"]
-    {
+    for extra in [
+        "string,int,enum",
+        "名称,费用,类型",
+        "---,:---:,---",
+        "HAND TOOLS,,",
+        "Tools:,,",
+        "Total,3,",
+    ] {
         let (project, said) =
             imported(LIST.join("\n").replace("Awl", &format!("{extra}\nAwl")), "");
         assert_eq!(cards(&project), plain, "{extra}");

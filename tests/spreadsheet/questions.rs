@@ -92,6 +92,8 @@ fn two_columns_that_could_be_the_rules_need_a_choice() {
     for (sheet, pick) in [
         ("Name,Day,Night\nOwl,Gain 2 Block this turn.,Deal 5 damage twice.\n", "Night"),
         ("Name,Ability,Description\nOwl,Silent Wings,Deal 5 damage twice.\n", "Description"),
+        ("Name,Rules,Text\nOwl,,Deal 5 damage twice.\n", "Text"),
+        ("Name,Description,Special\nOwl,It sees you first.,Deal 5 damage twice.\n", "Special"),
         ("Name,Text,Description\nOwl,It sees you first.,Deal 5 damage twice.\n", "Description"),
     ] {
         assert_says(&refused(sheet, ""), &format!("--rules {pick:?}  (`Deal 5 damage twice.`)"));

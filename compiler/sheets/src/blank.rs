@@ -1,4 +1,4 @@
-//! RowContents that hold too little to be plain cards.
+//! Rows that hold too little to be plain cards.
 
 use std::collections::BTreeMap;
 
@@ -49,7 +49,7 @@ pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: 
     }
 }
 
-/// RowContents of one cell that is in capitals or bold, or ends in a colon, as the cards' names are not.
+/// Rows of one cell that is in capitals or bold, or ends in a colon, as the cards' names are not.
 fn section_titles(names: &Column, is_bare: &dyn Fn(usize) -> bool) -> Vec<usize> {
     let stands_out = |row: &usize| {
         let Cell { text, runs, .. } = &names.cells[*row];
@@ -82,7 +82,14 @@ impl<'a> RowContents<'a> {
         };
         let numbers_rows = |column: &&Column| {
             let is_called_so = heading::is_numbering(&column.heading) || !column.is_headed;
-            is_called_so && column.variety() == column.cells.len()
+            // A code or a file name that a formula makes from the number.
+            let is_derived = |cell: &Cell| {
+                !cell.is_number()
+                    && !cell.text.contains(' ')
+                    && cell.text.contains(|c: char| c.is_ascii_digit())
+            };
+            (is_called_so || column.cells.iter().all(is_derived))
+                && column.variety() == column.cells.len()
         };
         let (numbering, values): (Vec<&Column>, Vec<&Column>) =
             table.columns.iter().filter(is_other).partition(numbers_rows);
@@ -94,7 +101,10 @@ impl<'a> RowContents<'a> {
     fn unused(&self) -> Vec<usize> {
         let has_real_names = self.names.is_some_and(|n| n.filled().any(|c| !is_placeholder(c)));
         let is_unwritten = |row: &usize| {
-            let is_blank = |cell: &Cell| !cell.is_uncalculated && (is_zero(cell) || cell.is_error);
+            let is_blank = |cell: &Cell| {
+                !cell.is_uncalculated
+                    && (is_zero(cell) || cell.is_error || is_placeholder_text(cell))
+            };
             let name = self.names.map(|names| &names.cells[*row]);
             let id = self.ids.map(|ids| ids.cells[*row].text.as_str()).unwrap_or_default();
             name.is_none_or(|name| !name.is_used() || (has_real_names && is_placeholder(name)))
@@ -134,6 +144,13 @@ fn is_zero(cell: &Cell) -> bool {
     ["", "0", "-", "–", "—", "false", "n/a", "none"]
         .iter()
         .any(|z| cell.text.eq_ignore_ascii_case(z))
+}
+
+fn is_placeholder_text(rules: &Cell) -> bool {
+    let text = rules.text.trim_end_matches('.').to_lowercase();
+    ["tbd", "todo", "?", "???", "text", "effect", "description"].contains(&text.as_str())
+        || text.starts_with("lorem ipsum")
+        || ["text here", "effect here", "goes here"].iter().any(|end| text.ends_with(end))
 }
 
 fn is_placeholder(name: &Cell) -> bool {

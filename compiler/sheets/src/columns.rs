@@ -159,7 +159,7 @@ impl Matcher<'_> {
             ranked.retain(|(_, column)| rank(column).is_some() && self.suits(key, column));
             ranked.sort_by_cached_key(|(_, column)| rank(column));
             let at = match key == "rules" && self.is_fresh && placement.is_open(key) {
-                true => guess::rules_by_heading(&ranked)?,
+                true => guess::rules_by_heading(&ranked, &self.free(placement))?,
                 false => ranked.first().map(|(at, _)| *at),
             };
             placement.give(at, key);
@@ -192,7 +192,15 @@ impl Matcher<'_> {
         let mut offer = |key: &str, wanted: &str, spelling: fn(&str) -> String| {
             let wanted = spelling(wanted);
             let fits = |(_, column): &IndexedColumn| {
-                !wanted.is_empty() && spelling(&column.heading) == wanted && self.suits(key, column)
+                // Only an export's empty `rules` shows that no other column holds them.
+                let is_doubtful = self.is_fresh
+                    && key == "rules"
+                    && column.heading != key
+                    && column.variety() == 0;
+                !is_doubtful
+                    && !wanted.is_empty()
+                    && spelling(&column.heading) == wanted
+                    && self.suits(key, column)
             };
             // A game may have a field of its own for "Upgraded Cost", but not for `upgrade.cost`.
             let is_upgrade = |(at, column): &IndexedColumn| {

@@ -26,8 +26,12 @@ pub fn can_be_rules(column: &Column) -> bool {
     cells.is_empty() || !(is_keywords || is_data)
 }
 
-/// Among columns with usual headings for rules, likeliest heading first.
-pub fn rules_by_heading(ranked: &[IndexedColumn]) -> Result<Option<usize>, SheetError> {
+/// Among columns with usual headings for rules, likeliest heading first. One of the `free` columns
+/// is a rival too, if "Description" tells a story and that column says what the card does.
+pub fn rules_by_heading(
+    ranked: &[IndexedColumn],
+    free: &[IndexedColumn],
+) -> Result<Option<usize>, SheetError> {
     let Some((&(at, first), others)) = ranked.split_first() else { return Ok(None) };
     let is_rival =
         |(_, other): &&IndexedColumn| match (reads_as_rules(first), reads_as_rules(other)) {
@@ -39,7 +43,11 @@ pub fn rules_by_heading(ranked: &[IndexedColumn]) -> Result<Option<usize>, Sheet
                     && !is_numbered(other, first)
             }
         };
-    let rivals: Vec<IndexedColumn> = others.iter().filter(is_rival).copied().collect();
+    let mut rivals: Vec<IndexedColumn> = others.iter().filter(is_rival).copied().collect();
+    if heading::is_any_text(&first.heading) && !reads_as_rules(first) {
+        let is_rules = |column: &Column| could_be_rules(column) && is_mostly(column, has_game_word);
+        rivals.extend(free.iter().filter(|(_, column)| is_rules(column)));
+    }
     if rivals.is_empty() { Ok(Some(at)) } else { Err(question(&[&ranked[..1], &rivals].concat())) }
 }
 
@@ -50,16 +58,7 @@ fn is_numbered(column: &Column, first: &Column) -> bool {
 
 /// The one column of sentences, or the one whose sentences read as rules.
 pub fn rules_by_content(free: &[IndexedColumn]) -> Result<Option<usize>, SheetError> {
-    let is_candidate = |(_, column): &&IndexedColumn| {
-        let length: usize = column.filled().map(|cell| cell.text.len()).sum();
-        let is_aside = heading::is_answer(&column.heading) || heading::is_for_team(&column.heading);
-        is_text(column)
-            && is_prose(column)
-            && length / column.cells.len() >= RULES_LENGTH
-            && !is_aside
-            && !column.filled().all(|cell| list::is_literal(&cell.text))
-    };
-    let all: Vec<IndexedColumn> = free.iter().filter(is_candidate).copied().collect();
+    let all: Vec<IndexedColumn> = free.iter().filter(|(_, c)| could_be_rules(c)).copied().collect();
     let only = |test: &dyn Fn(&Column) -> bool| {
         let mut passing = all.iter().filter(|(_, column)| test(column));
         passing.next().filter(|_| passing.next().is_none()).map(|(at, _)| *at)
@@ -68,6 +67,17 @@ pub fn rules_by_content(free: &[IndexedColumn]) -> Result<Option<usize>, SheetEr
         .or_else(|| only(&|column| heading::is_prompt(&column.heading)))
         .or_else(|| only(&reads_as_rules));
     if found.is_some() || all.is_empty() { Ok(found) } else { Err(question(&all)) }
+}
+
+/// For a column whose heading is not a usual one.
+fn could_be_rules(column: &Column) -> bool {
+    let length: usize = column.filled().map(|cell| cell.text.len()).sum();
+    let is_aside = heading::is_answer(&column.heading) || heading::is_for_team(&column.heading);
+    is_text(column)
+        && is_prose(column)
+        && length / column.cells.len() >= RULES_LENGTH
+        && !is_aside
+        && !column.filled().all(|cell| list::is_literal(&cell.text))
 }
 
 /// The first column of short texts that mostly differ, and of codes only if there is no other.
@@ -108,11 +118,14 @@ fn is_prose(column: &Column) -> bool {
 
 /// Whether most texts have an amount, a symbol or one of the words of games.
 fn reads_as_rules(column: &Column) -> bool {
-    let is_game_word = |word: &str| GAME_WORDS.split(' ').any(|w| word.eq_ignore_ascii_case(w));
     is_mostly(column, |text| {
-        text.contains(|c: char| c.is_ascii_digit() || c == '{')
-            || text.split(|c: char| !c.is_alphabetic()).any(is_game_word)
+        text.contains(|c: char| c.is_ascii_digit() || c == '{') || has_game_word(text)
     })
+}
+
+fn has_game_word(text: &str) -> bool {
+    let is_game_word = |word: &str| GAME_WORDS.split(' ').any(|w| word.eq_ignore_ascii_case(w));
+    text.split(|c: char| !c.is_alphabetic()).any(is_game_word)
 }
 
 fn question(candidates: &[IndexedColumn]) -> SheetError {

@@ -1,8 +1,12 @@
 //! The HTML that other card tools keep in their texts, as emphasis, line breaks and characters.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::emphasis::{self, Style, StyledText};
+
+/// How many tags may be open at once. Any more stay as typed.
+const DEPTH: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Meaning {
@@ -30,7 +34,7 @@ pub fn as_markup(text: &str) -> Cow<'_, str> {
     }
     let tags: Vec<(usize, Tag)> =
         text.match_indices('<').filter_map(|(at, _)| Some((at, Tag::read(&text[at..])?))).collect();
-    let closed: std::collections::BTreeMap<&str, usize> =
+    let closed: BTreeMap<&str, usize> =
         tags.iter().filter(|(_, tag)| tag.closes).map(|(at, tag)| (&*tag.name, *at)).collect();
     let (mut runs, mut style, mut done) = (Vec::new(), Style::default(), 0);
     let mut open = Vec::new();
@@ -41,6 +45,7 @@ pub fn as_markup(text: &str) -> Cow<'_, str> {
         match opener {
             _ if stands_alone => {}
             Some(opener) if tag.closes => drop(open.remove(opener)),
+            _ if open.len() >= DEPTH => continue,
             _ if !tag.closes && closed.get(&*tag.name).is_some_and(|end| end > at) => {
                 open.push(tag)
             }

@@ -19,6 +19,7 @@ pub fn table(mut grid: Grid, dialect: &Dialect, notes: &mut Notes) -> Result<Tab
     }
     let Grid { rows: mut body, separator } = grid;
     let mut headings = take_headings(&mut body, dialect.header_row, notes)?;
+    table::check_size(headings.filled().count(), 0)?;
     side_table::remove(&mut headings, &mut body, notes)?;
     end_at_next_table(&headings, &mut body, dialect.header_row.is_some(), notes)?;
     non_cards::remove(&mut body, &headings, notes);

@@ -102,7 +102,7 @@ fn rivals_above(rows: &[Row], at: usize) -> Vec<&Row> {
     let is_wide = |row: &&Row| width(row) >= 3 && width(row) >= width(chosen);
     let is_table = |&above: &usize| {
         let row = &rows[above];
-        let is_outweighed = has_data(chosen) && is_wide(&row);
+        let is_outweighed = has_data(chosen) && width(row) >= 3 && 2 * width(row) > width(chosen);
         let has_cards = above + 1 < at
             && (is_other_headings(chosen, row) || rows[above..at].iter().all(|r| is_wide(&r)));
         !has_data(row) && (is_outweighed || has_cards)

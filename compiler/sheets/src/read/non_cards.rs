@@ -45,7 +45,10 @@ pub fn remove(body: &mut Vec<Row>, headings: &Row, notes: &mut Notes) {
             !(0..row.cells.len()).any(|at| row.is_filled_at(at) && headings.is_filled_at(at))
         });
     }
-    // Further up, "Sum" may be a card.
+    // Between cards, "Sum" may be one of them.
+    let says_total = |row: &Row| labels(row).all(|cell| fold(&cell.text).starts_with("total"));
+    let first = body.iter().take_while(|row| is_total(row) && says_total(row)).count();
+    note(&body.drain(..first).collect::<Vec<_>>(), "as a total", notes);
     let cards = body.iter().rposition(|row| !is_total(row)).map_or(0, |last| last + 1);
     note(&body.split_off(cards), "as a total", notes);
 }

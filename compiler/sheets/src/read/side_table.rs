@@ -23,7 +23,11 @@ pub fn remove(
         return Ok(());
     }
     let blocks: Vec<Block> = ranges.into_iter().map(|c| Block::new(c, headings, body)).collect();
-    let merit = |block: &&Block| (block.column("name").is_some(), block.usual(), block.rows.len());
+    // "Type" and "Count" are usual headings too, so they weigh only beside names or rules.
+    let merit = |block: &&Block| {
+        let has_texts = block.column("name").or(block.column("rules")).is_some();
+        block.cells().count() * if has_texts { 1 + block.usual() } else { 1 }
+    };
     let Some(cards) = blocks.iter().rev().max_by_key(merit) else { return Ok(()) };
     let mut beside = Vec::new();
     for block in blocks.iter().filter(|block| block.columns != cards.columns) {
@@ -35,9 +39,11 @@ pub fn remove(
                 block.name()
             )));
         } else if block.is_beside(cards) {
+            let is_apart = block.columns.start != cards.columns.end;
+            let fix =
+                if is_apart { "; to read it, remove the empty column between them" } else { "" };
             notes.push(format!(
-                "{} ({}): left out, as a table beside the cards; to read it, remove the empty \
-                 column between them",
+                "{} ({}): left out, as a table beside the cards{fix}",
                 block.name(),
                 quoted(block.cells().next().map_or("", |cell| &cell.text))
             ));
@@ -61,12 +67,24 @@ fn column_ranges(headings: &Row, body: &[Row]) -> Vec<Range<usize>> {
     used.retain(|&at| headings.width == 0 || at < headings.width);
     let mut ranges: Vec<Range<usize>> = Vec::new();
     for &at in used.iter().filter(|_| used.len() <= limits::SHEET_COLUMNS) {
-        match ranges.last_mut().filter(|last| last.end == at) {
+        match ranges.last_mut().filter(|last| last.end == at && !starts_statistics(at, body)) {
             Some(last) => last.end += 1,
             None => ranges.push(at..at + 1),
         }
     }
     ranges
+}
+
+/// Whether labels such as "Average cost" start a table here with no empty column before it. One of
+/// them has to stand below the last card.
+fn starts_statistics(column: usize, body: &[Row]) -> bool {
+    let is_label = |row: &&Row| {
+        row.cells.get(column + 1).is_some_and(Cell::is_amount)
+            && heading::is_statistic(&row.cells[column].text)
+    };
+    let is_alone =
+        |row: &Row| row.is_filled_at(column) && !(0..column).any(|at| row.is_filled_at(at));
+    body.last().is_some_and(is_alone) && body.iter().filter(is_label).nth(1).is_some()
 }
 
 /// Adjacent columns.
@@ -166,7 +184,8 @@ impl<'a> Block<'a> {
             (0..self.columns.len()).any(|at| self.headings.get(at).is_none_or(Cell::is_empty));
         let is_legend = self.headings.iter().any(|cell| heading::is_legend(&cell.text));
         let counts = || self.cells().any(|cell| heading::is_statistic(&cell.text));
-        (has_figures && (lacks_a_heading || counts()))
+        let starts_higher = self.headings.iter().any(Cell::is_amount);
+        (has_figures && (lacks_a_heading || starts_higher || counts()))
             || (is_legend && self.columns.len() > 1)
             || self.shared_headings(cards) > 0 && self.columns.len() > 1
             || columns.any(lists)
