@@ -78,7 +78,7 @@ fn placeholders_that_a_spreadsheet_has_saved_replace_nothing() {
     project.write("sheet", as_a_spreadsheet_saves_it(&scripted()));
     assert_says(&project.run("import sheet --into game").stderr, "gives 0, as all the others do");
     assert_eq!(cards(&project)["axe"]["cost"], 2);
-    project.succeed("import sheet --into game --overwrite");
+    project.succeed("import sheet --into game --prefer sheet");
     assert_eq!(cards(&project)["axe"]["cost"], 0);
 }
 

@@ -59,7 +59,7 @@ pub fn refuse_placeholders(
             quoted(&column.heading)
         );
         match is_text(place) || changes.iter().any(|c| c.presence == Presence::Existing) {
-            true => faults.push(format!("{said}, or give --overwrite if 0 is right")),
+            true => faults.push(format!("{said}, or give --prefer sheet if 0 is right")),
             false => notes.push(said),
         }
     }

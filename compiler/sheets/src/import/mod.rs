@@ -23,7 +23,7 @@ use super::choices::{CHOICES, ChoicesFile};
 use super::columns;
 use super::history::{HISTORY, ImportHistory};
 use super::identify::{self, RowsAndEntries};
-use super::merge::Merger;
+use super::merge::{MergeSide, Merger};
 use super::read::Table;
 use super::written::{EXTENDS, ID, UPGRADE, WrittenGame};
 use super::{Layout, Notes, SheetError, fit, record, symbol};
@@ -148,7 +148,7 @@ impl Importer<'_> {
         let merged =
             Merger { table, places, rows, game: &game, kind, entries, policy, is_same_file }
                 .merge(notes)?;
-        if !policy.overwrite {
+        if !policy.overwrite && policy.prefer != Some(MergeSide::Sheet) {
             formulas::refuse_placeholders(table, places, &merged.changes, notes)?;
         }
         self.draft.apply(&game, (&name, entries), &merged.changes)?;
