@@ -129,7 +129,8 @@ fn flagged_of_thirty(lets: &str, check: &str) -> Vec<u32> {
     let rule = format!(
         "[rule.it]\neach = \"card\"\n{lets}\ncheck = \"\"\"{check} \"\"\"\nmessage = \"no\"\n"
     );
-    let fields = "[kind.card.fields]\ncost = { type = \"int\" }\nfamily = { type = \"text\" }\n".to_owned();
+    let fields =
+        "[kind.card.fields]\ncost = { type = \"int\" }\nfamily = { type = \"text\" }\n".to_owned();
     let project =
         Project::battler(&(0..30).map(card).fold(fields + &rule, |all, card| all + &card));
     let found = project.diagnostics("--skip-layout");

@@ -290,3 +290,17 @@ fn names_that_differ_in_case_go_to_their_own_entries_first() {
     project.succeed("import sheet --into game");
     assert_eq!(cards(&project)["torch"], json!({ "name": "Torch", "cost": 2 }));
 }
+
+#[test]
+fn a_row_of_an_entry_is_read_however_little_is_left_in_it() {
+    let sheet = "Name,Cost,Text\nAxe,1,Chop.\nBow,1,Aim.\nCard 3,2,Wait.\nZAP,3,Burn.\n";
+    let (project, _) = imported(sheet, "");
+    project.edit(
+        "game/game.toml",
+        "cost = { type = \"int\"",
+        "cost = { optional = true, type = \"int\"",
+    );
+    project.write("sheet", sheet.replace("2,Wait.", "1,").replace("3,Burn.", ","));
+    assert_says(&project.succeed("import sheet --into game"), "2 changed, 0 added, 2 unchanged");
+    assert_eq!(cards(&project)["card_3"], json!({ "name": "Card 3", "cost": 1 }));
+}

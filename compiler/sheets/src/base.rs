@@ -1,7 +1,7 @@
 //! The base of the three-way merge: what each row held when it last agreed with the game. That is
 //! its export record, overlaid with whatever has been imported from the sheet since.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Notes;
 use super::cell::quoted;
@@ -172,6 +172,23 @@ fn drop_unedited(
     }
 }
 
+/// The ids and names that entries have, or had in the sheet. A row with one of them is an entry,
+/// however little it holds.
+pub struct KnownRows {
+    ids: HashSet<IdHash>,
+    names: HashSet<ValueHash>,
+}
+
+impl KnownRows {
+    /// The name counts only if there is no id.
+    pub fn contains(&self, id: &str, name: &str) -> bool {
+        match id {
+            "" => !name.is_empty() && self.names.contains(&value_hash(name)),
+            _ => self.ids.contains(&record::id_hash(id)),
+        }
+    }
+}
+
 /// The bases of all of a sheet's rows.
 pub struct Bases<'a> {
     pub records: &'a SheetRecords,
@@ -216,6 +233,18 @@ impl<'a> Bases<'a> {
     /// The ids of imported entries that the game no longer has.
     pub fn deleted(&self) -> impl Iterator<Item = &'a str> {
         self.imported.keys().copied().filter(|id| !self.entries.contains_key(id))
+    }
+
+    pub fn known_rows(&self) -> KnownRows {
+        let ids = self.entries.keys().chain(self.imported.keys()).copied();
+        let typed = self.imported.values().map(|(id, _)| id.as_str());
+        let all = ids.clone().chain(typed).chain(former_ids(self.entries).into_keys());
+        let names = self.entries.values().filter_map(|entry| entry.node.get("name")?.text());
+        let names = names.map(value_hash).chain(ids.filter_map(|id| self.of(id).title()));
+        KnownRows {
+            ids: all.map(record::id_hash).chain(self.records.by_id.keys().copied()).collect(),
+            names: names.collect(),
+        }
     }
 
     /// What the history keeps of the entries that have no row now. Deleted ones are forgotten.

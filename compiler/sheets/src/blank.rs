@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::base::KnownRows;
 use super::cell::{Cell, fold, slug};
 use super::columns::Places;
 use super::read::{Column, RowNumber, Table};
-use super::written::{Entries, ID};
+use super::written::ID;
 use super::{Notes, heading};
 
 /// What a row is called before it is a card, with or without a number.
@@ -13,19 +14,24 @@ const PLACEHOLDERS: [&str; 8] =
     ["card", "new card", "untitled", "unnamed", "placeholder", "tbd", "card name", "name"];
 
 /// Takes out the rows that are only prepared, with a number, formulas or default values, and says
-/// which of the others may be no cards either. A row with the id of one of the `entries` stays.
-pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: &mut Notes) {
+/// which of the others may be no cards either. A row that is `known` to be an entry stays.
+pub fn drop_cards(table: &mut Table, places: &Places, known: &KnownRows, notes: &mut Notes) {
     let (names, ids) = (places.column("name", table), places.column(ID, table));
+    let text = |column: Option<&Column>, row: usize| {
+        column.map(|c| c.cells[row].text.clone()).unwrap_or_default()
+    };
+    let is_known = |row: usize| known.contains(&slug(&text(ids, row)), &text(names, row));
     let mut keep = vec![true; table.rows.len()];
     for row in RowContents::new(table, places).unused() {
-        keep[row] = ids.is_some_and(|ids| entries.contains_key(&*slug(&ids.cells[row].text)));
+        keep[row] = is_known(row);
     }
     let is_nameless = |row: usize| names.is_some_and(|names| names.cells[row].is_empty());
     let is_bare = |row: usize| {
         let filled = table.columns.iter().filter(|column| column.cells[row].is_used());
         names.is_some() && table.columns.len() > 2 && filled.count() == 1
     };
-    let sections = names.map_or(Vec::new(), |names| section_titles(names, &is_bare));
+    let mut sections = names.map_or(Vec::new(), |names| section_titles(names, &is_bare));
+    sections.retain(|&row| !is_known(row));
     sections.iter().for_each(|&row| keep[row] = false);
     let titles: Vec<RowNumber> = sections.iter().map(|&row| table.rows[row].clone()).collect();
     let doubtful = |test: &dyn Fn(usize) -> bool| -> Vec<RowNumber> {

@@ -64,7 +64,7 @@ impl TestSheet {
         }
         if random.one_in(2) {
             let (mut copy, id) = (random.pick(&self.rows).clone(), format!("k{}x", random.fresh()));
-            copy.extend([("name".into(), id.to_uppercase()), ("id".into(), id)]);
+            copy.extend([("name".into(), id.clone()), ("id".into(), id)]);
             self.rows.push(copy);
         }
         random.shuffle(&mut self.rows);

@@ -5,6 +5,7 @@ use cardc_syntax::diagnostic::wording;
 
 use super::draft::GameDraft;
 use super::formulas;
+use crate::base::KnownRows;
 use crate::cell::{is_id, quoted};
 use crate::columns::{Matcher, Picks, Places};
 use crate::read::Table;
@@ -14,6 +15,7 @@ use crate::{Notes, SheetError, blank, infer, manifest, rewrite};
 pub struct Declarer<'a> {
     pub kind: &'a str,
     pub picks: &'a Picks,
+    pub known: &'a KnownRows,
     pub has_picture: &'a dyn Fn(&str) -> bool,
 }
 
@@ -39,7 +41,7 @@ impl Declarer<'_> {
         let matcher = Matcher { table, kind: &kind, is_fresh, has_picture: self.has_picture };
         let mut places = matcher.places(self.picks, notes)?;
         let entries = &game.entries(name)?;
-        blank::drop_cards(table, &places, entries, notes);
+        blank::drop_cards(table, &places, self.known, notes);
         let files = &*draft.files();
         let target = rewrite::Target { kind: &kind, entries, files, draws_icons: is_fresh };
         rewrite::cells(table, &places, &target, notes);

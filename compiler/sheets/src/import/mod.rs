@@ -131,8 +131,11 @@ impl Importer<'_> {
         let records = take_records(&mut selected.table, &*self.draft.game()?, &name, notes)?;
         columns::skip(&mut selected.table, &picks)?;
         formulas::refuse_uncalculated(&selected.table)?;
-        let has_picture = self.request.has_picture;
-        let declarer = declare::Declarer { kind: &name, picks: &picks, has_picture };
+        let (has_picture, sheet) = (self.request.has_picture, (name.as_str(), self.request.path));
+        let known =
+            &Bases::new(&records, &self.history, sheet, &self.draft.game()?.entries(&name)?)
+                .known_rows();
+        let declarer = declare::Declarer { kind: &name, picks: &picks, known, has_picture };
         let (places, columns) =
             declarer.place_columns(&mut selected.table, &mut self.draft, notes)?;
         if !columns.is_empty() {
@@ -141,7 +144,7 @@ impl Importer<'_> {
 
         let (table, places, game) = (&selected.table, &places, self.draft.game()?);
         let (kind, entries) = (declare::kind_of(&game, &name)?, &game.entries(&name)?);
-        let bases = Bases::new(&records, &self.history, (&name, self.request.path), entries);
+        let bases = Bases::new(&records, &self.history, sheet, entries);
         let both = RowsAndEntries { table, places, kind, entries, bases: &bases };
         let rows = &identify::rows(&both, notes)?;
         let (policy, is_same_file) = (self.request.policy, bases.is_same_file);
