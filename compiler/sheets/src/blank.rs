@@ -1,11 +1,12 @@
-//! RowContents that hold too little to be plain cards.
+//! Rows that hold too little to be plain cards.
 
 use std::collections::BTreeMap;
 
+use super::base::KnownRows;
 use super::cell::{Cell, fold, slug};
 use super::columns::Places;
 use super::read::{Column, RowNumber, Table};
-use super::written::{Entries, ID};
+use super::written::ID;
 use super::{Notes, heading};
 
 /// What a row is called before it is a card, with or without a number.
@@ -13,19 +14,24 @@ const PLACEHOLDERS: [&str; 8] =
     ["card", "new card", "untitled", "unnamed", "placeholder", "tbd", "card name", "name"];
 
 /// Takes out the rows that are only prepared, with a number, formulas or default values, and says
-/// which of the others may be no cards either. A row with the id of one of the `entries` stays.
-pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: &mut Notes) {
+/// which of the others may be no cards either. A row that is `known` to be an entry stays.
+pub fn drop_cards(table: &mut Table, places: &Places, known: &KnownRows, notes: &mut Notes) {
     let (names, ids) = (places.column("name", table), places.column(ID, table));
+    let text = |column: Option<&Column>, row: usize| {
+        column.map(|c| c.cells[row].text.clone()).unwrap_or_default()
+    };
+    let is_known = |row: usize| known.contains(&slug(&text(ids, row)), &text(names, row));
     let mut keep = vec![true; table.rows.len()];
     for row in RowContents::new(table, places).unused() {
-        keep[row] = ids.is_some_and(|ids| entries.contains_key(&*slug(&ids.cells[row].text)));
+        keep[row] = is_known(row);
     }
     let is_nameless = |row: usize| names.is_some_and(|names| names.cells[row].is_empty());
     let is_bare = |row: usize| {
         let filled = table.columns.iter().filter(|column| column.cells[row].is_used());
         names.is_some() && table.columns.len() > 2 && filled.count() == 1
     };
-    let sections = names.map_or(Vec::new(), |names| section_titles(names, &is_bare));
+    let mut sections = names.map_or(Vec::new(), |names| section_titles(names, &is_bare));
+    sections.retain(|&row| !is_known(row));
     sections.iter().for_each(|&row| keep[row] = false);
     let titles: Vec<RowNumber> = sections.iter().map(|&row| table.rows[row].clone()).collect();
     let doubtful = |test: &dyn Fn(usize) -> bool| -> Vec<RowNumber> {
@@ -49,7 +55,7 @@ pub fn drop_cards(table: &mut Table, places: &Places, entries: &Entries, notes: 
     }
 }
 
-/// RowContents of one cell that is in capitals or bold, or ends in a colon, as the cards' names are not.
+/// Rows of one cell that is in capitals or bold, or ends in a colon, as the cards' names are not.
 fn section_titles(names: &Column, is_bare: &dyn Fn(usize) -> bool) -> Vec<usize> {
     let stands_out = |row: &usize| {
         let Cell { text, runs, .. } = &names.cells[*row];
@@ -82,7 +88,14 @@ impl<'a> RowContents<'a> {
         };
         let numbers_rows = |column: &&Column| {
             let is_called_so = heading::is_numbering(&column.heading) || !column.is_headed;
-            is_called_so && column.variety() == column.cells.len()
+            // A code or a file name that a formula makes from the number.
+            let is_derived = |cell: &Cell| {
+                !cell.is_number()
+                    && !cell.text.contains(' ')
+                    && cell.text.contains(|c: char| c.is_ascii_digit())
+            };
+            (is_called_so || column.cells.iter().all(is_derived))
+                && column.variety() == column.cells.len()
         };
         let (numbering, values): (Vec<&Column>, Vec<&Column>) =
             table.columns.iter().filter(is_other).partition(numbers_rows);
@@ -94,7 +107,10 @@ impl<'a> RowContents<'a> {
     fn unused(&self) -> Vec<usize> {
         let has_real_names = self.names.is_some_and(|n| n.filled().any(|c| !is_placeholder(c)));
         let is_unwritten = |row: &usize| {
-            let is_blank = |cell: &Cell| !cell.is_uncalculated && (is_zero(cell) || cell.is_error);
+            let is_blank = |cell: &Cell| {
+                !cell.is_uncalculated
+                    && (is_zero(cell) || cell.is_error || is_placeholder_text(cell))
+            };
             let name = self.names.map(|names| &names.cells[*row]);
             let id = self.ids.map(|ids| ids.cells[*row].text.as_str()).unwrap_or_default();
             name.is_none_or(|name| !name.is_used() || (has_real_names && is_placeholder(name)))
@@ -134,6 +150,13 @@ fn is_zero(cell: &Cell) -> bool {
     ["", "0", "-", "–", "—", "false", "n/a", "none"]
         .iter()
         .any(|z| cell.text.eq_ignore_ascii_case(z))
+}
+
+fn is_placeholder_text(rules: &Cell) -> bool {
+    let text = rules.text.trim_end_matches('.').to_lowercase();
+    ["tbd", "todo", "?", "???", "text", "effect", "description"].contains(&text.as_str())
+        || text.starts_with("lorem ipsum")
+        || ["text here", "effect here", "goes here"].iter().any(|end| text.ends_with(end))
 }
 
 fn is_placeholder(name: &Cell) -> bool {

@@ -13,7 +13,7 @@ use super::page::Page;
 use super::pdf::Pdf;
 use super::setup::MM;
 use super::sheet::{PaperSheet, SheetLayout};
-use super::{Job, Orientation, Setup, calibration, reference};
+use super::{Orientation, PrintJob, Setup, calibration, reference};
 use crate::raster::check_count;
 
 /// The most cards, copies included, in one PDF.
@@ -39,7 +39,7 @@ impl<'a> PdfWriter<'a> {
     /// `None` if the job has nothing to put on a page. `progress` is told of the cards done.
     pub fn print(
         &self,
-        job: &Job<'a>,
+        job: &PrintJob<'a>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Option<Printed>, Vec<Diagnostic>> {
         let (sheets, context) = (self.sheets(job)?, self.context());
@@ -58,18 +58,19 @@ impl<'a> PdfWriter<'a> {
             });
             composed.collect()
         });
-        let pdf = self.write(&job.title, batches.chain([closing]))?;
+        let pdf = self.write(&job.title, pages, batches.chain([closing]))?;
         Ok(Some(Printed { pdf, pages }))
     }
 
     /// The two pages that show how far a printer drifts.
     pub fn calibration(&self, orientation: Orientation) -> Result<Printed, Vec<Diagnostic>> {
         let pages = calibration::pages(&self.context(), orientation);
-        Ok(Printed { pages: pages.len(), pdf: self.write("Calibration", [pages].into_iter())? })
+        let count = pages.len();
+        Ok(Printed { pages: count, pdf: self.write("Calibration", count, [pages].into_iter())? })
     }
 
     /// Which way up the job's first sheet is.
-    pub fn orientation(&self, job: &Job) -> Orientation {
+    pub fn orientation(&self, job: &PrintJob) -> Orientation {
         let first = job.cards.iter().find(|card| card.copies > 0);
         let grid = first.and_then(|card| Grid::new(self.faces.size(card.entry), &self.setup));
         grid.map_or(Orientation::Portrait, |grid| grid.orientation)
@@ -80,7 +81,7 @@ impl<'a> PdfWriter<'a> {
     }
 
     /// Every copy in order, with each size on sheets of its own.
-    fn sheets(&self, job: &Job<'a>) -> Result<Vec<PaperSheet<'a>>, Vec<Diagnostic>> {
+    fn sheets(&self, job: &PrintJob<'a>) -> Result<Vec<PaperSheet<'a>>, Vec<Diagnostic>> {
         let counts: Vec<_> = job.cards.iter().map(|card| (card.entry, card.copies)).collect();
         check_count(&counts, job.deck, MOST_CARDS, "a PDF")?;
         let mut by_size: IndexMap<[u32; 2], Vec<&Entry>> = IndexMap::new();
@@ -104,9 +105,11 @@ impl<'a> PdfWriter<'a> {
     fn write(
         &self,
         title: &str,
+        pages: usize,
         mut batches: impl Iterator<Item = Vec<Page<'a>>> + Send,
     ) -> Result<Vec<u8>, Vec<Diagnostic>> {
-        let mut pdf = Pdf::new(self.files, format!("{}: {title}", self.game.settings.name()));
+        let mut pdf =
+            Pdf::new(self.files, format!("{}: {title}", self.game.settings.name()), pages);
         let mut errors = Vec::new();
         let mut next = batches.next();
         while let Some(pages) = next.take() {

@@ -23,7 +23,7 @@ use super::choices::{CHOICES, ChoicesFile};
 use super::columns;
 use super::history::{HISTORY, ImportHistory};
 use super::identify::{self, RowsAndEntries};
-use super::merge::Merger;
+use super::merge::{MergeSide, Merger};
 use super::read::Table;
 use super::written::{EXTENDS, ID, UPGRADE, WrittenGame};
 use super::{Layout, Notes, SheetError, fit, record, symbol};
@@ -131,8 +131,11 @@ impl Importer<'_> {
         let records = take_records(&mut selected.table, &*self.draft.game()?, &name, notes)?;
         columns::skip(&mut selected.table, &picks)?;
         formulas::refuse_uncalculated(&selected.table)?;
-        let has_picture = self.request.has_picture;
-        let declarer = declare::Declarer { kind: &name, picks: &picks, has_picture };
+        let (has_picture, sheet) = (self.request.has_picture, (name.as_str(), self.request.path));
+        let known =
+            &Bases::new(&records, &self.history, sheet, &self.draft.game()?.entries(&name)?)
+                .known_rows();
+        let declarer = declare::Declarer { kind: &name, picks: &picks, known, has_picture };
         let (places, columns) =
             declarer.place_columns(&mut selected.table, &mut self.draft, notes)?;
         if !columns.is_empty() {
@@ -141,14 +144,14 @@ impl Importer<'_> {
 
         let (table, places, game) = (&selected.table, &places, self.draft.game()?);
         let (kind, entries) = (declare::kind_of(&game, &name)?, &game.entries(&name)?);
-        let bases = Bases::new(&records, &self.history, (&name, self.request.path), entries);
+        let bases = Bases::new(&records, &self.history, sheet, entries);
         let both = RowsAndEntries { table, places, kind, entries, bases: &bases };
         let rows = &identify::rows(&both, notes)?;
         let (policy, is_same_file) = (self.request.policy, bases.is_same_file);
         let merged =
             Merger { table, places, rows, game: &game, kind, entries, policy, is_same_file }
                 .merge(notes)?;
-        if !policy.overwrite {
+        if !policy.overwrite && policy.prefer != Some(MergeSide::Sheet) {
             formulas::refuse_placeholders(table, places, &merged.changes, notes)?;
         }
         self.draft.apply(&game, (&name, entries), &merged.changes)?;
