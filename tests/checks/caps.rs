@@ -155,10 +155,12 @@ fn a_pair_that_passes_a_cap_is_a_warning_that_names_both() {
         shell = { rules = "Gain 28 Armor.", type = "skill" }
         ram = { rules = "Gain 27 Armor. Draw a card." }
         flurry = { rules = "Deal 1 damage 4 times." }
+        study = { rules = "Draw 4 cards." }
         glare = { rules = "Whenever you attack, apply 1 Weak." }
         [relic]
         vial = { rules = "Whenever you apply Poison, apply 6 more." }
         clasp = { rules = "Whenever you play a Skill, gain 5 Armor." }
+        quill = { rules = "Whenever you draw a card, apply 1 Weak." }
         [boss_trait.thick]
         rules = "Whenever you gain Armor, gain 2 more."
         [enemy]
@@ -174,6 +176,7 @@ fn a_pair_that_passes_a_cap_is_a_warning_that_names_both() {
         [
             "card.flurry card.glare",
             "card.shell relic.clasp",
+            "card.study relic.quill",
             "card.venom relic.vial",
             "enemy.crab boss_trait.thick"
         ]
@@ -189,7 +192,7 @@ fn a_pair_that_passes_a_cap_is_a_warning_that_names_both() {
         "vial = {",
         "vial = { allow.status-cap = \"It is meant to fill the cap.\",",
     );
-    assert_eq!(project.flagged("status-cap").len(), 3);
+    assert_eq!(project.flagged("status-cap").len(), 4);
 }
 
 #[test]

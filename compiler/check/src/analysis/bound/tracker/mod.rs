@@ -279,7 +279,10 @@ impl<'p> Tracker<'p> {
                 }
                 break;
             }
-            if self.state == before && self.rules.len() + self.waiting.len() == lasting {
+            // A second round is done even so, to note which events come more than once.
+            let is_settled =
+                self.state == before && self.rules.len() + self.waiting.len() == lasting;
+            if is_settled && times - left >= 2.0 {
                 break;
             }
         }
