@@ -93,6 +93,10 @@ fn a_play_is_bounded_with_its_own_rules_in_force() {
                 "The first time you attack each turn, apply 5 Poison. Deal 1 damage 3 times.",
             ],
             [
+                "Every 2nd time you attack, apply 5 Poison. Apply 8 Poison to all other enemies. Deal 1 damage to all enemies.",
+                "Every 2nd time you attack, apply 7 Poison. Deal 1 damage twice.",
+            ],
+            [
                 "Whenever you draw a card, gain 8 Armor. Draw 4 cards.",
                 "Whenever you draw a card, gain 8 Armor. Draw 3 cards.",
             ],

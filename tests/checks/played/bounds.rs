@@ -243,7 +243,7 @@ fn no_enemy_gives_more_in_a_turn_than_its_bound() {
 fn no_card_passes_a_cap_with_a_relic_unreported() {
     let (texts, rules) = (samples(text(action(), 3), 60), samples(text(rule(), 1), 16));
     let relics = cards(&rules).replace("[card.", "[relic.");
-    let statuses = STATUSES.replace("[status.rust]", "[status.rust]\ncap = 12");
+    let statuses = STATUSES.replace("[status.rust]", "[status.rust]\ncap = 9");
     let project = project(
         &[
             &statuses,
@@ -267,7 +267,7 @@ fn no_card_passes_a_cap_with_a_relic_unreported() {
         setup.player[0].zones.push((Zone::Carried, vec![relic_key.as_str().into()]));
         let (of_card, of_relic) = (about(&card_key), about(&relic_key));
         let is_alone = |found: &&&Json| found["entries"][1].is_null();
-        if most_stacks(&game, &setup, 0).get("rust") > Some(&12.0)
+        if most_stacks(&game, &setup, 0).get("rust") > Some(&9.0)
             && !of_card.iter().chain(&of_relic).any(is_alone)
         {
             // Only the three worst partners are named.

@@ -120,7 +120,9 @@ impl<'a> Search<'a> {
         for partner in all.iter().filter(|_| !self.caps.is_empty()) {
             let alone = Programs::of(self.game, partner.entry).map(|it| self.alone(&it));
             for (partner, is_foes) in [(partner.clone(), false), (partner.as_foe(), true)] {
-                let mut statuses = self.statuses.reached_from(&partner.rules);
+                let mut statuses = self
+                    .statuses
+                    .reached_from(partner.rules.iter().map(|it| &it.rule as &dyn Walk));
                 let is_about_firings = |it: &Standing| {
                     it.rule.contains_node(&mut |node| matches!(node, Node::Stat(Stat::Firings)))
                 };
@@ -145,11 +147,15 @@ impl<'a> Search<'a> {
         let (own_caps, starts) =
             (self.caps.for_entry(programs), plays::starts(programs.kind, entry));
         let setting = Setting { starts: &starts, ..Setting::bare(self.statuses, entry) };
+        let texts = programs.texts.iter().map(|it| &it.meaning.program as &dyn Walk);
+        let mut statuses = self.statuses.reached_from(texts);
+        statuses.extend(starts.iter().map(|it| it.status.to_owned()));
         let mut found = Vec::new();
         for play in plays::in_a_fight(programs, self.statuses) {
             let bound = Bound::new(&play, setting);
-            for Candidate { partner, .. } in
-                candidates.iter().filter(|it| it.can_meet(entry) && self.may_add(it, &bound))
+            for Candidate { partner, .. } in candidates
+                .iter()
+                .filter(|it| it.can_meet(entry) && self.may_add(it, &bound, &statuses))
             {
                 let mut caps = Cow::Borrowed(&*own_caps);
                 partner.rules.iter().for_each(|it| Caps::raise(&mut caps, &it.rule, it.span));
@@ -175,10 +181,9 @@ impl<'a> Search<'a> {
         named
     }
 
-    /// Whether a partner hears a play again and again, or once and about the same status.
-    fn may_add(&self, candidate: &Candidate<'_>, bound: &Bound) -> bool {
-        let is_shared =
-            bound.stacks().any(|(status, _)| candidate.statuses.iter().any(|it| it == status));
+    /// Whether a partner hears a play again and again, or once and about one of its `statuses`.
+    fn may_add(&self, candidate: &Candidate<'_>, bound: &Bound, statuses: &[String]) -> bool {
+        let is_shared = statuses.iter().any(|status| candidate.statuses.contains(status));
         let mut wanted = candidate.partner.rules.iter().flat_map(|it| events_of(&it.rule));
         candidate.is_echo
             || wanted.any(|pattern| {

@@ -62,16 +62,17 @@ impl Statuses {
         self.all.binary_search_by(|it| it.id.as_str().cmp(id)).ok().map(|at| &self.all[at])
     }
 
-    /// The statuses that some rules name, and those that their own rules name in turn.
-    pub fn reached_from<'r>(&'r self, rules: &'r [Standing]) -> Vec<String> {
-        let (mut reached, mut waiting) = (Vec::<String>::new(), Vec::from_iter(rules));
-        while let Some(standing) = waiting.pop() {
-            standing.rule.walk(&mut |node| {
+    /// The statuses that some pieces of program name, and those that their rules name in turn.
+    pub fn reached_from<'r>(&'r self, pieces: impl Iterator<Item = &'r dyn Walk>) -> Vec<String> {
+        let (mut reached, mut waiting) = (Vec::<String>::new(), Vec::from_iter(pieces));
+        while let Some(piece) = waiting.pop() {
+            piece.walk(&mut |node| {
                 if let Node::Id(IdKind::Status, id) = node
                     && !reached.iter().any(|known| known == id.as_str())
                 {
                     reached.push(id.as_str().to_owned());
-                    waiting.extend(self.get(id.as_str()).into_iter().flat_map(|it| &it.rules));
+                    let rules = self.get(id.as_str()).into_iter().flat_map(|it| &it.rules);
+                    waiting.extend(rules.map(|it| &it.rule as &dyn Walk));
                 }
             });
         }

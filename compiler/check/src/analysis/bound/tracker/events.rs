@@ -13,6 +13,9 @@ use crate::analysis::bound::state::Memory;
 use crate::analysis::bound::units::{Unit, Units, Verdict};
 use crate::analysis::standing::events_of;
 
+/// How many starting points are tried for a count such as "every third time".
+const STARTS: f64 = 4.0;
+
 /// A rule that may hear an event.
 struct Listener<'p> {
     rule: &'p Rule,
@@ -236,12 +239,15 @@ impl<'p> Tracker<'p> {
                 Limit::EveryPoints(size) => (size, Period::Fight),
             };
             let (size, counter) = (self.amount(size, context), self.counter(limit, per, context));
+            let nth = size.least.max(1.0);
+            if matches!(limit, Limit::Every { .. }) && self.state.used(counter) == 0.0 {
+                // Where the count stands decides which unit a firing is about, so several are tried.
+                let short_by = self.decide(nth.min(STARTS) as usize);
+                self.state.spend(counter, Amount::exactly(nth * STARTS - short_by as f64));
+            }
             let used = self.state.used(counter);
             // A count that began before the play may be one short of its next firing.
-            let firings = |more: f64| {
-                let size = size.least.max(1.0);
-                ((used + more) / size).ceil() - (used / size).ceil()
-            };
+            let firings = |more: f64| ((used + more) / nth).ceil() - (used / nth).ceil();
             let (counted, passed) = match limit {
                 Limit::AtMost { .. } => [times.min(size.most - used).max(0.0); 2].into(),
                 Limit::Every { .. } => (times, firings(times)),
