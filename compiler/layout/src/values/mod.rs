@@ -109,6 +109,8 @@ impl ValueBuilder<'_> {
     }
 
     fn parts(&self, kind: &Kind, entry: &Entry) -> Value {
+        // Templates take `choice` for the event's own, so those of a page are `page_choice`.
+        let prefix = if kind.standard { format!("{}_", kind.name) } else { String::new() };
         let has_cycle = has_standard_field(kind, entry, "cycle");
         let groups = kind.parts.iter().map(|(name, kind)| {
             let siblings = entry.parts_of(name);
@@ -124,7 +126,7 @@ impl ValueBuilder<'_> {
                 pairs.push(("chance", chance.filter(|_| !has_pattern).into()));
                 Record::sorted(pairs)
             });
-            (name, parts.collect::<Value>())
+            (format!("{prefix}{name}"), parts.collect::<Value>())
         });
         Value::from_pairs(groups)
     }
@@ -161,7 +163,8 @@ impl ValueBuilder<'_> {
             ("text", self.text(Some(decl), value).into_value()),
             ("icon", chosen.or(decl.icon.as_deref()).or_else(namesake).into()),
             ("color", self.looks.color(name, value).into()),
-            ("built_in", decl.built_in.into()),
+            // Templates leave out built-in fields that they do not know, and standard ones are newer.
+            ("built_in", (decl.built_in && !decl.standard).into()),
             ("is_rules", matches!(value, cardc_model::Value::Rules(_)).into()),
         ]
     }

@@ -47,7 +47,7 @@ impl KindReader<'_> {
                 self.extend(part_kind, part, built_in, inside(users, name).as_deref());
             } else if is_wanted(kind, name) {
                 let mut part_kind = Kind { standard: true, ..self.blank(name, true) };
-                self.structure(&mut part_kind, part);
+                self.extend(&mut part_kind, part, &Node::default(), None);
                 kind.parts.insert(name.to_owned(), part_kind);
             }
         }
