@@ -1,11 +1,12 @@
 //! `cardc simulate`, and the simulator behind it.
 
 mod command;
+mod content;
 mod expedition;
+mod packs;
 mod player;
 mod primitives;
 mod scripted;
-mod worked_examples;
 
 use cardc_pack::Pack;
 use cardc_sim::Matchup;

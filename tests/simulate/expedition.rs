@@ -70,6 +70,12 @@ fn everything_can_be_played() {
 }
 
 #[test]
+fn the_pairing_that_is_balanced_stays_in_its_band() {
+    let summary = matchup(&PACK, "aegis_eclipse").run(Trials { fights: 2_000, seed: 1 }).unwrap();
+    assert!(summary.bands[0].met, "{:?}", summary.win_rate);
+}
+
+#[test]
 fn a_lone_hero_has_no_ally() {
     fight("card_coordinated_strike", |fight| {
         let armor = fight.stacks(1, "armor");

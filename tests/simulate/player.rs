@@ -36,14 +36,19 @@ fn every_fight_ends() {
         [card]
         cycle = { rules = "Draw 1 card. Gain 1 Armor." }
         drum = { rules = "Gain 1 Armor 900000000 times." }
+        spark = { rules = "Gain 1 Block 1000 times." }
+        [relic.bell]
+        rules = "Whenever you gain Block, gain 1 Armor 1000 times."
         [matchup]
         stalemate = { hp = 10, cards = { cycle = 9 }, enemies = { imp = 1 } }
         endless = { hp = 10, cards = { drum = 1 }, enemies = { imp = 1 } }
+        pair = { hp = 10, cards = { spark = 1 }, relics = ["bell"], enemies = { imp = 1 } }
     "#;
     let pack = pack_of(&Project::new(GAME).with("more.toml", content));
     let run = |matchup: Matchup<'_>| matchup.run(Trials { fights: 2, seed: 1 });
     let summary = run(matchup(&pack, "stalemate")).unwrap();
     assert_eq!((summary.wins, summary.unfinished, summary.turns.unwrap().max), (0, 2, 100));
-    let fault = run(matchup(&pack, "endless")).unwrap_err();
-    assert_eq!(fault.place.entry, "card.drum");
+    assert_eq!(run(matchup(&pack, "endless")).unwrap_err().place.entry, "card.drum");
+    let why = run(matchup(&pack, "pair")).unwrap_err().why;
+    assert!(why.contains("card.spark, relic.bell") && why.contains("past the limit of"), "{why}");
 }

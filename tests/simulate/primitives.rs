@@ -165,6 +165,14 @@ fn amounts_conditions_and_limits() {
                 &[50, 46],
             ),
             (&["Either deal 3 damage or lose 3 HP."], POST, &[50, 47]),
+            (
+                &[
+                    "The enemy gains 6 Armor and 6 Block.",
+                    "Deal 5 damage, ignoring Armor and Block.",
+                ],
+                POST,
+                &[50, 45],
+            ),
             (&["100% chance to deal 3 damage. 0% chance to deal 5 damage."], POST, &[50, 47]),
         ],
     );
@@ -201,6 +209,12 @@ fn what_lasts_ends_when_it_says() {
             ),
             (&["Every other turn, deal 1 damage.", "/", "/", "/", "/", "/"], POST, &[50, 48]),
             (&["The enemy skips its next turn.", "/", "/"], BRUTE, &[40, 50]),
+            (
+                &["Apply 5 Poison. If the enemy has Poison, the enemy skips its next turn.", "/"],
+                BRUTE,
+                &[50, 45],
+            ),
+            (&["Gain 3 Strength.", "Lose 2 Strength this turn.", HIT, "/", HIT], POST, &[50, 26]),
             (&["You are immune to Poison.", "Gain 5 Poison.", "/"], POST, &[50, 50]),
             (&["Take 20 less damage (min 1).", "/"], BRUTE, &[49, 50]),
             (&["Your next card costs 1 less.", DEAR, DEAR, DEAR], POST, &[50, 30]),

@@ -62,7 +62,7 @@ impl ScriptedFight {
     }
 
     /// Whose turn it is, or `None` once the fight is over.
-    pub fn side(&self) -> Option<Side> {
+    fn side(&self) -> Option<Side> {
         self.fight.to_act()
     }
 

@@ -1,20 +1,61 @@
 //! The program of a rules field of a pack.
 
-use cardc_lower::{FilledSlot, Keyword, Lowered, Primitive, TermForm, Trees, Usage};
-use cardc_pack::{Conjunction, Pack, Rules, Takes, Term};
-use cardc_program::EntryId;
+use std::collections::BTreeSet;
+
+use cardc_lower::{FilledSlot, Keyword, Lowered, Primitive, Problem, TermForm, Trees, Usage};
+use cardc_pack::{Conjunction, Entry, Pack, Rules, Takes, Term};
+use cardc_program::{Effect, EntryId, Node, Program, Walk};
+
+use crate::fields::{cost_field, kind_of};
 
 #[derive(Clone, Copy)]
 struct PackTrees<'a>(&'a Pack);
 
-/// The program of some effects, when they are used in this way.
-pub fn effects(pack: &Pack, rules: &Rules, usage: Usage) -> Lowered {
-    cardc_lower::lower(PackTrees(pack), &rules.effects, usage)
+/// The program of an entry's or a part's `rules`, when they are used in this way.
+pub fn effects(pack: &Pack, entry: &Entry, usage: Usage) -> Lowered {
+    let Some(rules) = entry.rules() else { return Lowered::default() };
+    let lowered = cardc_lower::lower(PackTrees(pack), &rules.effects, usage);
+    // The pack's program is for the usual use of the entry's kind, and a matchup may have another.
+    let is_part = kind_of(pack, entry).is_none();
+    let usual = Usage::of_kind(entry.kind(), is_part, cost_field(pack, entry).is_some());
+    if usage != usual && lowered.problems.is_empty() { lowered } else { packed(rules, lowered) }
 }
 
-/// The program of a field of conditions.
-pub fn requirements(pack: &Pack, rules: &Rules) -> Lowered {
-    cardc_lower::lower_requirements(PackTrees(pack), &rules.effects)
+/// The program of an entry's or a part's `when`.
+pub fn requirements(pack: &Pack, entry: &Entry) -> Lowered {
+    let Some(rules) = entry.get("when").as_rules() else { return Lowered::default() };
+    packed(rules, cardc_lower::lower_requirements(PackTrees(pack), &rules.effects))
+}
+
+/// The program that the pack holds, or in a pack from before programs, that of the effect trees.
+/// In both, the trees tell why something is opaque.
+fn packed(rules: &Rules, mut lowered: Lowered) -> Lowered {
+    let Some(stored) = &rules.program else { return lowered };
+    let program = match stored.deserialize::<Program>() {
+        Ok(program) => program.without_origins(),
+        Err(error) => {
+            let (why, help) = (
+                format!("its program cannot be read: {error}"),
+                "pack again, or update cardc".into(),
+            );
+            let problem = Problem { sentence: 0, op: "text".into(), why, help, opaque: None };
+            return Lowered { problems: vec![problem], ..Lowered::default() };
+        }
+    };
+    let mut opaque = BTreeSet::new();
+    program.walk(&mut |node| {
+        if let Node::Effect(Effect::Opaque { text }) = node {
+            opaque.insert(text.clone());
+        }
+    });
+    lowered
+        .problems
+        .retain(|problem| problem.opaque.as_ref().is_none_or(|text| opaque.contains(text)));
+    for text in lowered.problems.iter().filter_map(|problem| problem.opaque.as_ref()) {
+        opaque.remove(text);
+    }
+    lowered.problems.extend(opaque.iter().map(|text| Problem::free_text(text)));
+    Lowered { program, ..lowered }
 }
 
 impl<'a> Trees<'a> for PackTrees<'a> {

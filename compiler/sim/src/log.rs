@@ -41,7 +41,8 @@ pub struct LogWriter {
 impl LogWriter {
     /// Adds what followed a fight's last action.
     pub fn record(&mut self, fight: &Fight<'_>) {
-        let events = fight.events();
+        let (events, keeps_hand) =
+            (fight.events(), fight.board().game().content().combat.keep_hand);
         let mut standings = standings_before(fight.board(), events);
         if self.turns.is_empty() {
             self.start_turn(0, None, standings.remove(&0).unwrap_or_default());
@@ -59,7 +60,11 @@ impl LogWriter {
                     (self.playing, self.fired, self.drawing) = (None, None, None);
                 }
                 Event::Fired { source, .. } => (self.fired, self.drawing) = (Some(source), None),
-                Event::Shuffled { .. } => {}
+                // Where a played card goes, and a hand at the end of a turn, needs no saying.
+                Event::Moved { from: Zone::Playing, to: Zone::Discard, .. }
+                | Event::Shuffled { .. } => {}
+                Event::Moved { from: Zone::Hand, to: Zone::Discard, .. }
+                    if self.playing.is_none() && self.fired.is_none() && !keeps_hand => {}
                 _ => self.add_line(fight, event),
             }
         }
@@ -98,9 +103,12 @@ impl LogWriter {
         };
         let cause =
             source.filter(|&source| source != Source::Combat && Some(source) != self.playing);
-        let cause = cause.map(|source| format!("{}: ", fight.board().game().name(source)));
+        let (cause, line) =
+            (cause.map(|source| fight.board().game().name(source)), fight.describe(event));
+        // A unit's own rules need no heading.
+        let cause = cause.filter(|name| !line.starts_with(name)).map(|name| format!("{name}: "));
         let indent = if self.playing.is_some() { "  " } else { "" };
-        lines.push(format!("{indent}{}{}", cause.unwrap_or_default(), fight.describe(event)));
+        lines.push(format!("{indent}{}{line}", cause.unwrap_or_default()));
     }
 }
 

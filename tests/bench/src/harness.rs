@@ -53,6 +53,13 @@ impl Harness {
         Game::generate(&self.folder, variant, cards)
     }
 
+    /// The bytes of the pack of one of the repository's games.
+    pub fn pack_of(&self, game: &str) -> Outcome<Vec<u8>> {
+        let (folder, out) = (repository().join("content").join(game), self.out("cardc"));
+        time(Command::new(&self.cardc).arg("pack").arg(folder).arg("--out").arg(&out))?;
+        Ok(fs::read(out.join(format!("{game}.cpak")))?)
+    }
+
     /// The folder that `program` writes to.
     pub fn out(&self, program: &str) -> PathBuf {
         self.folder.join("out").join(program)

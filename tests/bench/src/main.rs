@@ -4,6 +4,7 @@
 mod art;
 mod game;
 mod harness;
+mod playouts;
 mod sheets;
 mod table;
 
@@ -28,6 +29,7 @@ const ROWS: &[(&str, Row)] = &[
     ("import", import),
     ("rule", rule_with_all),
     ("memory", memory),
+    ("playouts", playouts::playouts),
 ];
 
 #[expect(clippy::print_stderr, reason = "this is the program's one message")]

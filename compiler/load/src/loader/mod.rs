@@ -211,7 +211,8 @@ impl<'a> Loader<'a> {
 
     /// Adds a move, a phase, or a piece of an event, with its `when` at the top of its program.
     fn add_part(&mut self, part: &'a Entry, place: Place, form: Form) -> EntryId {
-        let mut program = self.requirements(part, &place);
+        let mut program =
+            self.accept(programs::requirements(self.pack, part), &place.field("when"));
         program.0.extend(self.program(part, &place, Usage::Played).0);
         let key = self.free_key(place.to_string());
         let uses = cards::use_limit(&program).filter(|_| form == Form::Move);
@@ -226,14 +227,7 @@ impl<'a> Loader<'a> {
     }
 
     fn program(&mut self, entry: &Entry, place: &Place, usage: Usage) -> Program {
-        let lowered = entry.rules().map(|rules| programs::effects(self.pack, rules, usage));
-        self.accept(lowered.unwrap_or_default(), &place.field("rules"))
-    }
-
-    fn requirements(&mut self, entry: &Entry, place: &Place) -> Program {
-        let lowered =
-            entry.get("when").as_rules().map(|when| programs::requirements(self.pack, when));
-        self.accept(lowered.unwrap_or_default(), &place.field("when"))
+        self.accept(programs::effects(self.pack, entry, usage), &place.field("rules"))
     }
 
     /// Keeps a program's problems, and asks for all that it names.

@@ -151,10 +151,7 @@ impl<'a> Loader<'a> {
             } else {
                 Usage::Played
             };
-            if entry
-                .rules()
-                .is_some_and(|rules| !programs::effects(pack, rules, usage).problems.is_empty())
-            {
+            if !programs::effects(pack, entry, usage).problems.is_empty() {
                 self.notes.add(Topic::NotPooled, entry.key());
                 continue;
             }

@@ -5,15 +5,15 @@ use cardc_runtime::{
     Action, CardSetup, Detail, EntryIndex, Error, Form, Game, Lineup, ObjectId, Setup, Side, Start,
 };
 
-use super::outlook::outlook;
+use super::outlook::{outlook, standing};
 use super::policy::CardValues;
 
 /// The value of what cannot be played.
-const USELESS: f32 = -1e9;
+const USELESS: (f32, f32) = (-1e9, 0.0);
 
 pub fn card_values(game: &Game, setup: &Setup) -> Result<CardValues, Error> {
     // Until the values are known, greedy play takes any card.
-    let unknown = CardValues::new(game, |_, _| 0.0);
+    let unknown = CardValues::new(game, |_, _| (0.0, 0.0));
     let turned =
         Setup { player: setup.enemies.clone(), enemies: setup.player.clone(), ..Setup::default() };
     let positions =
@@ -30,8 +30,8 @@ struct Position<'a> {
     game: &'a Game,
     setup: Setup,
     values: &'a CardValues,
-    /// Its outlook with no play.
-    idle: f32,
+    /// What `play` gives with no play.
+    idle: (f32, f32),
 }
 
 impl<'a> Position<'a> {
@@ -45,17 +45,20 @@ impl<'a> Position<'a> {
             Lineup::new(game, &setup)?.start(0, Detail::Silent)?.board().max_hp(ObjectId::PLAYER);
         let purses = game.content().resources.iter().map(|it| (Stat::Resource(it.id.clone()), 0));
         setup.player[0].stats = purses.chain([(Stat::Hp, (max_hp - max_hp / 3).max(1))]).collect();
-        let mut position = Self { game, setup, values, idle: 0.0 };
-        position.idle = position.outlook_after(None).unwrap_or_default();
+        let mut position = Self { game, setup, values, idle: (0.0, 0.0) };
+        position.idle = position.play(None).unwrap_or_default();
         Ok(Some(position))
     }
 
     /// A card that never ends is left for a real fight to report, if one comes to play it.
-    fn gain(&self, entry: EntryIndex) -> f32 {
-        self.outlook_after(Some(entry)).map_or(USELESS, |outlook| outlook - self.idle)
+    fn gain(&self, entry: EntryIndex) -> (f32, f32) {
+        let Some((at_once, outlook)) = self.play(Some(entry)) else { return USELESS };
+        let gain = outlook - self.idle.1;
+        (gain, gain - (at_once - self.idle.0))
     }
 
-    fn outlook_after(&self, play: Option<EntryIndex>) -> Result<f32, Error> {
+    /// How the sides stand just after a play, and its outlook.
+    fn play(&self, play: Option<EntryIndex>) -> Option<(f32, f32)> {
         let mut setup = self.setup.clone();
         let zone = |entry| {
             if self.game.entry(entry).form == Form::Card { Zone::Hand } else { Zone::Carried }
@@ -75,18 +78,20 @@ impl<'a> Position<'a> {
                 hero.stats.push((purse, cost.amount.unwrap_or(income)));
             }
         }
-        let mut fight = Lineup::new(self.game, &setup)?.start(0, Detail::Silent)?;
+        let mut fight = Lineup::new(self.game, &setup).ok()?.start(0, Detail::Silent).ok()?;
         fight.imagine(Side::Player, 0);
         if let Some(entry) = play {
             let board = fight.board();
-            let held = board
+            let &card = board
                 .zone(Side::Player, &zone(entry))
                 .iter()
-                .rfind(|&&card| board.entry(card) == entry);
-            let Some(&card) = held else { return Ok(USELESS) };
-            self.values.apply(&mut fight, Action::Play { card, target: None }, 0)?;
-            self.values.play_greedily(&mut fight, &mut |_| ())?;
+                .rfind(|&&card| board.entry(card) == entry)?;
+            self.values.apply(&mut fight, Action::Play { card, target: None }, 0).ok()?;
         }
-        outlook(&mut fight, Side::Player, 1, self.values)
+        let at_once = standing(fight.board(), Side::Player, true);
+        if play.is_some() {
+            self.values.play_greedily(&mut fight, &mut |_| ()).ok()?;
+        }
+        Some((at_once, outlook(&mut fight, Side::Player, 1, self.values).ok()?))
     }
 }

@@ -25,6 +25,8 @@ pub fn outlook(
     let (mut score, mut counted, mut weight) = (0.0, 0.0, 1.0);
     let last_tick = tick + 2 * HORIZON + 1;
     values.end_turn(fight, tick)?;
+    // Lines that differ only in the order of their discards should go on to draw the same cards.
+    fight.imagine(side, tick.into());
     loop {
         let now = fight.board().tick();
         let next = fight.to_act().filter(|_| now <= last_tick);
@@ -50,22 +52,27 @@ pub fn winner(board: Board<'_>) -> Option<Side> {
     }
 }
 
-/// A side's HP less its foes'.
-pub fn standing(board: Board<'_>, side: Side, is_final: bool) -> f32 {
-    let (hero, winner) = (board.hero(side), winner(board));
-    let life = |unit| {
-        let absorbers = if is_final && winner.is_none() { board.game().absorbers() } else { &[] };
+/// The HP of a side's units, in which a hero's allies count for less. With `counts_reserve`, so do
+/// the stacks that absorb.
+pub fn life(board: Board<'_>, side: Side, counts_reserve: bool) -> f32 {
+    let absorbers = if counts_reserve { board.game().absorbers() } else { &[] };
+    let of_unit = |&unit| {
         let reserve =
             absorbers.iter().map(|&status| board.stacks(unit, status.into()) as f32 * RESERVE);
-        board.hp(unit) as f32 + reserve.sum::<f32>()
+        let share = if board.hero(side).is_none_or(|hero| hero == unit) { 1.0 } else { RESERVE };
+        (board.hp(unit) as f32 + reserve.sum::<f32>()) * share
     };
-    let weighed = |&unit| if Some(unit) == hero { life(unit) } else { life(unit) * RESERVE };
-    let own: f32 = board.units(side).iter().map(weighed).sum();
-    let foes = || board.units(side.other()).iter().map(|&unit| life(unit)).sum::<f32>();
-    let stake = hero.map_or(0, |hero| board.max_hp(hero)) as f32;
+    board.units(side).iter().map(of_unit).sum()
+}
+
+/// A side's life less its foes'. Stacks that absorb count only if no later turn will spend them.
+pub fn standing(board: Board<'_>, side: Side, is_final: bool) -> f32 {
+    let winner = winner(board);
+    let life = |side| life(board, side, is_final && winner.is_none());
+    let stake = || board.hero(side).map_or(0, |hero| board.max_hp(hero)) as f32;
     match winner {
-        Some(winner) if winner == side => own + stake * WIN,
-        Some(_) => own - foes() + stake * LOSS,
-        None => own - foes(),
+        Some(winner) if winner == side => life(side) + stake() * WIN,
+        Some(_) => life(side) - life(side.other()) + stake() * LOSS,
+        None => life(side) - life(side.other()),
     }
 }

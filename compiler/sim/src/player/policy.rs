@@ -15,6 +15,7 @@ pub struct CardValues([Vec<CardValue>; 2]);
 #[derive(Clone, Copy)]
 struct CardValue {
     gain: f32,
+    later: f32,
     /// Greedy play takes the highest first, and none with no priority.
     priority: Option<f32>,
 }
@@ -29,10 +30,11 @@ struct Variant {
 }
 
 impl CardValues {
-    pub fn new(game: &Game, mut gain: impl FnMut(Side, EntryIndex) -> f32) -> Self {
+    /// `appraise` gives what an entry gains in all, and how much of that comes later.
+    pub fn new(game: &Game, mut appraise: impl FnMut(Side, EntryIndex) -> (f32, f32)) -> Self {
         Self(Side::BOTH.map(|side| {
             let value = |(at, entry): (usize, &cardc_runtime::Entry)| {
-                let gain = gain(side, EntryIndex(at as u16));
+                let (gain, later) = appraise(side, EntryIndex(at as u16));
                 // X usually comes to about 2.
                 let cost = entry.cost.as_ref().map_or(0, |cost| cost.amount.unwrap_or(2));
                 let is_worth_it = match entry.form {
@@ -41,10 +43,19 @@ impl CardValues {
                     Form::Card | Form::Ability | Form::Item => gain > HARMFUL,
                     Form::Passive | Form::Unit | Form::Move | Form::Part => false,
                 };
-                CardValue { gain, priority: is_worth_it.then_some(gain / (cost as f32 + 0.5)) }
+                CardValue {
+                    gain,
+                    later,
+                    priority: is_worth_it.then_some(gain / (cost as f32 + 0.5)),
+                }
             };
             game.content().entries.iter().enumerate().map(value).collect()
         }))
+    }
+
+    /// The part of an entry's value that does not show as soon as it is played.
+    pub fn later(&self, side: Side, entry: EntryIndex) -> f32 {
+        self.0[side.index()][entry.index()].later
     }
 
     fn of(&self, board: Board<'_>, side: Side, card: ObjectId) -> CardValue {

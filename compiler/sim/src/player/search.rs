@@ -7,11 +7,12 @@ use cardc_program::Zone;
 use cardc_runtime::{Action, Detail, EntryIndex, Error, Fight, ObjectId, Side};
 
 use super::cache::Cache;
-use super::outlook::{outlook, standing, winner};
+use super::outlook::{life, outlook, standing, winner};
 use super::policy::CardValues;
 
-/// How many lines of play are kept at each depth.
-const WIDTH: usize = 16;
+const AGAINST_ENEMIES: Breadth = Breadth { kept: 16, finalists: 32 };
+/// An outlook takes twice as long against a rival, and says less, since its hand is a guess.
+const AGAINST_A_RIVAL: Breadth = Breadth { kept: 8, finalists: 5 };
 /// How many plays ahead it plans.
 const DEPTH: usize = 6;
 /// How many ways of answering one play's questions are tried.
@@ -20,6 +21,12 @@ const VARIANTS: usize = 8;
 const ENERGY_BONUS: f32 = 3.0;
 /// Between equal lines, the one that draws with more energy left wins.
 const DRAW_BONUS: f32 = 0.01;
+
+/// How many lines of play are kept at each depth, and how many of them all get an outlook.
+struct Breadth {
+    kept: usize,
+    finalists: usize,
+}
 
 pub struct Search<'g> {
     values: &'g CardValues,
@@ -62,7 +69,10 @@ struct Line<'g> {
     fight: Fight<'g>,
     before: usize,
     last: Step,
-    outlook: f32,
+    /// What its plays usually gain in the turns to come.
+    later: f32,
+    /// A quick guess at its outlook: how the sides stand now, and `later`.
+    estimate: f32,
     bonus: f32,
 }
 
@@ -74,12 +84,6 @@ impl Plan {
     /// Whether it stops because nothing more is worth playing.
     pub fn is_whole_turn(&self) -> bool {
         self.steps[DEPTH - 1].is_none()
-    }
-}
-
-impl Line<'_> {
-    fn score(&self) -> f32 {
-        self.outlook + self.bonus
     }
 }
 
@@ -115,7 +119,7 @@ impl<'g> Search<'g> {
         (self.len, self.work, self.side, self.tick) = (0, 0, side, fight.board().tick());
         self.scratch.clone_from(fight);
         self.scratch.set_detail(Detail::Silent);
-        self.add_line(0, Step { expected: key, ..Step::default() }, 0.0);
+        self.add_line(0, Step { expected: key, ..Step::default() }, 0.0, 0.0);
         let mut line = self.best_line()?;
         let mut plan = Plan { work: self.work, ..Plan::default() };
         for step in &mut plan.steps {
@@ -126,8 +130,8 @@ impl<'g> Search<'g> {
     }
 
     fn best_line(&mut self) -> Result<usize, Error> {
-        let (mut best, mut newest) = (0, 0..1);
-        for depth in 0..DEPTH {
+        let mut newest = 0..1;
+        for _ in 0..DEPTH {
             self.keep_best(newest);
             let peers = self.len;
             (0..self.kept.len()).try_for_each(|at| self.extend(self.kept[at], peers))?;
@@ -135,22 +139,28 @@ impl<'g> Search<'g> {
             if let Some(win) = self.best_win(newest.clone()) {
                 return Ok(win);
             }
-            if newest.is_empty() {
-                break;
-            }
-            if depth == 0 {
-                self.weigh(0)?;
-            }
-            for line in newest.clone() {
-                self.weigh(line)?;
-                if self.lines[line].score() > self.lines[best].score() {
-                    best = line;
-                }
+        }
+        if self.len == 1 {
+            return Ok(0);
+        }
+        self.keep_finalists();
+        let mut best = (f32::MIN, 0);
+        for at in 0..self.kept.len() {
+            let line = self.kept[at];
+            let score = self.outlook(line)? + self.lines[line].bonus;
+            if score > best.0 {
+                best = (score, line);
             }
         }
-        Ok(best)
+        Ok(best.1)
     }
 
+    fn breadth(&self) -> Breadth {
+        let has_rival = self.scratch.board().hero(self.side.other()).is_some();
+        if has_rival { AGAINST_A_RIVAL } else { AGAINST_ENEMIES }
+    }
+
+    /// Keeps the lines to go on from.
     fn keep_best(&mut self, among: Range<usize>) {
         let (lines, side) = (&self.lines, self.side);
         let is_open =
@@ -158,9 +168,26 @@ impl<'g> Search<'g> {
         self.kept.clear();
         self.kept.extend(among.filter(|&at| is_open(&lines[at].fight)));
         let promise =
-            |at: usize| lines[at].score() + ENERGY_BONUS * energy(&lines[at].fight, side) as f32;
+            |at: usize| lines[at].estimate + ENERGY_BONUS * energy(&lines[at].fight, side) as f32;
         self.kept.sort_unstable_by(|&a, &b| promise(b).total_cmp(&promise(a)).then(a.cmp(&b)));
-        self.kept.truncate(WIDTH);
+        self.kept.truncate(self.breadth().kept);
+    }
+
+    /// Keeps the lines that are worth an outlook, shortest first. An estimate does not know what
+    /// the foes are about to do, so the line that leaves the side safest is always among them.
+    fn keep_finalists(&mut self) {
+        let lines = &self.lines;
+        self.kept.clear();
+        self.kept.extend(0..self.len);
+        self.kept.sort_unstable_by(|&a, &b| {
+            lines[b].estimate.total_cmp(&lines[a].estimate).then(a.cmp(&b))
+        });
+        let safety = |at: &usize| life(lines[*at].fight.board(), self.side, true);
+        let safest = self.kept.iter().copied().rev().max_by(|a, b| safety(a).total_cmp(&safety(b)));
+        self.kept.truncate(self.breadth().finalists);
+        self.kept.extend(safest);
+        self.kept.sort_unstable();
+        self.kept.dedup();
     }
 
     fn best_win(&self, among: Range<usize>) -> Option<usize> {
@@ -172,6 +199,7 @@ impl<'g> Search<'g> {
 
     /// Adds a line for each play that can follow line `from`. Those from `peers` on are as long.
     fn extend(&mut self, from: usize, peers: usize) -> Result<(), Error> {
+        self.deal(from);
         self.lines[from].fight.actions_into(&mut self.actions);
         for place in 0..self.actions.len() {
             let Action::Play { card, target } = self.actions[place] else { continue };
@@ -179,6 +207,7 @@ impl<'g> Search<'g> {
             let entry = board.entry(card);
             let is_twin = |other: &Action| matches!(*other, Action::Play { card: other, .. } if other != card && board.entry(other) == entry);
             let among_twins = self.actions.iter().any(is_twin).then_some(place as u16);
+
             let (mut variant, mut variants) = (0, 1);
             while variant < variants.min(VARIANTS) {
                 let step =
@@ -207,7 +236,8 @@ impl<'g> Search<'g> {
         let drew = held(&self.scratch) + usize::from(is_card) > held(&line.fight);
         let spare = if drew { energy(&self.scratch, side).clamp(0, 9) + 1 } else { 0 };
         let bonus = line.bonus + DRAW_BONUS * spare as f32;
-        self.work = self.work.saturating_add(work_between(&line.fight, &self.scratch));
+        let later = line.later + self.values.later(side, step.entry);
+        self.work = self.work.saturating_add(work_since(line.fight.steps(), &self.scratch));
         let step = Step { expected: self.scratch.key(side), ..step };
         match self.lines[peers..self.len]
             .iter_mut()
@@ -217,49 +247,57 @@ impl<'g> Search<'g> {
                 (same.before, same.last, same.bonus) = (from, step, bonus)
             }
             Some(_) => {}
-            None => self.add_line(from, step, bonus),
+            None => self.add_line(from, step, later, bonus),
         }
         Ok(variants)
     }
 
-    /// Takes the scratch fight for a new line. It is dealt anew from what the side knows, with the
-    /// same seed for the whole turn, so all that follows from it depends on its key alone.
-    fn add_line(&mut self, before: usize, last: Step, bonus: f32) {
-        self.scratch.imagine(self.side, self.tick.into());
+    /// Takes the scratch fight for a new line.
+    fn add_line(&mut self, before: usize, last: Step, later: f32, bonus: f32) {
+        let estimate = standing(self.scratch.board(), self.side, true) + later + bonus;
         if self.len == self.lines.len() {
             self.lines.push(Line {
                 fight: self.scratch.clone(),
                 before,
                 last,
-                outlook: 0.0,
+                later,
+                estimate,
                 bonus,
             });
         }
         let line = &mut self.lines[self.len];
         std::mem::swap(&mut line.fight, &mut self.scratch);
-        (line.before, line.last, line.bonus) = (before, last, bonus);
+        (line.before, line.last) = (before, last);
+        (line.later, line.estimate, line.bonus) = (later, estimate, bonus);
         self.len += 1;
     }
 
-    fn weigh(&mut self, at: usize) -> Result<(), Error> {
-        let line = &mut self.lines[at];
+    /// Deals a line's fight anew from what the side knows. The seed is the same for the whole turn,
+    /// so all that follows from the line depends on its key alone.
+    fn deal(&mut self, line: usize) {
+        self.lines[line].fight.imagine(self.side, self.tick.into());
+    }
+
+    fn outlook(&mut self, line: usize) -> Result<f32, Error> {
         // A card may have ended the turn, and either side may come to one position.
-        let key = line.last.expected ^ (u64::from(self.tick) << 1 | self.side as u64);
+        let key = self.lines[line].last.expected ^ (u64::from(self.tick) << 1 | self.side as u64);
         let (score, work) = match self.outlooks.get(key) {
             Some(known) => known,
             None => {
-                self.scratch.clone_from(&line.fight);
-                let score = outlook(&mut self.scratch, self.side, self.tick, self.values)?;
-                let found = (score, work_between(&line.fight, &self.scratch));
+                self.deal(line);
+                let fight = &mut self.lines[line].fight;
+                let before = fight.steps();
+                let found =
+                    (outlook(fight, self.side, self.tick, self.values)?, work_since(before, fight));
                 self.outlooks.insert(key, found);
                 found
             }
         };
-        (line.outlook, self.work) = (score, self.work.saturating_add(work));
-        Ok(())
+        self.work = self.work.saturating_add(work);
+        Ok(score)
     }
 }
 
-fn work_between(before: &Fight<'_>, after: &Fight<'_>) -> u32 {
-    (after.steps() - before.steps() + 1).try_into().unwrap_or(u32::MAX)
+fn work_since(steps: u64, fight: &Fight<'_>) -> u32 {
+    (fight.steps() - steps + 1).try_into().unwrap_or(u32::MAX)
 }
