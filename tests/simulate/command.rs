@@ -101,7 +101,8 @@ fn impact_tells_a_strong_card_from_a_dead_one() {
         |change: &Json| change["change"].as_f64().unwrap() / change["margin"].as_f64().unwrap();
     assert_eq!(best["id"], "avalanche");
     assert!(surely(&best["win_rate"]) > 1.0 && surely(&best["hp_left"]) > 1.0, "{best}");
-    assert!(surely(&stone["hp_left"]) < -1.0 && stone["plays"] == 0.0, "{stone}");
+    // The player tries one future, in which any play may happen to lead to a better draw.
+    assert!(surely(&stone["hp_left"]) < -1.0 && stone["plays"].as_f64() < Some(0.01), "{stone}");
     assert_eq!(impact["unmeasured"][0]["why"], "cannot play card.song: \"Sing.\" is free text");
 }
 

@@ -75,6 +75,13 @@ fn the_pairing_that_is_balanced_stays_in_its_band() {
     assert!(summary.bands[0].met, "{:?}", summary.win_rate);
 }
 
+/// Half of the opening hands can win, and only by five plays in the right order.
+#[test]
+fn the_player_finds_a_long_winning_line() {
+    let summary = matchup(&PACK, "eclipse_assassin").run(Trials { fights: 500, seed: 1 }).unwrap();
+    assert!(summary.win_rate.value > 40.0, "{:?}", summary.win_rate);
+}
+
 #[test]
 fn a_lone_hero_has_no_ally() {
     fight("card_coordinated_strike", |fight| {

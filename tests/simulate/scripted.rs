@@ -82,7 +82,7 @@ impl ScriptedFight {
         let before = (self.fight.clone(), self.events.len());
         let find = |this: &Self| this.held(key, &Zone::Carried).or(this.held(key, &Zone::Hand));
         if find(self).is_none() && self.side().is_some() {
-            let card = self.held(&fetcher(key), &Zone::Carried).expect(key);
+            let card = self.held(&fetcher(key), &Zone::Carried).unwrap();
             self.apply(Action::Play { card, target: None });
         }
         let Some(card) = find(self).filter(|&card| self.fight.price(card).is_ok()) else {

@@ -10,9 +10,11 @@ use super::cache::Cache;
 use super::outlook::{life, outlook, standing, winner};
 use super::policy::CardValues;
 
-const AGAINST_ENEMIES: Breadth = Breadth { kept: 16, finalists: 32 };
-/// An outlook takes twice as long against a rival, and says less, since its hand is a guess.
-const AGAINST_A_RIVAL: Breadth = Breadth { kept: 8, finalists: 5 };
+/// How many lines of play are kept at each depth, against enemies and against a rival.
+const WIDTH: usize = 16;
+const RIVAL_WIDTH: usize = 8;
+/// How many of the lines with the best estimates are decided between by their outlooks.
+const FINALISTS: usize = 5;
 /// How many plays ahead it plans.
 const DEPTH: usize = 6;
 /// How many ways of answering one play's questions are tried.
@@ -21,12 +23,6 @@ const VARIANTS: usize = 8;
 const ENERGY_BONUS: f32 = 3.0;
 /// Between equal lines, the one that draws with more energy left wins.
 const DRAW_BONUS: f32 = 0.01;
-
-/// How many lines of play are kept at each depth, and how many of them all get an outlook.
-struct Breadth {
-    kept: usize,
-    finalists: usize,
-}
 
 pub struct Search<'g> {
     values: &'g CardValues,
@@ -71,7 +67,7 @@ struct Line<'g> {
     last: Step,
     /// What its plays usually gain in the turns to come.
     later: f32,
-    /// A quick guess at its outlook: how the sides stand now, and `later`.
+    /// Its outlook, or a quick guess at that: how the sides stand now, and `later`.
     estimate: f32,
     bonus: f32,
 }
@@ -139,6 +135,14 @@ impl<'g> Search<'g> {
             if let Some(win) = self.best_win(newest.clone()) {
                 return Ok(win);
             }
+            // Against a rival an outlook takes twice as long and says less, since its hand is a
+            // guess, so the quick estimate stands.
+            if !self.has_rival() && !newest.is_empty() {
+                let first = if peers == 1 { 0 } else { peers };
+                for line in first..self.len {
+                    self.lines[line].estimate = self.outlook(line)? + self.lines[line].bonus;
+                }
+            }
         }
         if self.len == 1 {
             return Ok(0);
@@ -155,9 +159,8 @@ impl<'g> Search<'g> {
         Ok(best.1)
     }
 
-    fn breadth(&self) -> Breadth {
-        let has_rival = self.scratch.board().hero(self.side.other()).is_some();
-        if has_rival { AGAINST_A_RIVAL } else { AGAINST_ENEMIES }
+    fn has_rival(&self) -> bool {
+        self.scratch.board().hero(self.side.other()).is_some()
     }
 
     /// Keeps the lines to go on from.
@@ -170,10 +173,10 @@ impl<'g> Search<'g> {
         let promise =
             |at: usize| lines[at].estimate + ENERGY_BONUS * energy(&lines[at].fight, side) as f32;
         self.kept.sort_unstable_by(|&a, &b| promise(b).total_cmp(&promise(a)).then(a.cmp(&b)));
-        self.kept.truncate(self.breadth().kept);
+        self.kept.truncate(if self.has_rival() { RIVAL_WIDTH } else { WIDTH });
     }
 
-    /// Keeps the lines that are worth an outlook, shortest first. An estimate does not know what
+    /// Keeps the lines that are worth an outlook, shortest first. A quick estimate does not know what
     /// the foes are about to do, so the line that leaves the side safest is always among them.
     fn keep_finalists(&mut self) {
         let lines = &self.lines;
@@ -184,7 +187,7 @@ impl<'g> Search<'g> {
         });
         let safety = |at: &usize| life(lines[*at].fight.board(), self.side, true);
         let safest = self.kept.iter().copied().rev().max_by(|a, b| safety(a).total_cmp(&safety(b)));
-        self.kept.truncate(self.breadth().finalists);
+        self.kept.truncate(FINALISTS);
         self.kept.extend(safest);
         self.kept.sort_unstable();
         self.kept.dedup();
@@ -285,7 +288,8 @@ impl<'g> Search<'g> {
             Some(known) => known,
             None => {
                 self.deal(line);
-                let fight = &mut self.lines[line].fight;
+                self.scratch.clone_from(&self.lines[line].fight);
+                let fight = &mut self.scratch;
                 let before = fight.steps();
                 let found =
                     (outlook(fight, self.side, self.tick, self.values)?, work_since(before, fight));
