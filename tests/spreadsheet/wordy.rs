@@ -11,7 +11,7 @@ const OPENINGS: [&str; 5] = [
     "Whenever a storm is revealed",
     "Before the auction opens",
 ];
-const DEEDS: [&str; 7] = [
+const ACTIONS: [&str; 7] = [
     "load # crates of salt from the nearest warehouse onto any ship that flies your flag",
     "each other merchant chooses between paying you # ducats and losing a charter of their choice",
     "look at the top # rumours, keep one face down and return the rest in any order",
@@ -36,7 +36,7 @@ fn sheet(count: usize, longest: usize) -> String {
     for row in 0..count {
         let sentences = if row == count / 2 { longest } else { 2 + roll(longest - 1) };
         let sentence = |_| {
-            let deed = DEEDS[roll(DEEDS.len())].replace('#', &(2 + roll(5)).to_string());
+            let deed = ACTIONS[roll(DEEDS.len())].replace('#', &(2 + roll(5)).to_string());
             format!("{}, {deed}.", OPENINGS[roll(OPENINGS.len())])
         };
         let text = (0..sentences).map(sentence).collect::<Vec<_>>().join(" ");

@@ -4,12 +4,12 @@ use cardc_content::declare::example::UnitName;
 use cardc_runtime::{Action, Answer, Question, Topic};
 use cardc_syntax::diagnostic::{Span, wording};
 
-use crate::fault::Fault;
+use crate::error::ExampleError;
 use crate::table::{Table, id_of};
 
 /// Makes each choice that has one possible answer, as among copies of one card, and returns what a
 /// step would have said for them.
-pub fn make_unasked(table: &mut Table<'_>, span: Span) -> Result<Vec<String>, Fault> {
+pub fn make_unasked(table: &mut Table<'_>, span: Span) -> Result<Vec<String>, ExampleError> {
     let mut words = Vec::new();
     while table.fight.question().is_some()
         && let [only @ Action::Answer(answer)] = table.fight.actions()[..]
@@ -21,11 +21,11 @@ pub fn make_unasked(table: &mut Table<'_>, span: Span) -> Result<Vec<String>, Fa
 }
 
 /// Fails if the fight is waiting for a choice.
-pub fn require_none(table: &Table<'_>, span: Span, when: &str) -> Result<(), Fault> {
+pub fn require_none(table: &Table<'_>, span: Span, when: &str) -> Result<(), ExampleError> {
     let Some(question) = table.fight.question() else { return Ok(()) };
     let source = table.fight.board().game().name(question.source);
     let message = format!("{source} is waiting for a choice {when}");
-    Err(Fault::new(span, message, format!("add a step `choose`, with {}", offered(table))))
+    Err(ExampleError::new(span, message, format!("add a step `choose`, with {}", offered(table))))
 }
 
 /// Takes a `choose` step. `unasked` are the answers that have just been made for it.
@@ -34,14 +34,14 @@ pub fn answer(
     words: &[String],
     unasked: &[String],
     span: Span,
-) -> Result<(), Fault> {
+) -> Result<(), ExampleError> {
     if table.fight.question().is_none() {
         let help = "remove the step; a choice with one possible answer is made unasked";
         let is_redundant = words == unasked;
         return if is_redundant {
             Ok(())
         } else {
-            Err(Fault::new(span, "there is no choice to make", help))
+            Err(ExampleError::new(span, "there is no choice to make", help))
         };
     }
     for (at, written) in answers(words).iter().enumerate() {
@@ -52,13 +52,13 @@ pub fn answer(
                 "cannot choose `{written}`: the choice takes only {}",
                 wording::count(at, "answer")
             );
-            return Err(Fault::new(span, message, "give each choice a step of its own"));
+            return Err(ExampleError::new(span, message, "give each choice a step of its own"));
         };
         let mut answers = question.answers.iter().copied();
         let Some(answer) = answers.find(|&answer| is_meant(table, question, answer, written))
         else {
             let help = format!("choose {}", offered(table));
-            return Err(Fault::new(
+            return Err(ExampleError::new(
                 span,
                 format!("cannot choose `{written}`: it is not on offer"),
                 help,

@@ -8,12 +8,12 @@ use cardc_program::{Stat, Zone};
 use cardc_runtime::{Form, ObjectId};
 use cardc_syntax::source::Node;
 
-use crate::fault::Fault;
+use crate::error::ExampleError;
 use crate::position::zone;
 use crate::table::Table;
 
 /// A fault for each key whose value is not as expected.
-pub fn compare(table: &Table<'_>, example: &Example) -> Vec<Fault> {
+pub fn compare(table: &Table<'_>, example: &Example) -> Vec<ExampleError> {
     let (expect, node) = (&example.written.expect, example.written.node.nearest(&["expect"]));
     let mut units = vec![(UnitName::You, &expect.you, node.nearest(&["you"]))];
     let numbered =
@@ -37,11 +37,11 @@ struct Comparison<'a> {
     name: UnitName,
     unit: ObjectId,
     node: &'a Node,
-    faults: Vec<Fault>,
+    faults: Vec<ExampleError>,
 }
 
 impl Comparison<'_> {
-    fn all(mut self, expected: &ExampleUnit) -> Vec<Fault> {
+    fn all(mut self, expected: &ExampleUnit) -> Vec<ExampleError> {
         let (table, unit) = (self.table, self.unit);
         let board = table.fight.board();
         let is_alive = board.units(board.side_of(unit)).contains(&unit);
@@ -111,7 +111,7 @@ impl Comparison<'_> {
             let message =
                 format!("{}, {}: expected {expected:?}, got {got:?}", self.name, path.join("."));
             let help = "fix the rules, or if the events below are right, the example";
-            self.faults.push(Fault::new(self.node.nearest(path).span, message, help));
+            self.faults.push(ExampleError::new(self.node.nearest(path).span, message, help));
         }
     }
 }

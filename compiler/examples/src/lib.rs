@@ -5,22 +5,22 @@
 //! This crate is internal to cardc, and its API may change in any release.
 
 mod choices;
+mod error;
 mod expect;
-mod fault;
 mod position;
 mod steps;
 mod table;
 
 use cardc_content::resolve::Example;
 use cardc_pack::Pack;
-pub use fault::Fault;
+pub use error::ExampleError;
 use table::Table;
 
 /// What came of playing one example.
 #[derive(Debug, Default)]
 pub struct Played {
     /// Why it fails. It passes if there is nothing here.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<ExampleError>,
     /// Each step that was taken, with the events that followed indented below it.
     pub log: Vec<String>,
 }

@@ -8,12 +8,12 @@ use cardc_program::{Stat, Zone};
 use cardc_runtime::{CardSetup, Game, Setup, Start, UnitSetup};
 use cardc_syntax::source::{Node, Written};
 
-use crate::fault::Fault;
+use crate::error::ExampleError;
 
 /// Of a unit that is given none, and has none from an entry.
 const USUAL_HP: i32 = 50;
 
-pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<Fault>> {
+pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<ExampleError>> {
     let written = &example.written;
     check_holders(written).map_err(|fault| vec![fault])?;
     let combat = combat(pack, written).map_err(|fault| vec![fault])?;
@@ -31,7 +31,7 @@ pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<Fault
     let enemies = foes.iter().map(|foe| placer.unit(foe, "Foe", foe.hero.is_some())).collect();
     let mut setup = Setup { player, enemies, start, ..Setup::default() };
 
-    let unplayable = |cause| Fault::unplayable(written.node.key, cause);
+    let unplayable = |cause| ExampleError::unplayable(written.node.key, cause);
     let loaded =
         placer.loader.finish().map_err(|all| Vec::from_iter(all.into_iter().map(unplayable)))?;
     let units = std::iter::once(&written.you).chain(&written.allies).chain(foes);
@@ -54,11 +54,14 @@ pub fn zone(key: &str) -> Zone {
     }
 }
 
-fn combat<'a>(pack: &'a Pack, example: &Written<ExampleDecl>) -> Result<Option<&'a Entry>, Fault> {
+fn combat<'a>(
+    pack: &'a Pack,
+    example: &Written<ExampleDecl>,
+) -> Result<Option<&'a Entry>, ExampleError> {
     let mut all = pack.all("combat");
     match (&example.combat, all.next(), all.next()) {
         (Some(id), ..) => Ok(pack.entry("combat", id)),
-        (None, Some(first), Some(_)) => Err(Fault::new(
+        (None, Some(first), Some(_)) => Err(ExampleError::new(
             example.node.key,
             "the game has several [combat.ID]",
             format!("say which, as in `combat = \"{}\"`", first.id),
@@ -68,7 +71,7 @@ fn combat<'a>(pack: &'a Pack, example: &Written<ExampleDecl>) -> Result<Option<&
 }
 
 /// A side has one hand and one of each pile, so a second unit's cards would be mixed into them.
-fn check_holders(example: &Written<ExampleDecl>) -> Result<(), Fault> {
+fn check_holders(example: &Written<ExampleDecl>) -> Result<(), ExampleError> {
     let holders = |units: &[ExampleUnit], key| -> Vec<&Node> {
         let holds = |unit: &ExampleUnit| unit.zones.values().any(|cards| !cards.is_empty());
         let units = units.iter().zip(example.node.nearest(&[key]).items());
@@ -76,7 +79,7 @@ fn check_holders(example: &Written<ExampleDecl>) -> Result<(), Fault> {
     };
     let (allies, foes) = (holders(&example.allies, "allies"), holders(&example.foes, "foes"));
     match allies.first().or(foes.get(1)) {
-        Some(second) => Err(Fault::new(
+        Some(second) => Err(ExampleError::new(
             second.span,
             "the units of a side share its hand and piles",
             "give your side's cards to `you`, and the other side's to one foe",

@@ -7,17 +7,21 @@ use cardc_runtime::{Action, Form, ObjectId, Side};
 use cardc_syntax::diagnostic::{Span, wording};
 
 use crate::choices;
-use crate::fault::Fault;
+use crate::error::ExampleError;
 use crate::table::{Table, id_of};
 
-pub fn play(table: &mut Table<'_>, example: &Example) -> Result<(), Fault> {
+pub fn play(table: &mut Table<'_>, example: &Example) -> Result<(), ExampleError> {
     let mut last = example.written.node.key;
     let mut unasked = choices::make_unasked(table, last)?;
     for ((step, span), text) in example.steps.iter().zip(&example.written.steps) {
         last = *span;
         match step {
             Step::StartFight if example.written.event.is_some() => {
-                return Err(Fault::new(last, "an event has no fight to start", "remove the step"));
+                return Err(ExampleError::new(
+                    last,
+                    "an event has no fight to start",
+                    "remove the step",
+                ));
             }
             // The fight has been started for it.
             Step::StartFight => continue,
@@ -46,10 +50,10 @@ fn play_card(
     id: &str,
     at: Option<UnitName>,
     span: Span,
-) -> Result<(), Fault> {
+) -> Result<(), ExampleError> {
     let attempt = format!("play `{id}`");
     let Some(side) = table.fight.to_act() else {
-        return Err(Fault::new(
+        return Err(ExampleError::new(
             span,
             format!("cannot {attempt}: the fight is over"),
             "remove the step, or give a unit more HP",
@@ -66,7 +70,11 @@ fn play_card(
         } else {
             format!("there is only {ids}")
         };
-        return Err(Fault::new(span, format!("cannot {attempt}: it is not in the hand"), help));
+        return Err(ExampleError::new(
+            span,
+            format!("cannot {attempt}: it is not in the hand"),
+            help,
+        ));
     };
     let board = table.fight.board();
     let target = match at {
@@ -77,7 +85,7 @@ fn play_card(
     if let Some((name, unit)) = at.zip(target)
         && !board.units(board.side_of(unit)).contains(&unit)
     {
-        return Err(Fault::new(
+        return Err(ExampleError::new(
             span,
             format!("cannot {attempt}: {name} is dead"),
             "aim at another unit",

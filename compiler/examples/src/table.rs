@@ -7,7 +7,7 @@ use cardc_program::Zone;
 use cardc_runtime::{Action, EntryIndex, Error, Event, Fight, ObjectId, Setup, Side};
 use cardc_syntax::diagnostic::{Span, wording};
 
-use crate::fault::Fault;
+use crate::error::ExampleError;
 
 const USUAL_SEED: u64 = 1;
 
@@ -20,13 +20,15 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(loaded: &'a Loaded, setup: &Setup, example: &Example) -> Result<Self, Fault> {
+    pub fn new(loaded: &'a Loaded, setup: &Setup, example: &Example) -> Result<Self, ExampleError> {
         let (seed, span) = (example.written.seed.unwrap_or(USUAL_SEED), example.written.node.key);
         let fight = Fight::new(&loaded.game, setup, seed).map_err(|error| match error {
-            Error::Invalid { key, why } if key == "setup" => {
-                Fault::new(span, format!("this position cannot be set up: {why}"), "change it")
-            }
-            error => Fault::unplayable(span, loaded.explain(&error)),
+            Error::Invalid { key, why } if key == "setup" => ExampleError::new(
+                span,
+                format!("this position cannot be set up: {why}"),
+                "change it",
+            ),
+            error => ExampleError::unplayable(span, loaded.explain(&error)),
         })?;
         let mut ids = (0..).map(ObjectId);
         let units =
@@ -37,18 +39,18 @@ impl<'a> Table<'a> {
     }
 
     /// Takes an action for the step at `span`. `attempt` says it, as in "play `jab`".
-    pub fn apply(&mut self, action: Action, span: Span, attempt: &str) -> Result<(), Fault> {
+    pub fn apply(&mut self, action: Action, span: Span, attempt: &str) -> Result<(), ExampleError> {
         match self.fight.apply(action).map(drop) {
             Ok(()) => {
                 self.note_events();
                 Ok(())
             }
-            Err(Error::Illegal(why)) => Err(Fault::new(
+            Err(Error::Illegal(why)) => Err(ExampleError::new(
                 span,
                 format!("cannot {attempt}: {why}"),
                 "change the step, or the position that it starts from",
             )),
-            Err(error) => Err(Fault::unplayable(span, self.loaded.explain(&error))),
+            Err(error) => Err(ExampleError::unplayable(span, self.loaded.explain(&error))),
         }
     }
 
@@ -77,7 +79,7 @@ impl<'a> Table<'a> {
     }
 
     /// `span` is where the name is written.
-    pub fn unit(&self, name: UnitName, span: Span) -> Result<ObjectId, Fault> {
+    pub fn unit(&self, name: UnitName, span: Span) -> Result<ObjectId, ExampleError> {
         let (units, number, noun) = match name {
             UnitName::You => return Ok(ObjectId::PLAYER),
             UnitName::Foe(number) => (&self.units[Side::Enemy.index()][..], number, "foe"),
@@ -85,7 +87,7 @@ impl<'a> Table<'a> {
         };
         units.get(number - 1).copied().ok_or_else(|| {
             let help = format!("the example has {}", wording::count(units.len(), noun));
-            Fault::new(span, format!("there is no {name}"), help)
+            ExampleError::new(span, format!("there is no {name}"), help)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Plays a game's examples, and says where in its files each one fails.
 
 use cardc_content::resolve::Example;
-use cardc_examples::Fault;
+use cardc_examples::ExampleError;
 use cardc_export::pack::{self, Meta, Twin};
 use cardc_model::Game;
 use cardc_pack::Pack;
@@ -74,8 +74,8 @@ fn pack_for_examples(game: &Game) -> Result<Pack, Error> {
     encoded.and_then(|encoded| Pack::from_bytes(&encoded.pack)).map_err(Error::request)
 }
 
-fn diagnostic(game: &Game, id: &str, fault: Fault) -> Diagnostic {
-    let Fault { span, message, help, cause } = fault;
+fn diagnostic(game: &Game, id: &str, fault: ExampleError) -> Diagnostic {
+    let ExampleError { span, message, help, cause } = fault;
     let diagnostic =
         Diagnostic::new(Code::Example, span, message).help(help).about(format!("example.{id}"));
     match cause.and_then(|cause| crate::queries::span_of(game, &cause)) {

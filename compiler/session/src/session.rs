@@ -232,7 +232,8 @@ mod tests {
 
     use super::*;
 
-    const GAME: &str = "[game]\nid = \"duel\"\nuse = [\"battler\"]\n";
+    const GAME: &str = "[game]\nid = \"duel\"\nuse = [\"battler\"]\n\
+        [kind.card.fields]\ncost = { type = \"int\" }\n";
     const CARD: &str = "[card.jab]\ncost = 1\nrules = \"Deal 6 damage.\"\n";
 
     #[test]

@@ -15,7 +15,7 @@ use crate::output::json_has;
 
 const FOLDER: &str = "tts";
 
-struct Table<'a> {
+struct TabletopExport<'a> {
     render: &'a Render<'a>,
     /// What comes before an image's name in its address.
     base: String,
@@ -25,7 +25,7 @@ struct Table<'a> {
 
 pub fn stage(render: &Render) -> Result<String, Error> {
     let game = render.renderer.game;
-    let table = Table { render, base: base_url(render)?, images: Mutex::default() };
+    let table = TabletopExport { render, base: base_url(render)?, images: Mutex::default() };
     let everything: Vec<_> = render.entries.iter().map(|&entry| (entry, entry.copies())).collect();
     let stem = if render.is_whole { "all" } else { "selection" };
     let mut objects = usize::from(table.object(stem, &game.settings.name(), None, &everything)?);
@@ -56,7 +56,7 @@ fn base_url(render: &Render) -> Result<String, Error> {
     Ok(format!("file:///{}/", folder.trim_start_matches('/')))
 }
 
-impl Table<'_> {
+impl TabletopExport<'_> {
     /// Stages one saved object, and says whether it had any cards to be made of.
     fn object(
         &self,

@@ -22,10 +22,10 @@ pub fn narrow<'a>(
     selection: &Selection,
 ) -> Result<PrintJob<'a>, Error> {
     let pack = read(path, &compiled.game.settings.id)?;
-    let mut sleeved = sleeved(&pack, job.deck);
-    sleeved.retain(|old| selection.holds(&old.key));
+    let mut printed = printed_from(&pack, job.deck);
+    printed.retain(|old| selection.holds(&old.key));
     let wanted = job.cards.par_iter().map(|&card| (card, compiled.faces.stamp(card.entry)));
-    let Changes { print, pull } = Changes::between(sleeved, wanted.collect());
+    let Changes { print, pull } = Changes::between(printed, wanted.collect());
     let since = format!("since {}", pack["game"]["version"].as_str().unwrap_or_default());
     let title = job
         .deck
@@ -48,7 +48,7 @@ fn read(path: &Path, id: &str) -> Result<Value, Error> {
 }
 
 /// What printing `deck`, or everything, gave when the pack was made.
-fn sleeved(pack: &Value, deck: Option<&Entry>) -> Vec<PrintedCard> {
+fn printed_from(pack: &Value, deck: Option<&Entry>) -> Vec<PrintedCard> {
     let entries = &pack["entries"];
     let count = |value: &Value| value.as_u64().and_then(|count| usize::try_from(count).ok());
     let dealt = deck.map(|deck| {

@@ -4,7 +4,7 @@ use cardc_load::Unplayable;
 use cardc_syntax::diagnostic::Span;
 
 #[derive(Debug, Clone)]
-pub struct Fault {
+pub struct ExampleError {
     /// In the example.
     pub span: Span,
     pub message: String,
@@ -13,7 +13,7 @@ pub struct Fault {
     pub cause: Option<Box<Unplayable>>,
 }
 
-impl Fault {
+impl ExampleError {
     pub(crate) fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { span, message: message.into(), help: help.into(), cause: None }
     }
