@@ -36,7 +36,7 @@ fn sheet(count: usize, longest: usize) -> String {
     for row in 0..count {
         let sentences = if row == count / 2 { longest } else { 2 + roll(longest - 1) };
         let sentence = |_| {
-            let deed = ACTIONS[roll(DEEDS.len())].replace('#', &(2 + roll(5)).to_string());
+            let deed = ACTIONS[roll(ACTIONS.len())].replace('#', &(2 + roll(5)).to_string());
             format!("{}, {deed}.", OPENINGS[roll(OPENINGS.len())])
         };
         let text = (0..sentences).map(sentence).collect::<Vec<_>>().join(" ");

@@ -40,13 +40,13 @@ impl<'a> Stages<'a> {
 }
 
 impl<'a> Canon<'a> {
-    pub fn roomy() -> Self {
+    pub fn preallocated() -> Self {
         Self { shape: String::with_capacity(128), numbers: Vec::new() }
     }
 
     /// A term by its phrases and slots, for what has no program.
     pub fn as_written(term: &'a Term) -> Self {
-        let mut canon = Self::roomy();
+        let mut canon = Self::preallocated();
         canon.term(term);
         canon
     }
@@ -136,7 +136,7 @@ impl<'a> Canon<'a> {
                 return write(canon, first);
             }
             let written = |item| {
-                let mut part = Self::roomy();
+                let mut part = Self::preallocated();
                 write(&mut part, item);
                 part
             };
