@@ -1,0 +1,182 @@
+//! Goes through effects in the order in which they happen.
+
+use super::{Keep, Last, Outcome, Reach, Referents, bind};
+use crate::tree::{Name, Tree};
+
+const IN_A_LOOP: &str = "this refers to something that is picked several times: name it again";
+
+impl Referents {
+    pub fn effects(&mut self, list: &Tree) -> Outcome<Tree> {
+        let mut settled = Vec::with_capacity(list.items().len());
+        for effect in list.items() {
+            self.effect += 1;
+            let outer = (std::mem::take(&mut self.before), self.for_each.take());
+            let effect = self.one_effect(effect)?;
+            settled.append(&mut self.before);
+            settled.push(match self.for_each.take() {
+                Some(of) => Tree::node("for_each", [("of", of), ("effects", Tree::list([effect]))]),
+                None => effect,
+            });
+            (self.before, self.for_each) = outer;
+        }
+        Ok(Tree::list(settled))
+    }
+
+    fn one_effect(&mut self, effect: &Tree) -> Outcome<Tree> {
+        let inner = effect.argument().unwrap_or(effect);
+        match effect.name() {
+            "do" => self.action(inner),
+            "rule" => Ok(Tree::call("rule", self.own_rule(inner)?)),
+            "if" if self.is_while(effect) => self.conditional_rules(effect),
+            "@while" => self.conditional_rules(effect),
+            "if" => self.branch(effect),
+            "choose" => self.choice(effect),
+            "later" => {
+                let delay = self.operand_of(effect, "turns")?;
+                self.in_new_run(|this| this.effects_of(&delay, "effects"))
+            }
+            "may" => {
+                let may = self.effects_of(effect, "effects")?;
+                if matches!(self.run.last, Last::Nothing | Last::Event) {
+                    self.run.last = Last::Other;
+                }
+                Ok(may)
+            }
+            "repeat" | "while" | "limited" | "for_each" | "as" => self.rounds(effect),
+            "@mention" => {
+                let (selector, keep) = self.mention(inner)?;
+                let is_a_pick = self.mentions.last().is_some_and(|it| it.selector.is_none());
+                Ok(match keep {
+                    Some(Keep::Slot(slot)) => bind(selector, slot),
+                    _ => Tree::list(is_a_pick.then(|| Tree::node("bind", [("what", selector)]))),
+                })
+            }
+            "@earlier" => {
+                self.require_earlier(effect)?;
+                self.effects(effect.get("is").unwrap_or(effect))
+            }
+            "@again" | "@first_hit" => {
+                let hit = self.run.hit.as_ref().filter(|(_, is_once)| *is_once || effect.is("@again"));
+                let hit = hit.map(|(hit, _)| hit).filter(|it| !it.contains(|it| it.is("chosen")));
+                hit.cloned().ok_or("say how much damage: no single hit comes before this")
+            }
+            _ => self.operand(effect),
+        }
+    }
+
+    pub(super) fn operand_of(&mut self, node: &Tree, key: Name) -> Outcome<Tree> {
+        node.get(key).map_or(Ok(node.clone()), |it| Ok(node.with(key, self.operand(it)?)))
+    }
+
+    pub(super) fn effects_of(&mut self, node: &Tree, key: Name) -> Outcome<Tree> {
+        node.get(key).map_or(Ok(node.clone()), |it| Ok(node.with(key, self.effects(it)?)))
+    }
+
+    fn action(&mut self, action: &Tree) -> Outcome<Tree> {
+        let (mut kept, mut settled) = (None, action.clone());
+        for (key, value) in action.fields().iter().filter(|(key, it)| it.has_mark() || *key == "rule") {
+            let value = match (action.name(), *key) {
+                ("grant", "rule") => self.rule(value)?,
+                // Only the objects that did move are "them".
+                ("move", "what") if value.is("@the") => match self.mention(value)? {
+                    (selector, Some(Keep::Slot(slot))) => {
+                        kept = Some(slot);
+                        selector
+                    }
+                    (selector, keep) => self.kept_before(selector, keep),
+                },
+                _ => self.operand(value)?,
+            };
+            settled = settled.with(key, value);
+        }
+        if matches!(action.name(), "create" | "draw") {
+            let is_unit = action.get("to").is_some_and(|zone| zone.is("board"));
+            let sorts = Tree::list(["card"].into_iter().chain(is_unit.then_some("unit")).map(Tree::word));
+            let is_plural = settled.get("count").and_then(Tree::as_value) != Some(1.0);
+            if let Some(Keep::Slot(slot)) = self.note(sorts, None, is_plural) {
+                kept = Some(slot);
+            }
+        }
+        let uses_last = action.contains(|it| matches!(it.name(), "@that_much" | "@that_many"));
+        self.run.last = match action.name() {
+            "signal" => self.run.last,
+            _ if uses_last => Last::Other,
+            "damage" | "lose_hp" | "heal" | "change" => Last::Amount,
+            "grant" | "shuffle" | "end_turn" | "end_fight" => Last::Other,
+            _ => Last::Count,
+        };
+        self.run.actions.push(settled.clone());
+        let effect = Tree::call("do", settled);
+        if action.is("damage") {
+            self.run.hit = Some((effect.clone(), true));
+        }
+        Ok(Tree::list([effect].into_iter().chain(kept.map(|slot| bind(Tree::word("it"), slot)))))
+    }
+
+    fn branch(&mut self, branch: &Tree) -> Outcome<Tree> {
+        let branch = self.operand_of(branch, "test")?;
+        let keys = ["then", "otherwise"].into_iter().filter(|key| branch.get(key).is_some());
+        let arms: Vec<_> = keys.clone().filter_map(|key| branch.get(key).cloned()).collect();
+        let arms = self.arms(&arms)?;
+        Ok(keys.zip(arms).fold(branch.clone(), |branch, (key, arm)| branch.with(key, arm)))
+    }
+
+    fn choice(&mut self, choice: &Tree) -> Outcome<Tree> {
+        let choice = self.operand_of(choice, "count")?;
+        let options = choice.get("options").map_or(&[][..], Tree::items).iter();
+        let options: Vec<_> = options.filter_map(Tree::argument).cloned().collect();
+        let options = self.arms(&options)?.into_iter().map(|it| Tree::call("option", it));
+        Ok(choice.with("options", Tree::list(options)))
+    }
+
+    /// Lists of which at most one happens, so that none sees what another mentions.
+    fn arms(&mut self, arms: &[Tree]) -> Outcome<Vec<Tree>> {
+        let (first, last, hit) = (self.mentions.len(), self.run.last, self.run.hit.clone());
+        let mut settled = Vec::new();
+        for arm in arms {
+            self.mentions[first..].iter_mut().for_each(|it| it.reach = Reach::Hidden);
+            (self.run.last, self.run.hit) = (last, hit.clone());
+            settled.push(self.effects(arm)?);
+        }
+        let mentioned = &self.mentions[first..];
+        if arms.len() > 1 && !mentioned.is_empty() {
+            let agree = mentioned.iter().all(|it| it.selector == mentioned[0].selector);
+            self.close_since(first, "this could refer to either of two things: name it again", !agree);
+        }
+        self.run.last = Last::Nothing;
+        if self.run.hit != hit {
+            self.run.hit = None;
+        }
+        Ok(settled)
+    }
+
+    /// An effect that does its own any number of times.
+    fn rounds(&mut self, effect: &Tree) -> Outcome<Tree> {
+        let mut settled = effect.clone();
+        for key in ["times", "test", "of", "who"] {
+            settled = self.operand_of(&settled, key)?;
+        }
+        let (first, was_delegated, hit) = (self.mentions.len(), self.is_delegated, self.run.hit.clone());
+        // Inside, the objects that it goes through are one at a time.
+        let (key, stand_in) = if effect.is("as") { ("who", "you") } else { ("of", "each") };
+        if let Some(objects) = effect.get(key) {
+            let sorts = match objects.name() {
+                "@the" => Tree::list(super::operands::parts(objects).0.to_vec()),
+                _ => Tree::list([Tree::word("unit")].into_iter().chain((key == "of").then(|| Tree::word("card")))),
+            };
+            self.note(sorts, Some(Tree::word(stand_in)), false);
+        }
+        self.is_delegated |= effect.is("as");
+        let settled = self.effects_of(&settled, "effects")?;
+        self.is_delegated = was_delegated;
+        self.close_since(first, IN_A_LOOP, effect.get(key).is_some());
+        if effect.get(key).is_some() {
+            self.mentions[first].reach = Reach::Hidden;
+        }
+        self.run.last = Last::Nothing;
+        if self.run.hit != hit {
+            self.run.hit.iter_mut().for_each(|(_, is_once)| *is_once = false);
+        }
+        Ok(settled)
+    }
+}

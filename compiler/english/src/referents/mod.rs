@@ -1,0 +1,139 @@
+//! Settles the marks in a text's trees: what "it", "that much" and "if you do" refer to.
+//!
+//! A text is gone through once to learn which mentions are referred to. If any must be kept in a
+//! slot for that, it is gone through again with a plan of the slots.
+
+mod effects;
+mod operands;
+mod rules;
+
+use std::collections::BTreeMap;
+
+use crate::failure::Refusal;
+use crate::tree::Tree;
+
+pub type Outcome<T> = Result<T, Refusal>;
+
+/// A sentence can be mended by making it part of the trigger before it.
+pub const IN_A_TRIGGER: Refusal = "this refers to something inside a trigger: make them one sentence";
+
+/// How a mention is kept for the pronouns that refer to it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Keep {
+    Slot(u8),
+    /// Its action is done to each object in turn, as in "Enemies lose HP equal to their Poison".
+    Each,
+}
+
+/// By each mention's place among all of the text's.
+pub type Plan = BTreeMap<usize, Keep>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Referents {
+    mentions: Vec<Mention>,
+    pub plan: Plan,
+    /// The mentions that a pronoun needs kept, in order.
+    pub needs: Vec<(usize, Keep)>,
+    /// How many mentions the pronouns have reached back over.
+    pub distance: i32,
+    /// In a definition, a pronoun may refer to the card that uses it.
+    pub is_definition: bool,
+    /// The text is on a card that does its effects when it is played.
+    pub is_played: bool,
+    run: Run,
+    /// How many rules and delays the current effect is in.
+    depth: usize,
+    /// Counts the effects, to tell which mentions are in the current one.
+    effect: usize,
+    /// Another unit is doing the effects, and is `you` in them.
+    is_delegated: bool,
+    /// What must be done just before the current effect, and the objects that it is done to in turn.
+    before: Vec<Tree>,
+    for_each: Option<Tree>,
+}
+
+#[derive(Debug, Clone)]
+struct Mention {
+    /// Words such as `card`, `unit` and `foe`.
+    sorts: Tree,
+    /// As the grammar built it.
+    phrase: Option<Tree>,
+    /// What selects the same objects again, if anything does.
+    selector: Option<Tree>,
+    is_plural: bool,
+    depth: usize,
+    effect: usize,
+    reach: Reach,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Reach {
+    Open,
+    /// It is in another arm of a choice, and is passed over.
+    Hidden,
+    Refused(Refusal),
+}
+
+/// What has happened in one run of a card or a trigger.
+#[derive(Debug, Clone, Default)]
+struct Run {
+    actions: Vec<Tree>,
+    last: Last,
+    /// The last damage, and whether it is dealt exactly once.
+    hit: Option<(Tree, bool)>,
+}
+
+/// What "that much" and "if you do" can speak of.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Last {
+    #[default]
+    Nothing,
+    /// An action that came to an amount, such as damage.
+    Amount,
+    /// An action that came to a number of objects.
+    Count,
+    /// The event of a trigger, which has an amount.
+    Event,
+    /// An action whose result has no number, or one that is already spoken for.
+    Other,
+}
+
+impl Referents {
+    pub fn new(is_played: bool) -> Self {
+        Self { is_played, ..Self::default() }
+    }
+
+    pub fn mentioned(&self) -> usize {
+        self.mentions.len()
+    }
+
+    /// Words that the grammar did not read came between, and may be what a pronoun means.
+    pub fn forget(&mut self) {
+        self.close_since(0, "say what this refers to: the sentence before it is not Card English", true);
+        self.run = Run::default();
+    }
+
+    /// Makes the mentions from one on unfit to refer to: all, or those that need a slot.
+    fn close_since(&mut self, first: usize, why: Refusal, is_for_all: bool) {
+        for mention in &mut self.mentions[first..] {
+            if is_for_all || mention.selector.is_none() {
+                mention.reach = Reach::Refused(why);
+            }
+        }
+    }
+
+    /// Returns how it is to be kept, if a later pronoun needs it.
+    fn note(&mut self, sorts: Tree, selector: Option<Tree>, is_plural: bool) -> Option<Keep> {
+        let (depth, effect, reach) = (self.depth, self.effect, Reach::Open);
+        self.mentions.push(Mention { sorts, phrase: None, selector, is_plural, depth, effect, reach });
+        self.plan.get(&(self.mentions.len() - 1)).copied()
+    }
+}
+
+fn slot_number(slot: u8) -> Tree {
+    crate::tree::Shape::Number(slot.into()).into()
+}
+
+fn bind(what: Tree, slot: u8) -> Tree {
+    Tree::node("bind", [("what", what), ("slot", slot_number(slot))])
+}

@@ -1,0 +1,127 @@
+//! Triggers and modifiers, whose events give their effects things to refer to.
+
+use super::operands::parts;
+use super::{IN_A_TRIGGER, Keep, Last, Outcome, Referents, Run, bind};
+use crate::tree::Tree;
+
+/// The events that have an amount.
+const WITH_AMOUNT: [&str; 6] = ["damage", "hp_loss", "heal", "gain", "lose", "signal"];
+
+impl Referents {
+    /// A rule that stands by itself. If it says where its card is, that is where it applies.
+    pub(super) fn own_rule(&mut self, rule: &Tree) -> Outcome<Tree> {
+        let settled = self.rule(rule)?;
+        if self.depth > 0 || settled.get("scope").is_some() {
+            let is_in_zone = settled.get("scope").is_some_and(|scope| scope.is("in"));
+            return match self.depth > 0 && is_in_zone {
+                true => Err("say where this card must be at the start of the sentence"),
+                false => Ok(settled),
+            };
+        }
+        let zone = settled.find(&|node| {
+            let is_this = node.get("what").or(node.get("from"))?.is("this");
+            node.get("filter").filter(|it| is_this && it.is("in"))
+        });
+        if let Some(zone) = zone {
+            return Ok(settled.with("scope", zone.clone()));
+        }
+        let is_this_card = |it: &Tree| {
+            it.is("@the") && matches!(parts(it), ([sort], this) if sort.is("card") && this.is("this"))
+        };
+        match self.is_played && rule.contains(is_this_card) {
+            true => Err("say where this card must be, as in \"While this is in your hand, ...\""),
+            false => Ok(settled),
+        }
+    }
+
+    pub(super) fn rule(&mut self, rule: &Tree) -> Outcome<Tree> {
+        self.in_new_run(|this| {
+            let Some(kind) = rule.get("kind") else { return Ok(rule.clone()) };
+            let body = kind.inside("modifier").unwrap_or(kind);
+            let (first, mut kept) = (this.mentions.len(), Vec::new());
+            let events = ["on", "event"].into_iter().find_map(|key| body.get(key));
+            let events = events.or(body.inside("amount").and_then(|it| it.get("of")));
+            let events = events.map_or(&[][..], Tree::items);
+            let mut body = body.clone();
+            for (key, _) in body.clone().fields().iter().filter(|it| !matches!(it.0, "effects" | "with")) {
+                body = this.operand_of(&body, key)?;
+            }
+            this.close_since(first, "name this again: it is picked each time that it is looked at", false);
+            events.iter().take(1).for_each(|event| this.note_parties(event, &mut kept));
+            let has_amount = |event: &Tree| event.get("kind").is_some_and(|it| WITH_AMOUNT.contains(&it.name()));
+            if !events.is_empty() && events.iter().all(has_amount) {
+                this.run.last = Last::Event;
+            }
+            this.effect += 1;
+            let rule = this.operand_of(rule, "only_if")?;
+            let rule = this.operand_of(&rule, "limits")?;
+            for key in ["effects", "with"] {
+                if let Some(effects) = body.get(key) {
+                    let effects = this.effects(effects)?;
+                    body = body.with(key, Tree::list(kept.drain(..).chain([effects])));
+                }
+            }
+            Ok(rule.with("kind", if kind.is("modifier") { Tree::call("modifier", body) } else { body }))
+        })
+    }
+
+    /// The subject comes last, since it is most often what "it" means.
+    fn note_parties(&mut self, event: &Tree, kept: &mut Vec<Tree>) {
+        for role in ["source", "actor", "subject"] {
+            let Some(party) = event.get(role).filter(|it| it.is("@party")) else { continue };
+            let sorts = Tree::list(parts(party).0.to_vec());
+            if let Some(Keep::Slot(slot)) = self.note(sorts, Some(Tree::word(role)), false) {
+                kept.push(bind(Tree::word(role), slot));
+            }
+        }
+    }
+
+    /// For effects that happen at another time, and know nothing of what this run did.
+    pub(super) fn in_new_run(&mut self, settle: impl FnOnce(&mut Self) -> Outcome<Tree>) -> Outcome<Tree> {
+        let (first, run) = (self.mentions.len(), std::mem::take(&mut self.run));
+        self.depth += 1;
+        let settled = settle(self)?;
+        self.depth -= 1;
+        self.run = Run { last: Last::Nothing, ..run };
+        self.close_since(first, IN_A_TRIGGER, true);
+        Ok(settled)
+    }
+
+    /// "If" before nothing but lasting effects means "while".
+    pub(super) fn is_while(&self, branch: &Tree) -> bool {
+        let is_of_the_moment = |it: &Tree| {
+            matches!(it.name(), "@killed" | "@did" | "@earlier" | "@it" | "@them" | "chance")
+                && it.get("else").is_none()
+        };
+        let arms = ["then", "otherwise"].into_iter().filter_map(|key| branch.get(key));
+        let is_unlimited = |rule: &Tree| rule.get("limits").is_none_or(|it| it.items().is_empty());
+        let is_lasting = |effect: &Tree| {
+            let is_until = effect.argument().and_then(|it| it.get("lasts")).is_some_and(|it| it.is("until"));
+            your_rule(effect).is_some_and(|rule| !is_until && (!self.is_played || is_unlimited(rule)))
+        };
+        self.depth == 0
+            && !branch.get("test").is_some_and(|test| test.contains(is_of_the_moment))
+            && arms.flat_map(Tree::items).all(is_lasting)
+    }
+
+    /// Makes the test part of each rule, so that it is asked whenever the rule matters.
+    pub(super) fn conditional_rules(&mut self, branch: &Tree) -> Outcome<Tree> {
+        let mut rules = Vec::new();
+        let Some(test) = branch.get("test") else { return Ok(branch.clone()) };
+        for (key, test) in [("then", test.clone()), ("otherwise", Tree::call("not", test.clone()))] {
+            for effect in branch.get(key).map_or(&[][..], Tree::items) {
+                let rule = your_rule(effect).ok_or("\"while\" needs an effect that lasts: use \"if\"")?;
+                let tests = [test.clone()].into_iter().chain(rule.get("only_if").cloned());
+                let conditional = rule.with("only_if", Tree::call("all", Tree::list(tests)));
+                rules.push(effect.replace(&mut |node| (node == rule).then(|| conditional.clone())));
+            }
+        }
+        self.effects(&Tree::list(rules))
+    }
+}
+
+/// The rule that an effect gives you.
+fn your_rule(effect: &Tree) -> Option<&Tree> {
+    let grant = effect.inside("do").filter(|it| it.is("grant") && it.get("to").is_some_and(|to| to.is("you")));
+    effect.inside("rule").or_else(|| grant?.get("rule"))
+}
