@@ -18,6 +18,7 @@ impl Term {
             Form::Keyword { id, amount: Some(n) } => {
                 json!({ "op": "keyword", "keyword": id, "amount": json_number(*n) })
             }
+            Form::English(english) => json!({ "op": "english", "text": english.text }),
             Form::Free(free) => json!({ "op": "text", "text": free.text }),
             Form::Number(n) => json_number(*n),
             Form::Entry { id: word, .. } | Form::Choice(word) => json!(word),
@@ -45,6 +46,7 @@ impl Display for Term {
             }
             Form::Keyword { id, amount: Some(amount) } => write!(f, "keyword({id}, {amount})"),
             Form::Keyword { id, amount: None } => write!(f, "keyword({id})"),
+            Form::English(english) => write!(f, "english({:?})", english.text),
             Form::Free(free) => write!(f, "text({:?})", free.text),
             Form::Number(n) => write!(f, "{n}"),
             Form::Entry { id: word, .. } | Form::Choice(word) => f.write_str(word),

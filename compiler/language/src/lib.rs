@@ -36,4 +36,4 @@ pub use reader::Reader;
 pub use sentence::sentences;
 pub use text::{Mark, Text, TextRun};
 pub use token::{Token, tokens};
-pub use tree::{Form, FreeText, Gist, Op, Rules, Term, Typo, Word};
+pub use tree::{English, Form, FreeText, Gist, Op, Rules, Term, Typo, Word};

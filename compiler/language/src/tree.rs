@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cardc_program::Origin;
+use cardc_program::{Effect, Origin};
 use cardc_syntax::diagnostic::Span;
 
 use super::{Phrase, Primitive, Text};
@@ -14,6 +14,8 @@ pub struct Rules {
     pub text: Text,
     /// Its sentences, as one flat list.
     pub effects: Vec<Term>,
+    /// In a game that uses `english`, what phrases alone read. `effects` holds the meaning.
+    pub phrased: Option<Vec<Term>>,
     pub gist: Gist,
 }
 
@@ -21,7 +23,7 @@ pub struct Rules {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Gist {
     pub has_free_text: bool,
-    /// How many terms they have, at any depth.
+    /// How many terms they have at any depth, in the larger of their readings.
     pub size: usize,
 }
 
@@ -49,6 +51,8 @@ pub enum Form {
         id: String,
         amount: Option<f64>,
     },
+    /// One or more sentences that the grammar read.
+    English(Arc<English>),
     /// A sentence that no phrase reads.
     Free(Box<FreeText>),
     Number(f64),
@@ -69,6 +73,13 @@ pub struct Op {
     pub phrase: Arc<Phrase>,
     /// One for each of the phrase's slots, in the same order. An optional slot may be empty.
     pub slots: Vec<Option<Term>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct English {
+    /// As it reads.
+    pub text: String,
+    pub effects: Vec<Effect>,
 }
 
 #[derive(Debug, Clone)]
@@ -106,6 +117,39 @@ impl Rules {
         Self { gist, ..rules }
     }
 
+    /// The same rules, with what phrases alone read of their text.
+    pub fn with_phrased(mut self, phrased: Vec<Term>) -> Self {
+        let mut terms = Vec::new();
+        phrased.iter().for_each(|effect| effect.collect(&mut terms));
+        self.gist.size = self.gist.size.max(terms.len());
+        Self { phrased: Some(phrased), ..self }
+    }
+
+    /// The trees that a pack holds as `effects`.
+    pub fn packed_effects(&self) -> &[Term] {
+        self.phrased.as_deref().unwrap_or(&self.effects)
+    }
+
+    /// Every term of those trees, at any depth.
+    pub fn packed_terms(&self) -> Vec<&Term> {
+        let mut terms = Vec::with_capacity(self.gist.size);
+        self.packed_effects().iter().for_each(|effect| effect.collect(&mut terms));
+        terms
+    }
+
+    /// The ids of the keywords that the entry with these rules has.
+    pub fn keywords(&self) -> impl Iterator<Item = &str> {
+        self.effects.iter().flat_map(|term| {
+            let own = if let Form::Keyword { id, .. } = &term.form { Some(id) } else { None };
+            let read = term.english().into_iter().flat_map(|it| &it.effects);
+            let read = read.filter_map(|effect| match effect {
+                Effect::From { origin, .. } => origin.keyword.as_ref(),
+                _ => None,
+            });
+            own.into_iter().chain(read).map(String::as_str)
+        })
+    }
+
     /// Every term at any depth, outer ones first.
     pub fn terms(&self) -> Vec<&Term> {
         let mut terms = Vec::with_capacity(self.gist.size.max(8 * self.effects.len()));
@@ -133,6 +177,10 @@ impl Term {
         if let Form::Op(op) = &self.form { Some(op) } else { None }
     }
 
+    pub fn english(&self) -> Option<&English> {
+        if let Form::English(english) = &self.form { Some(english) } else { None }
+    }
+
     pub fn number(&self) -> Option<f64> {
         if let Form::Number(n) = self.form { Some(n) } else { None }
     }
@@ -157,6 +205,7 @@ impl Term {
             Form::Op(op) => op.slots.iter().flatten().find_map(|term| term.find_op(is_wanted)),
             Form::List(items) => items.iter().find_map(|term| term.find_op(is_wanted)),
             Form::Keyword { .. }
+            | Form::English(_)
             | Form::Free(_)
             | Form::Number(_)
             | Form::Entry { .. }
@@ -171,6 +220,7 @@ impl Term {
             Form::Op(op) => op.slots.iter().flatten().for_each(|term| term.collect(terms)),
             Form::List(items) => items.iter().for_each(|term| term.collect(terms)),
             Form::Keyword { .. }
+            | Form::English(_)
             | Form::Free(_)
             | Form::Number(_)
             | Form::Entry { .. }

@@ -54,6 +54,7 @@ pub fn tags(pack: &Pack, entry: &Entry) -> Vec<String> {
     let sentences = entry.rules().into_iter().flat_map(|rules| rules.ops());
     let keywords =
         sentences.filter(|op| op.phrase().is_none()).filter_map(|op| op.slot("keyword")?.as_str());
+    let keywords = keywords.chain(entry.meta.keywords.iter().map(String::as_str));
     let all = words.filter_map(Value::as_str).chain(keywords).chain([entry.kind()]);
     let mut tags: Vec<_> = all.map(str::to_lowercase).collect();
     tags.sort();

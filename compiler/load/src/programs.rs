@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cardc_lower::{FilledSlot, Keyword, Lowered, Primitive, Problem, TermForm, Trees, Usage};
 use cardc_pack::{Conjunction, Entry, Pack, Rules, Takes, Term};
-use cardc_program::{Effect, EntryId, Node, Program, Walk};
+use cardc_program::{Effect, EntryId, Flag, Node, Program, Walk};
 
 use crate::fields::{cost_field, kind_of};
 
@@ -18,18 +18,26 @@ pub fn effects(pack: &Pack, entry: &Entry, usage: Usage) -> Lowered {
     // The pack's program is for the usual use of the entry's kind, and a matchup may have another.
     let is_part = kind_of(pack, entry).is_none();
     let usual = Usage::of_kind(entry.kind(), is_part, cost_field(pack, entry).is_some());
-    if usage != usual && lowered.problems.is_empty() { lowered } else { packed(rules, lowered) }
+    if usage != usual && lowered.problems.is_empty() {
+        // The trees can be lowered anew only if the program was made from them.
+        let as_usual = cardc_lower::lower(PackTrees(pack), &rules.effects, usual).program;
+        let stored = rules.program.as_ref().and_then(|it| it.deserialize::<Program>().ok());
+        if stored.is_none_or(|stored| stored == as_usual) {
+            return lowered;
+        }
+    }
+    packed(rules, lowered, usage)
 }
 
 /// The program of an entry's or a part's `when`.
 pub fn requirements(pack: &Pack, entry: &Entry) -> Lowered {
     let Some(rules) = entry.get("when").as_rules() else { return Lowered::default() };
-    packed(rules, cardc_lower::lower_requirements(PackTrees(pack), &rules.effects))
+    packed(rules, cardc_lower::lower_requirements(PackTrees(pack), &rules.effects), Usage::Played)
 }
 
 /// The program that the pack holds, or in a pack from before programs, that of the effect trees.
 /// In both, the trees tell why something is opaque.
-fn packed(rules: &Rules, mut lowered: Lowered) -> Lowered {
+fn packed(rules: &Rules, mut lowered: Lowered, usage: Usage) -> Lowered {
     let Some(stored) = &rules.program else { return lowered };
     let program = match stored.deserialize::<Program>() {
         Ok(program) => program.without_origins(),
@@ -42,6 +50,9 @@ fn packed(rules: &Rules, mut lowered: Lowered) -> Lowered {
             return Lowered { problems: vec![problem], ..Lowered::default() };
         }
     };
+    if program != lowered.program {
+        settle_moments(&program, usage, &mut lowered.problems);
+    }
     let mut opaque = BTreeSet::new();
     program.walk(&mut |node| {
         if let Node::Effect(Effect::Opaque { text }) = node {
@@ -56,6 +67,16 @@ fn packed(rules: &Rules, mut lowered: Lowered) -> Lowered {
     }
     lowered.problems.extend(opaque.iter().map(|text| Problem::free_text(text)));
     Lowered { program, ..lowered }
+}
+
+/// Where the grammar read the text, the program and not the trees says whether an effect lacks a
+/// moment. That is the one problem that leaves nothing opaque.
+fn settle_moments(program: &Program, usage: Usage, problems: &mut Vec<Problem>) {
+    let is_held = usage == Usage::Status || program.0.contains(&Effect::flag(Flag::Unplayable));
+    problems.retain(|problem| problem.opaque.is_some());
+    if is_held && program.0.iter().any(cardc_lower::happens_at_once) {
+        problems.push(Problem::no_moment(None));
+    }
 }
 
 impl<'a> Trees<'a> for PackTrees<'a> {

@@ -10,7 +10,7 @@ mod primitive;
 mod problem;
 mod trees;
 
-pub use lowering::{Lowered, Usage, lower, lower_requirements};
+pub use lowering::{Lowered, Usage, happens_at_once, lower, lower_requirements};
 pub use primitive::{Primitive, Role, Takes};
 pub use problem::Problem;
 pub use trees::{FilledSlot, Keyword, TermForm, Trees};

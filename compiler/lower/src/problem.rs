@@ -19,6 +19,15 @@ impl Problem {
         Box::new(Self { sentence: 0, op, why, help, opaque: None })
     }
 
+    /// For an effect at the top of a status or an unplayable card that is no rule. Without an
+    /// `op`, it is a sentence that the grammar read.
+    pub fn no_moment(op: Option<&str>) -> Self {
+        let subject = op.map_or_else(|| "an effect".to_owned(), |op| format!("the op `{op}`"));
+        let why = format!("{subject} has no moment at which to happen");
+        let help = "say when, as in \"At the start of your turn, ...\"";
+        *Self::new(op.unwrap_or("english"), why, help)
+    }
+
     pub fn free_text(text: &str) -> Self {
         let why = format!("\"{text}\" is free text");
         let problem =

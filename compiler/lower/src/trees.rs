@@ -1,6 +1,6 @@
 //! What lowering needs to know of a game's effect trees.
 
-use cardc_program::EntryId;
+use cardc_program::{Effect, EntryId};
 
 use crate::primitive::Primitive;
 
@@ -42,6 +42,8 @@ pub enum TermForm<'a> {
         id: &'a str,
         amount: Option<f64>,
     },
+    /// Sentences that come with their meaning.
+    Program(&'a [Effect]),
     FreeText(&'a str),
     Number(f64),
     /// An entry's id, or a value of a choice field.

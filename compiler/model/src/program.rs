@@ -37,6 +37,7 @@ impl<'a> Trees<'a> for &'a Game {
         match &term.form {
             Form::Op(op) => TermForm::Phrase { id: &op.phrase.id, means: op.means() },
             Form::Keyword { id, amount } => TermForm::Keyword { id, amount: *amount },
+            Form::English(english) => TermForm::Program(&english.effects),
             Form::Free(free) => TermForm::FreeText(&free.text),
             Form::Number(number) => TermForm::Number(*number),
             Form::Entry { id: word, .. } | Form::Choice(word) => TermForm::Word(word),

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use cardc_content::declare::Kinds;
 use cardc_content::resolve::Examples;
-use cardc_language::{Form, Mark};
+use cardc_language::{Form, Mark, Term};
+use cardc_program::{Effect, IdKind, Node, Walk};
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
@@ -56,7 +57,31 @@ pub fn note_starting_stacks(kinds: &Kinds, used: &mut Named) {
     }
 }
 
-fn note<'a>(value: &'a Value, used: &mut IndexSet<(&'a str, &'a str), RandomState>) {
+type Noted<'a> = IndexSet<(&'a str, &'a str), RandomState>;
+
+fn note_term<'a>(term: &'a Term, used: &mut Noted<'a>) {
+    match &term.form {
+        Form::Entry { kind, id } => drop(used.insert((kind, id))),
+        Form::Keyword { id, .. } => drop(used.insert(("keyword", id))),
+        Form::English(english) => english.effects.walk(&mut |node| used.extend(named_in(node))),
+        Form::Op(_) | Form::Free(_) | Form::Number(_) | Form::Choice(_) | Form::List(_) => {}
+    }
+}
+
+/// The kind and id of the entry that a node of a program may name.
+fn named_in(node: Node<'_>) -> Option<(&str, &str)> {
+    match node {
+        Node::Id(IdKind::Entry, key) => key.as_str().split_once('.'),
+        Node::Id(IdKind::Status, id) => Some(("status", id.as_str())),
+        Node::Id(IdKind::Tag, id) => Some(("keyword", id.as_str())),
+        Node::Id(IdKind::Resource, id) => Some(("resource", id.as_str())),
+        Node::Id(IdKind::Zone, id) => Some(("zone", id.as_str())),
+        Node::Effect(Effect::From { origin, .. }) => Some(("keyword", origin.keyword.as_deref()?)),
+        _ => None,
+    }
+}
+
+fn note<'a>(value: &'a Value, used: &mut Noted<'a>) {
     match value {
         Value::Ref { kind, id } => drop(used.insert((kind, id))),
         // A table's keys may be ids.
@@ -67,11 +92,9 @@ fn note<'a>(value: &'a Value, used: &mut IndexSet<(&'a str, &'a str), RandomStat
             }))
         }
         Value::Rules(rules) => {
-            used.extend(rules.terms().into_iter().filter_map(|term| match &term.form {
-                Form::Entry { kind, id } => Some((kind.as_str(), id.as_str())),
-                Form::Keyword { id, .. } => Some(("keyword", id.as_str())),
-                _ => None,
-            }));
+            // A pack holds both readings, and so all that either names.
+            let phrased = rules.phrased.iter().flat_map(|_| rules.packed_terms());
+            rules.terms().into_iter().chain(phrased).for_each(|term| note_term(term, used));
             used.extend(rules.text.runs.iter().filter_map(|run| match run.mark.as_ref()? {
                 Mark::Status(id) => Some(("status", id.as_str())),
                 Mark::Keyword(id) => Some(("keyword", id.as_str())),

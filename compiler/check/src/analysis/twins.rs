@@ -92,7 +92,8 @@ fn features(entry: &Entry, background: &Background<'_>) -> HashSet<Feature> {
     let mut features = HashSet::new();
     for text in Programs::of(background.game, entry).iter().flat_map(|programs| &programs.texts) {
         let sentences = Sentence::all(text, background).into_iter();
-        let phrases = sentences.filter(|sentence| sentence.term.op().is_some());
+        let phrases = sentences
+            .filter(|sentence| sentence.term.op().is_some() || sentence.term.english().is_some());
         features.extend(phrases.map(|sentence| Feature::Text(sentence.canon.shape)));
         text.meaning.program.walk(&mut |node| {
             features.extend(match node {
@@ -123,6 +124,6 @@ fn words(term: &Term) -> Vec<String> {
             free.words.iter().filter_map(other).collect()
         }
         Form::Keyword { id, .. } | Form::Entry { id, .. } | Form::Choice(id) => vec![id.clone()],
-        Form::Op(_) | Form::Number(_) | Form::List(_) => Vec::new(),
+        Form::Op(_) | Form::English(_) | Form::Number(_) | Form::List(_) => Vec::new(),
     }
 }

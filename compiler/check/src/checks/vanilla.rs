@@ -62,7 +62,7 @@ fn states_one_number(sentence: &Term) -> bool {
         term.as_ref().is_none_or(|term| match &term.form {
             Form::Op(inner) => inner.filled().next().is_none() && !slot.class.is(NUMBER),
             Form::Number(_) | Form::Entry { .. } | Form::Choice(_) => true,
-            Form::Keyword { .. } | Form::Free(_) | Form::List(_) => false,
+            Form::Keyword { .. } | Form::English(_) | Form::Free(_) | Form::List(_) => false,
         })
     };
     op.filled().filter(|(_, term)| term.number().is_some()).count() == 1

@@ -4,15 +4,16 @@
 use std::collections::BTreeMap;
 
 use cardc_pack::{Op, Rules, Takes, Term};
+use cardc_program::Program;
 
 use super::values::Comparison;
-use super::{Detail, quoted};
+use super::{Detail, programs, quoted};
 
 /// One filled slot that holds no effects, on both sides.
-struct Leaf<'a> {
+struct Leaf {
     label: String,
-    old: &'a Term,
-    new: &'a Term,
+    old: Term,
+    new: Term,
     /// The two in words, if they differ.
     shown: Option<(String, String)>,
 }
@@ -22,7 +23,13 @@ impl<'a> Comparison<'a> {
         let (from, to) = (quoted(&old.text), quoted(&new.text));
         let whole = |message| vec![Detail::new(what, &old.text, &new.text, message)];
         let mut leaves = Vec::new();
-        if self.lists(&old.effects, &new.effects, &mut leaves).is_none() {
+        let programs = programs::beyond_trees(old, new);
+        let compared = match &programs {
+            Some([old, new]) => self.programs(old, new, &mut leaves),
+            None if old == new => return Vec::new(),
+            None => self.lists(&old.effects, &new.effects, &mut leaves),
+        };
+        if compared.is_none() {
             return match from == to {
                 true => whole(format!("{what} {to} compiled to other effects")),
                 false => whole(format!("{what} {from} to {to}")),
@@ -37,15 +44,26 @@ impl<'a> Comparison<'a> {
         details
     }
 
+    /// `None` unless the programs differ only in numbers that have names.
+    fn programs(self, old: &Program, new: &Program, leaves: &mut Vec<Leaf>) -> Option<()> {
+        let ((old_shape, old), (new_shape, new)) =
+            (programs::amounts(old, self.new), programs::amounts(new, self.new));
+        let leaf = |((_, from), (label, to)): ((String, f64), (String, f64))| {
+            let shown = (from != to).then(|| (from.to_string(), to.to_string()));
+            Leaf { label, old: Term::Number(from), new: Term::Number(to), shown }
+        };
+        (old_shape == new_shape).then(|| leaves.extend(old.into_iter().zip(new).map(leaf)))
+    }
+
     /// `None` if the trees have different shapes.
-    fn lists<'t>(self, old: &'t [Term], new: &'t [Term], leaves: &mut Vec<Leaf<'t>>) -> Option<()> {
+    fn lists(self, old: &[Term], new: &[Term], leaves: &mut Vec<Leaf>) -> Option<()> {
         if old.len() != new.len() {
             return None;
         }
         old.iter().zip(new).try_for_each(|(old, new)| self.ops(old.as_op()?, new.as_op()?, leaves))
     }
 
-    fn ops<'t>(self, old: &'t Op, new: &'t Op, leaves: &mut Vec<Leaf<'t>>) -> Option<()> {
+    fn ops(self, old: &Op, new: &Op, leaves: &mut Vec<Leaf>) -> Option<()> {
         let is_other_text = new.name == "text" && old != new;
         if old.name != new.name || old.slots.len() != new.slots.len() || is_other_text {
             return None;
@@ -62,7 +80,7 @@ impl<'a> Comparison<'a> {
             let (was, is) = (before.items(), after.items());
             let differs = was.len() != is.len() || !was.iter().zip(is).all(is_same);
             let (label, shown) = (self.label(new, slot), differs.then_some((from, to)));
-            leaves.push(Leaf { label, old: before, new: after, shown });
+            leaves.push(Leaf { label, old: before.clone(), new: after.clone(), shown });
             Some(())
         })
     }
@@ -114,7 +132,7 @@ fn kind_in<'a>(op: &'a Op, slot: &'a str) -> &'a str {
 }
 
 /// The leaves that differ. Where one label stands for several, each says which it is.
-fn told_apart(owner: &str, leaves: Vec<Leaf<'_>>) -> Vec<Detail> {
+fn told_apart(owner: &str, leaves: Vec<Leaf>) -> Vec<Detail> {
     let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     leaves.iter().for_each(|leaf| counts.entry(&leaf.label).or_default().1 += 1);
     let details = leaves.iter().filter_map(|leaf| {
@@ -123,7 +141,7 @@ fn told_apart(owner: &str, leaves: Vec<Leaf<'_>>) -> Vec<Detail> {
         let (from, to) = leaf.shown.as_ref()?;
         let which = if *total > 1 { ordinal(*position) + " " } else { String::new() };
         let what = format!("{owner}{which}{}", leaf.label);
-        Some(Detail::new(&what, leaf.old, leaf.new, format!("{what} {from} to {to}")))
+        Some(Detail::new(&what, &leaf.old, &leaf.new, format!("{what} {from} to {to}")))
     });
     details.collect()
 }

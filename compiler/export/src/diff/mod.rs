@@ -7,6 +7,7 @@ mod effects;
 mod entries;
 pub mod notes;
 mod open;
+mod programs;
 mod types;
 mod values;
 

@@ -82,8 +82,9 @@ impl<'a> Comparison<'a> {
 
     fn value(self, what: &str, field: &Field, old: &Value, new: &Value) -> Vec<Detail> {
         match (&field.shape, old, new) {
-            _ if old == new => Vec::new(),
+            // Equal rules may have different programs.
             (_, Value::Rules(old), Value::Rules(new)) => self.rules(what, old, new),
+            _ if old == new => Vec::new(),
             (Shape::Record { fields, .. }, Value::Map(old), Value::Map(new)) => {
                 self.fields(what, fields, old, new)
             }

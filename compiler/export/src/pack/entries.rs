@@ -37,6 +37,7 @@ pub fn entry(
         "image": meta.image,
         // Rounded, so that the last bits of a platform's arithmetic cannot change the pack.
         "price": meta.price.map(|price| json_number((price * 1e4).round() / 1e4)),
+        "keywords": keywords(entry),
         "upgrade": upgrade.map(|plus| &plus.id),
         "upgrade_of": entry.upgrade_of,
         "runs": marked_texts(kind, entry),
@@ -72,6 +73,14 @@ fn former_ids(game: &Game, entry: &Entry, taken: &BTreeSet<&String>) -> Vec<Stri
     let base = entry.upgrade_of.as_ref().and_then(|id| game.entry(&entry.kind, id));
     let followed = base.iter().flat_map(|base| &base.formerly).map(|id| format!("{id}_plus"));
     entry.formerly.iter().cloned().chain(followed.filter(|id| !taken.contains(id))).collect()
+}
+
+/// In a game that uses `english`, where `effects` may not show them.
+fn keywords(entry: &Entry) -> BTreeSet<&str> {
+    match entry.get("rules") {
+        Some(Value::Rules(rules)) if rules.phrased.is_some() => rules.keywords().collect(),
+        _ => BTreeSet::new(),
+    }
 }
 
 /// The runs of each text field that does not read as it is typed, so that no engine parses markup.
@@ -124,7 +133,7 @@ fn rules(rules: &Rules) -> Json {
     Json::from_iter([
         ("text", Json::from(rules.text.plain())),
         ("runs", rules.text.runs.iter().map(run).collect()),
-        ("effects", rules.effects.iter().map(Term::to_json).collect()),
+        ("effects", rules.packed_effects().iter().map(Term::to_json).collect()),
     ])
 }
 

@@ -1,8 +1,9 @@
 //! `game.rules_hash`: the same for two packs that play the same, whatever their art and prose.
 
 use cardc_content::declare::{FieldDecl, Kind, Shape};
-use cardc_language::{Form, Rules, Term};
+use cardc_language::{Form, Rules};
 use cardc_model::{Entry, Fields, Game, Value};
+use cardc_program::Program;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::{Map, Value as Json, json};
@@ -65,16 +66,26 @@ fn value(shape: &Shape, of_field: &Value) -> Json {
     }
 }
 
-/// The trees, and what each of their ops means.
+/// The trees, and what each of their ops means. What the grammar read counts by its program.
 fn effects(rules: &Rules) -> Json {
     let terms = rules.terms();
     let meanings = terms
         .iter()
         .filter_map(|term| if let Form::Op(op) = &term.form { op.means() } else { None });
-    list([
-        rules.effects.iter().map(Term::to_json).collect(),
-        meanings.map(|means| means.name()).collect(),
-    ])
+    let mut trees = Vec::with_capacity(rules.effects.len());
+    for term in &rules.effects {
+        match term.english() {
+            Some(english) => {
+                let program = Program(english.effects.clone()).without_origins();
+                trees.extend(program.0.iter().map(|effect| json!(effect)));
+            }
+            None => trees.push(term.to_json()),
+        }
+    }
+    if rules.phrased.is_some() {
+        trees.push(rules.keywords().collect());
+    }
+    list([trees.into(), meanings.map(|means| means.name()).collect()])
 }
 
 /// `json!` would copy the items.

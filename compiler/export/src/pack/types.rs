@@ -22,7 +22,7 @@ pub fn of(game: &Game) -> Json {
 
 /// The game's own phrases, and the shipped ones that its trees use.
 pub fn phrases(game: &Game) -> impl Iterator<Item = &Phrase> {
-    let terms = game.entries.iter().flat_map(Entry::all_rules).flat_map(Rules::terms);
+    let terms = game.entries.iter().flat_map(Entry::all_rules).flat_map(Rules::packed_terms);
     let used: BTreeSet<&str> =
         terms.filter_map(|term| Some(term.op()?.phrase.id.as_str())).collect();
     game.phrases

@@ -41,7 +41,11 @@ impl<'a, T: Trees<'a>> Call<'a, T> {
                 format!("give [phrase.{id}] a `means`: see `cardc explain primitives`"),
             )),
             TermForm::FreeText(text) => Err(Box::new(Problem::free_text(text))),
-            TermForm::Keyword { .. } | TermForm::Number(_) | TermForm::Word(_) | TermForm::List => {
+            TermForm::Keyword { .. }
+            | TermForm::Program(_)
+            | TermForm::Number(_)
+            | TermForm::Word(_)
+            | TermForm::List => {
                 Err(Problem::new("text", "its rules hold a value in place of an op", "pack again"))
             }
         }

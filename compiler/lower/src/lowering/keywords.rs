@@ -30,7 +30,11 @@ fn flag_of<Term>(id: &str, keyword: &Keyword<'_, Term>) -> Option<Flag> {
 
 impl<'a, T: Trees<'a>> Lowering<T> {
     pub(super) fn is_unplayable(&self, sentence: &'a T::Term) -> bool {
-        let TermForm::Keyword { id, .. } = self.trees.form(sentence) else { return false };
+        let id = match self.trees.form(sentence) {
+            TermForm::Keyword { id, .. } => id,
+            TermForm::Program(effects) => return effects.contains(&Effect::flag(Flag::Unplayable)),
+            _ => return false,
+        };
         self.trees.keyword(id).and_then(|keyword| flag_of(id, &keyword)) == Some(Flag::Unplayable)
     }
 

@@ -12,7 +12,7 @@ mod stand_ins;
 mod tests;
 mod triggers;
 
-use cardc_program::{Duration, Effect, Origin, Program, Walk};
+use cardc_program::{Duration, Effect, NodeMut, Origin, Program, Value, Walk};
 
 use crate::primitive::{Primitive, Role};
 use crate::problem::Problem;
@@ -106,16 +106,20 @@ pub fn lower_requirements<'a, T: Trees<'a>>(trees: T, conditions: &'a [T::Term])
     let (context, mut effects) = (Context::top(Usage::Played, false), Vec::new());
     for (at, term) in conditions.iter().enumerate() {
         lowering.sentence = at;
-        let required = lowering.condition(term, &context).map(|test| vec![Effect::Require(test)]);
+        let required = match trees.form(term) {
+            TermForm::Program(effects) => lowering.program(effects, &context),
+            _ => lowering.condition(term, &context).map(|test| vec![Effect::Require(test)]),
+        };
         effects.extend(lowering.settle(term, required, &context));
     }
     lowering.finish(effects)
 }
 
-fn happens_at_once(effect: &Effect) -> bool {
+/// Whether an effect needs a moment to happen at, which the top of a status does not give it.
+pub fn happens_at_once(effect: &Effect) -> bool {
     match effect {
         Effect::From { effects, .. } => effects.iter().any(happens_at_once),
-        _ => !matches!(effect, Effect::Rule(_) | Effect::Opaque { .. }),
+        _ => !matches!(effect, Effect::Rule(_) | Effect::Require(_) | Effect::Opaque { .. }),
     }
 }
 
@@ -149,6 +153,7 @@ impl<'a, T: Trees<'a>> Lowering<T> {
         }
         let lowered = match self.trees.form(term) {
             TermForm::Keyword { id, amount } => self.keyword(id, amount, context),
+            TermForm::Program(effects) => self.program(effects, context),
             _ => self.call(term, |this, call| match call.means.role() {
                 Role::Action => this.action(call, context),
                 Role::Standing => this.standing(call, context),
@@ -156,6 +161,24 @@ impl<'a, T: Trees<'a>> Lowering<T> {
             }),
         };
         self.settle(term, lowered, context)
+    }
+
+    /// Effects that need no lowering. In a keyword's rules, X is the keyword's number, and a rule
+    /// lasts as the words around the keyword say.
+    fn program(&mut self, effects: &[Effect], context: &Context) -> Outcome<Vec<Effect>> {
+        let placed = effects.iter().map(|effect| match effect {
+            Effect::Rule(rule) if rule.scope.is_none() => context.keep((**rule).clone()),
+            other => other.clone(),
+        });
+        let mut effects: Vec<_> = placed.collect();
+        if let Some(number) = context.keyword_number {
+            effects.walk_mut(&mut |node| {
+                if let NodeMut::Value(value @ Value::Paid) = node {
+                    *value = Value::Number(number);
+                }
+            });
+        }
+        self.counted(effects)
     }
 
     /// Puts `opaque` in place of what failed, and says which words the effects came from.
@@ -175,7 +198,11 @@ impl<'a, T: Trees<'a>> Lowering<T> {
         match self.trees.form(term) {
             TermForm::Phrase { id, .. } => origin.phrase = Some(id.to_owned()),
             TermForm::Keyword { id, .. } => origin.keyword = Some(id.to_owned()),
-            TermForm::FreeText(_) | TermForm::Number(_) | TermForm::Word(_) | TermForm::List => {}
+            TermForm::Program(_)
+            | TermForm::FreeText(_)
+            | TermForm::Number(_)
+            | TermForm::Word(_)
+            | TermForm::List => {}
         }
         vec![Effect::From { origin, effects }]
     }
@@ -188,11 +215,12 @@ impl<'a, T: Trees<'a>> Lowering<T> {
     }
 
     fn report_no_moment(&mut self, term: &'a T::Term) {
-        let op =
-            if let TermForm::Phrase { id, .. } = self.trees.form(term) { id } else { "keyword" };
-        let why = format!("the op `{op}` has no moment at which to happen");
-        let problem = Problem::new(op, why, "say when, as in \"At the start of your turn, ...\"");
-        self.result.problems.push(Problem { sentence: self.sentence, ..*problem });
+        let op = match self.trees.form(term) {
+            TermForm::Phrase { id, .. } => Some(id),
+            TermForm::Program(_) => None,
+            _ => Some("keyword"),
+        };
+        self.result.problems.push(Problem { sentence: self.sentence, ..Problem::no_moment(op) });
     }
 
     /// Lets `define` read a phrase, which must stand for a primitive and have nothing left over.

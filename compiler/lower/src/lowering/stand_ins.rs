@@ -42,7 +42,7 @@ impl<'a, T: Trees<'a>> Lowering<T> {
             TermForm::Phrase { means, .. } => means.is_none_or(|means| {
                 matches!(means.role(), Role::Action | Role::Standing | Role::Structure)
             }),
-            TermForm::Keyword { .. } | TermForm::FreeText(_) => true,
+            TermForm::Keyword { .. } | TermForm::Program(_) | TermForm::FreeText(_) => true,
             TermForm::Number(_) | TermForm::Word(_) | TermForm::List => false,
         };
         for slot in trees.slots(term).filter(|slot| slot.items.iter().any(may_be_effect)) {

@@ -51,6 +51,9 @@ pub struct Meta {
     /// from before programs lack it.
     #[serde(skip_serializing_if = "is_default")]
     pub understood: Option<bool>,
+    /// In a game that uses `english`, the ids of the keywords that its `rules` give it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keywords: Vec<String>,
     /// The id of its upgrade.
     #[serde(skip_serializing_if = "is_default")]
     pub upgrade: Option<String>,

@@ -12,6 +12,12 @@ pub fn span_of(game: &Game, fault: &Unplayable) -> Option<Span> {
     });
     let field = place.field.as_deref().unwrap_or_default();
     let sentence = match (entry.get(field), place.sentence) {
+        // The place counts the pack's trees, which are not the sentences that the grammar read.
+        (Some(Value::Rules(rules)), Some(_)) if rules.phrased.is_some() => {
+            let problems = game.lower(&rules.effects, game.usage(entry)).problems;
+            let same = problems.iter().find(|problem| problem.why == fault.why);
+            same.or(problems.first()).and_then(|problem| rules.effects.get(problem.sentence))
+        }
         (Some(Value::Rules(rules)), Some(at)) => rules.effects.get(at),
         _ => None,
     };

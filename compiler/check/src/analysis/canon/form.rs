@@ -82,6 +82,7 @@ impl<'a> Canon<'a> {
                 canon.word(id);
                 amount.iter().for_each(|&n| canon.number(n, Some(term)));
             }),
+            Form::English(english) => self.node("english", |canon| canon.word(&english.text)),
             Form::Number(n) => self.number(*n, Some(term)),
             Form::Entry { id: word, .. } | Form::Choice(word) => self.word(word),
             Form::List(items) => self.terms(items),

@@ -195,6 +195,7 @@ impl Pricer {
             Form::Number(n) => return Ok(n + step),
             Form::List(items) => return self.total(scope, items, setting),
             Form::Free(_) => return Err(Stop::Unpriced("it has free text".into())),
+            Form::English(_) => return Err(Stop::Unpriced("no phrase reads it".into())),
             Form::Entry { .. } | Form::Choice(_) => return Ok(0.0),
             Form::Keyword { id, amount } => {
                 let amount = Input::Number(amount.unwrap_or(1.0) + step);
@@ -272,7 +273,11 @@ impl Pricer {
                 let items = items.iter().map(|item| self.slot(scope, item, ceiling, setting));
                 Input::List(items.collect::<Result<_, _>>()?)
             }
-            Form::Op(_) | Form::Keyword { .. } | Form::Free(_) | Form::Number(_) => Input::Number(
+            Form::Op(_)
+            | Form::Keyword { .. }
+            | Form::English(_)
+            | Form::Free(_)
+            | Form::Number(_) => Input::Number(
                 self.price(scope, term, Setting { ceiling: None, ..setting })?
                     .min(ceiling.unwrap_or(f64::INFINITY)),
             ),
