@@ -39,6 +39,11 @@ impl Project {
         Self::new("use = [\"battler\"]\n").with("content.toml", content)
     }
 
+    /// The same in Card English.
+    pub fn english(content: &str) -> Self {
+        Self::new("use = [\"english\", \"battler\"]\n").with("content.toml", content)
+    }
+
     /// A copy of a game in the repository, such as `content/expedition`.
     pub fn copy_of(path: &str) -> Self {
         let project = Self::empty();

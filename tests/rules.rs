@@ -2,6 +2,7 @@
 
 mod battler;
 mod review;
+mod terms;
 
 use serde_json::{Value as Json, json};
 

@@ -31,7 +31,7 @@ mod wording;
 pub use cardc_lower::{Primitive, Role, Takes};
 pub use describe::json_number;
 pub use markup::Symbols;
-pub use phrase::{Class, Conjunction, EFFECT, NUMBER, Phrase, Slot};
+pub use phrase::{Class, Conjunction, EFFECT, NOUN_PHRASES, NUMBER, Phrase, Slot};
 pub use reader::Reader;
 pub use sentence::sentences;
 pub use text::{Mark, Text, TextRun};

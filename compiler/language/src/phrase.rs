@@ -6,6 +6,8 @@ use super::Primitive;
 
 pub const EFFECT: &str = "effect";
 pub const NUMBER: &str = "number";
+/// The classes of the noun phrases of Card English.
+pub const NOUN_PHRASES: [&str; 2] = ["cards", "units"];
 
 #[derive(Debug)]
 pub struct Phrase {
@@ -18,6 +20,8 @@ pub struct Phrase {
     pub classes: Vec<String>,
     pub slots: Vec<Slot>,
     pub means: Option<Primitive>,
+    /// Its definition in Card English, and where that was written. It then has no `means`.
+    pub rules: Option<(String, Span)>,
     /// The expression that prices it, and where that was written.
     pub value: Option<(String, Span)>,
     /// Its position among other effects matters.

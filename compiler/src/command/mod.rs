@@ -17,6 +17,7 @@ mod schema;
 mod serve;
 mod simulate;
 mod template;
+mod templates;
 mod terminal;
 mod test;
 mod validate;
@@ -26,12 +27,8 @@ mod write;
 use std::process::ExitCode;
 
 use cardc_session::exporters::{Bindings, Images, PackFiles, Pdfs};
-use cardc_syntax::source::shipped;
 use clap::{Parser, Subcommand};
 use failure::Failure;
-use include_dir::{Dir, include_dir};
-
-static TEMPLATES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 /// Of each worker. The limits on nesting keep within it. Only what is used takes memory.
 const STACK_BYTES: usize = 16 << 20;
@@ -126,10 +123,19 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    shipped::provide(&TEMPLATES);
     // If this fails there is no thread to be had, which the first parallel step will say.
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
-    let result = match Cli::parse().command {
+    templates::provide().and_then(|()| run(Cli::parse().command)).map_or_else(
+        |failure| {
+            failure.message().into_iter().for_each(terminal::complain);
+            failure.exit_code()
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    match command {
         Command::Init(args) => init::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
@@ -152,12 +158,5 @@ pub fn main() -> ExitCode {
         Command::Template(args) => template::run(&args),
         Command::Art(args) => art::run(&args),
         Command::Completions(args) => completions::run(&args),
-    };
-    result.map_or_else(
-        |failure| {
-            failure.message().into_iter().for_each(terminal::complain);
-            failure.exit_code()
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    }
 }

@@ -21,6 +21,8 @@ pub struct PhraseDecl {
     pub defaults: IndexMap<String, Formula>,
     /// The primitive that it stands for, whose parameters its slots fill by name.
     pub means: Option<String>,
+    /// What it means, in Card English, in place of `means`. `{name}` stands for a slot.
+    pub rules: Option<String>,
     /// What it is worth. A slot's name stands for the slot's value.
     pub value: Option<Formula>,
     /// Whether its position among other effects matters.

@@ -28,7 +28,7 @@ pub struct Settings {
     pub code: Option<String>,
     /// Shipped vocabularies to bring in.
     #[serde(default, rename = "use")]
-    _vocabularies: Vec<String>,
+    vocabularies: Vec<String>,
     /// Words that join effects as "and" and "then" do, for rules in another language.
     #[serde(default)]
     pub joins: Vec<String>,
@@ -46,6 +46,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether the game's rules are read by the grammar of Card English.
+    pub fn uses_english(&self) -> bool {
+        self.vocabularies.iter().any(|name| name == "english")
+    }
+
     pub fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| cardc_syntax::diagnostic::wording::title(&self.id))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 use cardc_syntax::source::{Node, Source};
 
-use super::{Draft, Drafts, merge};
+use super::{Draft, Drafts};
 use crate::declare::Declared;
 
 pub fn entries(
@@ -69,7 +69,7 @@ fn redefined(mut shipped: Node, own: Node) -> Node {
     if name(&own).is_some_and(|own| Some(own) != name(&shipped)) {
         shipped.remove("aliases");
     }
-    merge::overlaid(shipped, own)
+    shipped.overlaid(own)
 }
 
 /// Reads `formerly`. An engine looks an old id up, so it has to lead to one entry.

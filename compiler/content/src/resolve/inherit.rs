@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use cardc_syntax::diagnostic::{Code, Diagnostic, limits, wording};
 use cardc_syntax::source::{Data, Node};
 
-use super::merge::overlaid;
 use super::{Copier, Draft, Ids, gather};
 
 /// Keys that are about one entry alone.
@@ -70,7 +69,7 @@ impl Inheritance<'_> {
         let Some(draft) = self.drafts.get_mut(id) else { return };
         draft.broken |= parent.as_ref().is_none_or(|parent| parent.broken);
         if let Some(parent) = parent {
-            draft.node = overlaid(parent.node, std::mem::take(&mut draft.node));
+            draft.node = parent.node.overlaid(std::mem::take(&mut draft.node));
         }
     }
 
@@ -151,7 +150,7 @@ fn upgrade_of(id: &str, base: &mut Draft, copier: &Copier) -> Option<(String, Dr
         node.get("name").and_then(Node::text).map_or_else(|| wording::title(id), str::to_owned);
     let name = Node { key: changes.key, span: changes.key, data: Data::Text(format!("{name}+")) };
     node.table_mut()?.insert("name".into(), name);
-    let node = overlaid(node, changes);
+    let node = node.overlaid(changes);
     Some((
         format!("{id}_plus"),
         Draft { node, upgrade_of: Some(id.to_owned()), broken: base.broken, ..Draft::default() },

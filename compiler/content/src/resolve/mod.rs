@@ -5,7 +5,6 @@ mod copier;
 mod examples;
 mod gather;
 mod inherit;
-mod merge;
 mod parts;
 mod values;
 mod waiver;
@@ -47,6 +46,8 @@ pub struct Resolved {
     pub examples: Examples,
     /// The game's own words for "and" and "then".
     pub joins: Vec<String>,
+    /// Whether its rules are read by the grammar of Card English.
+    pub uses_english: bool,
 }
 
 /// `None` if the entries come to more than the limits allow.
@@ -95,7 +96,8 @@ pub fn resolve(
     }
     let examples = examples::read(examples, declared, &drafts, &ids, diagnostics);
     let joins = declared.settings.joins.clone();
-    Some(Resolved { drafts, knobs, phrases, shipped_phrases, rules, examples, joins })
+    let uses_english = declared.settings.uses_english();
+    Some(Resolved { drafts, knobs, phrases, shipped_phrases, rules, examples, joins, uses_english })
 }
 
 fn knobs(drafts: &Drafts) -> BTreeMap<String, f64> {

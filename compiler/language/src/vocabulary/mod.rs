@@ -14,7 +14,7 @@ use cardc_syntax::source::{Node, Written};
 use rayon::prelude::*;
 
 use super::slots::{Classes, Fallible, Slots, refuse};
-use super::{EFFECT, Form, Phrase, Primitive, Role, Symbols};
+use super::{EFFECT, Form, NOUN_PHRASES, Phrase, Primitive, Role, Symbols};
 
 /// Ops that the pack uses for what is not a phrase.
 const RESERVED: [&str; 2] = ["text", "keyword"];
@@ -94,8 +94,10 @@ pub fn read<'a>(
     let tables = |id| Tables::new(resolved.phrases.get(id), resolved.shipped_phrases.get(id));
     let tables: BTreeMap<&str, Tables> =
         ids.par_iter().filter_map(|&id| Some((id.as_str(), tables(id)?))).collect();
-    let classes =
-        Classes { of_phrases: tables.values().flat_map(Tables::classes).collect(), kinds };
+    let nouns =
+        NOUN_PHRASES.into_iter().filter(|name| resolved.uses_english && !kinds.contains_key(*name));
+    let of_phrases = tables.values().flat_map(Tables::classes).chain(nouns.map(String::from));
+    let classes = Classes { of_phrases: of_phrases.collect(), kinds };
     let reader = PhraseReader {
         classes: &classes,
         tables: &tables,
@@ -160,6 +162,7 @@ impl PhraseReader<'_> {
             );
         }
         let means = primitive(tables.with("means"))?;
+        let rules = self.definition(id, tables)?;
         let mut slots = Slots::default();
         let mut sketches = self.sketches(tables.with("say"), means, &mut slots)?;
         if sketches.is_empty() {
@@ -193,6 +196,7 @@ impl PhraseReader<'_> {
             classes: tables.classes(),
             slots: slots.0,
             means,
+            rules,
             value: value
                 .value
                 .value
@@ -202,6 +206,28 @@ impl PhraseReader<'_> {
             shipped: tables.shipped,
         };
         Ok((phrase, sketches))
+    }
+
+    /// A phrase's `rules`, which need the grammar and exclude `means`.
+    fn definition(&self, id: &str, tables: &Tables) -> Fallible<Option<(String, Span)>> {
+        let Some(rules) = &tables.top.rules else { return Ok(None) };
+        let span = tables.top.span_of(&["rules"]);
+        let (message, help) = if !self.resolved.uses_english {
+            (
+                format!("the phrase `{id}` has `rules`, but the game does not use `english`"),
+                "add \"english\" to `use` in game.toml, or give the phrase `means` instead",
+            )
+        } else if tables.top.means.is_some() {
+            (format!("the phrase `{id}` has both `rules` and `means`"), "remove one of the two")
+        } else if tables.with("means").means.is_some() {
+            (
+                format!("the shipped phrase `{id}` already has a meaning"),
+                "add `say` to replace it, or choose another id",
+            )
+        } else {
+            return Ok(Some((rules.clone(), span)));
+        };
+        refuse(Code::Schema, span, message, help)
     }
 
     /// The shipped wordings that a game's phrase of the same id and meaning has the slots for.

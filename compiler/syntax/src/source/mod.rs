@@ -69,7 +69,7 @@ pub fn load(
     let parse = |(span, fault)| parse::document(span, fault, sources);
     let parsed: Vec<_>;
     (source.vocabularies, parsed) = rayon::join(
-        || shipped.into_iter().map(|span| parse((span, None)).root).collect(),
+        || combined(shipped.into_iter().map(|(name, span)| (name, parse((span, None)).root))),
         || texts.into_par_iter().map(parse).collect(),
     );
     for document in parsed {
@@ -116,11 +116,24 @@ impl Source {
     }
 }
 
-fn vocabularies(
-    settings: &Node,
+/// Gives each vocabulary the keys that the others have for it, under `[with.NAME]`.
+fn combined<'a>(vocabularies: impl Iterator<Item = (&'a str, Node)>) -> Vec<Node> {
+    let mut vocabularies: Vec<_> = vocabularies.collect();
+    let additions: Vec<_> =
+        vocabularies.iter_mut().filter_map(|(_, root)| root.remove("with")).collect();
+    let with_additions = |(name, root): (&str, Node)| {
+        let own = additions.iter().filter_map(|with| with.get(name));
+        own.fold(root, |root, addition| addition.clone().overlaid(root))
+    };
+    vocabularies.into_iter().map(with_additions).collect()
+}
+
+/// The name and the text of each shipped vocabulary that the game uses.
+fn vocabularies<'a>(
+    settings: &'a Node,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Span> {
+) -> Vec<(&'a str, Span)> {
     let known = shipped::names("vocabularies", ".toml");
     let mut used = Vec::new();
     for item in settings.get("use").map_or(&[][..], Node::items) {
@@ -137,7 +150,9 @@ fn vocabularies(
             _ => {}
         }
     }
-    used.iter()
-        .filter_map(|name| add_shipped(&format!("vocabularies/{name}.toml"), sources))
+    used.into_iter()
+        .filter_map(|name| {
+            Some((name, add_shipped(&format!("vocabularies/{name}.toml"), sources)?))
+        })
         .collect()
 }

@@ -87,6 +87,22 @@ impl Node {
         self.table_mut()?.shift_remove(key)
     }
 
+    /// `own` on top of this. Tables merge key by key; any other value is replaced.
+    pub fn overlaid(self, own: Node) -> Node {
+        match (self.data, own.data) {
+            (Data::Table(mut table), Data::Table(changes)) => {
+                for (key, change) in *changes {
+                    match table.get_mut(&key) {
+                        Some(old) => *old = std::mem::take(old).overlaid(change),
+                        None => drop(table.insert(key, change)),
+                    }
+                }
+                Node { data: Data::Table(table), ..own }
+            }
+            (_, data) => Node { data, ..own },
+        }
+    }
+
     pub fn to_json(&self) -> Json {
         match &self.data {
             Data::Bool(yes) => Json::from(*yes),
