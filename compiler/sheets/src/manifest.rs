@@ -62,7 +62,7 @@ impl GameTitle {
 pub fn game(title: &GameTitle, size: &str, declaration: &str, has_art: bool) -> String {
     let art = if has_art { "missing-asset = \"warn\"\n" } else { "" };
     format!(
-        "{}use = [\"battler\"] # phrases for damage, statuses, drawing, conditions and triggers
+        "{}use = [\"english\", \"battler\"] # the grammar, and the usual statuses and keywords of deck battlers
 
 [game.look]
 size = \"{size}\"
