@@ -8,8 +8,8 @@ use crate::tree::Name;
 use crate::wording::{self, Id, Ids, Step};
 
 /// The symbols that a game's names and definitions fill, which need no table in any file.
-const OF_THE_GAME: [&str; 22] = [
-    "number", "status", "timed_status", "resource", "zone", "tag", "field", "keyword", "flag",
+const OF_THE_GAME: [&str; 23] = [
+    "number", "status", "timed_status", "resource", "zone", "tag", "kind", "field", "keyword", "flag",
     "card_entry", "enemy_entry", "relic_entry", "other_entry", "entry_name", "enemy_name",
     "name_part", "run_deck", "draw_deck", "ability", "own_command", "own_verb", "own_object_verb",
 ];
@@ -65,9 +65,10 @@ impl IdSet {
 
 impl Grammar {
     /// Reads files, each a name and its TOML. Their text is kept for as long as the process runs.
+    /// A later file replaces an earlier one's macro or wording, and an empty template removes it.
     pub fn parse(files: &[(&str, &str)]) -> Result<Self, String> {
         let mut grammar = Self::default();
-        let (mut macros, mut rules) = (BTreeMap::new(), Vec::new());
+        let (mut macros, mut rules) = (BTreeMap::new(), BTreeMap::new());
         OF_THE_GAME.iter().for_each(|name| grammar.declare(name));
         for (file, text) in files {
             let tables: BTreeMap<String, BTreeMap<String, String>> =
@@ -79,19 +80,16 @@ impl Grammar {
                             let forms = value.split_whitespace().map(String::from).collect();
                             grammar.ids.irregular.insert(key, forms);
                         }
-                        "macro" if macros.contains_key(key.as_str()) => {
-                            return Err(format!("{file}: the macro `{key}` is defined twice"));
-                        }
                         "macro" => drop(macros.insert(&*key.leak(), &*value.leak())),
                         _ => {
                             grammar.declare(&table);
-                            rules.push((file, grammar.ids.symbols[&table], key, &*value.leak()));
+                            rules.insert((grammar.ids.symbols[&table], key), (file, &*value.leak()));
                         }
                     }
                 }
             }
         }
-        for (file, symbol, wording, source) in rules {
+        for ((symbol, wording), (file, source)) in rules.into_iter().filter(|it| !it.1.1.is_empty()) {
             let rule = grammar.rule(&wording, source, &macros);
             grammar.add(symbol, rule.map_err(|why| format!("{file}: \"{wording}\": {why}"))?);
         }

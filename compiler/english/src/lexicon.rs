@@ -20,8 +20,10 @@ pub enum Meaning {
     Status(String, bool),
     Resource(String),
     Zone(String),
-    /// A kind, type, rarity, faction or tag.
+    /// A type, rarity, faction or tag.
     Tag(String),
+    /// A kind of entry other than cards and enemies.
+    Kind(String),
     Field(String),
     Keyword(String),
     /// A keyword that stands for one of the program's flags, by the flag's name.
@@ -79,6 +81,7 @@ impl Lexicon {
                     Meaning::Resource(id) => add("resource", Tree::text(id), 0),
                     Meaning::Zone(id) => add("zone", Tree::call("declared", Tree::text(id)), 0),
                     Meaning::Tag(tag) => add("tag", Tree::text(tag), 0),
+                    Meaning::Kind(kind) => add("kind", Tree::text(kind), 0),
                     Meaning::Field(name) => add("field", Tree::text(name), 0),
                     Meaning::Keyword(id) => add("keyword", Tree::text(id), 0),
                     Meaning::Flag(flag) => add("flag", Tree::word(flag), 0),

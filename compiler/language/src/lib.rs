@@ -3,13 +3,15 @@
 //! `markup` gives plain text, `token` its words and `sentence` its sentences. `vocabulary` reads
 //! the phrases, `grammar` indexes their wordings, `chart` finds a sentence's reading, `assemble`
 //! makes that a tree, `review` corrects or refuses it, `sequence` joins the sentences, and `reader`
-//! runs them all.
+//! runs them all. In a game that uses `english`, that grammar reads the sentences too, and gives
+//! them their meaning.
 //!
 //! This crate is internal to cardc, and its API may change in any release.
 
 mod assemble;
 mod chart;
 mod describe;
+mod english;
 mod grammar;
 pub mod markup;
 mod names;
@@ -36,4 +38,4 @@ pub use reader::Reader;
 pub use sentence::sentences;
 pub use text::{Mark, Text, TextRun};
 pub use token::{Token, tokens};
-pub use tree::{English, Form, FreeText, Gist, Op, Rules, Term, Typo, Word};
+pub use tree::{English, Form, FreeText, Gist, Op, Rules, Stop, Term, Typo, Word};

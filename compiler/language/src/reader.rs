@@ -1,29 +1,36 @@
 //! Reads sentences with a game's grammar, and remembers their readings.
 
+mod meaning;
 mod passage;
+mod prose;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cardc_content::declare::Kinds;
 use cardc_content::resolve::Resolved;
+use cardc_lower::Usage;
 use cardc_syntax::diagnostic::{Diagnostic, Sources, Span};
 use foldhash::fast::RandomState;
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
 use super::chart::{Chart, TooManyReadings};
+use super::english::GameEnglish;
 use super::grammar::{Action, Grammar, Symbol};
 use super::reading::{Reading, What};
 use super::review::{self, Mentions, Refusal, Words};
-use super::token::Token;
-use super::{Class, Phrase, Rules, Symbols, Term, assemble, vocabulary};
+use super::sentence::sentences;
+use super::token::{Token, tokens};
+use super::{Class, Phrase, Rules, Symbols, Term, Text, assemble, markup, vocabulary};
+use prose::Prose;
 
 pub struct Reader<'a> {
     phrases: BTreeMap<String, Arc<Phrase>>,
     /// Every phrase could be read. If not, free text may be no fault of its own.
     pub is_whole: bool,
     grammar: Grammar,
+    english: Option<GameEnglish>,
     /// Sentences read before, by class and wording. Games repeat most of theirs.
     known: Cache<String, Option<Arc<Sentence>>, UnitWeighter, RandomState>,
     symbols: &'a Symbols,
@@ -51,11 +58,15 @@ impl<'a> Reader<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut vocabulary = vocabulary::read(resolved, kinds, symbols, sources, diagnostics);
+        let english = resolved.uses_english.then(|| {
+            GameEnglish::new(resolved, kinds, &mut vocabulary, symbols, sources, diagnostics)
+        });
         let grammar = Grammar::new(&mut vocabulary, resolved, symbols, diagnostics);
         Self {
             phrases: vocabulary.phrases,
             is_whole: vocabulary.is_whole,
             grammar,
+            english: english.flatten(),
             known: Cache::with(
                 4_096,
                 SENTENCES_KEPT,
@@ -74,14 +85,39 @@ impl<'a> Reader<'a> {
         typed: &str,
         span: Span,
         class: &str,
+        usage: Usage,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Rules {
-        passage::read(self, typed, span, class, diagnostics)
+        let marked = markup::locate(typed, self.symbols);
+        let plain = marked.text.plain();
+        let tokens = tokens(&plain);
+        let prose = Prose::new(&marked, &plain, &tokens, span, self.sources);
+        let sentences = sentences(&plain, &tokens);
+        let phrased = passage::read(self, &prose, &sentences, class);
+        // A shipped status keeps the reading of the phrases that it was written in.
+        let english = self.english.as_ref().filter(|_| !self.sources.is_shipped(span));
+        let (meaning, mut found) = match english.and_then(|it| meaning::Reading::new(self, it, &prose, class)) {
+            Some(reading) => {
+                let (terms, found) = reading.read(&sentences, &phrased, usage);
+                (Some(terms), found)
+            }
+            None => (None, phrased.diagnostics),
+        };
+        found.retain(|it| !diagnostics.contains(it));
+        diagnostics.append(&mut found);
+        let mut rules = Rules::new(Text::default(), phrased.terms);
+        let names = prose.names(&self.grammar, &rules);
+        if let Some(meaning) = meaning {
+            rules = Rules::new(Text::default(), meaning).with_phrased(rules.effects);
+        }
+        rules.text = marked.text;
+        rules.text.mark(&names);
+        rules
     }
 
     /// The phrases. The rest is large, and is freed on another thread.
     pub fn into_phrases(self) -> BTreeMap<String, Arc<Phrase>> {
-        let rest = (self.grammar, self.known);
+        let rest = (self.grammar, self.known, self.english);
         rayon::spawn(move || drop(rest));
         self.phrases
     }

@@ -10,7 +10,7 @@ use super::{EFFECT, Form, Op, Primitive, Term};
 pub struct Sequence {
     pub effects: Vec<Term>,
     /// Where the last sentence's effects start.
-    last: usize,
+    pub last: usize,
     /// How many sentences in a row have gone into another, each making the tree deeper.
     chain: usize,
 }

@@ -92,6 +92,18 @@ pub struct FreeText {
     pub typo: Option<Typo>,
     /// If phrases fit its words and would still read it wrongly, how to reword it.
     pub refusal: Option<&'static str>,
+    /// How far the grammar of Card English got, if its rules ran out.
+    pub stop: Option<Stop>,
+    /// Two readings that the grammar cannot decide between.
+    pub readings: Option<[Vec<Effect>; 2]>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Stop {
+    /// The words that some rule could go on from. It may be empty.
+    pub read: Span,
+    /// The word after them. Without one, the sentence ended too soon.
+    pub word: Option<Span>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

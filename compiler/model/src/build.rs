@@ -8,7 +8,7 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
 use cardc_syntax::source::{Data, Node, Written};
 use indexmap::IndexMap;
 
-use super::{Entry, Field, Fields, Value};
+use super::{Entry, Field, Fields, Usage, Value};
 
 pub fn entry(
     kind: &Kind,
@@ -17,7 +17,8 @@ pub fn entry(
     reader: &Reader<'_>,
     symbols: &Symbols,
 ) -> (Entry, Vec<Diagnostic>) {
-    let mut builder = EntryBuilder { reader, symbols, diagnostics: Vec::new() };
+    let usage = Usage::of_kind(&kind.name, false, kind.roles.cost.is_some());
+    let mut builder = EntryBuilder { reader, symbols, usage, diagnostics: Vec::new() };
     let mut entry = Entry {
         look: draft.node.get("look").and_then(Written::read).map(Box::new),
         waivers: draft.waivers,
@@ -52,6 +53,8 @@ fn unknown_meaning(entry: &Entry) -> Option<Diagnostic> {
 struct EntryBuilder<'a> {
     reader: &'a Reader<'a>,
     symbols: &'a Symbols,
+    /// Of the entry or part whose fields are being built.
+    usage: Usage,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -59,7 +62,10 @@ impl EntryBuilder<'_> {
     fn entry(&mut self, kind: &Kind, id: &str, node: &Node) -> Entry {
         let fields = self.fields(&kind.fields, node);
         let parts = kind.parts.iter().filter_map(|(name, part_kind)| {
-            let parts = node.get(name)?.pairs().map(|(id, part)| self.entry(part_kind, id, part));
+            let parts = node.get(name)?.pairs().map(|(id, part)| {
+                self.usage = Usage::of_kind(&part_kind.name, true, false);
+                self.entry(part_kind, id, part)
+            });
             Some((name.clone(), parts.collect()))
         });
         let entry = Entry {
@@ -122,6 +128,7 @@ impl EntryBuilder<'_> {
                 node.text()?,
                 node.span,
                 class,
+                self.usage,
                 &mut self.diagnostics,
             )),
             (Shape::Formula, _) => Value::Formula(

@@ -1,29 +1,23 @@
-//! Compiles one rules text: reads each sentence, joins the sentences, and marks the names.
-
-use std::collections::BTreeMap;
-use std::ops::Range;
+//! Reads the sentences of one rules text with phrases, and joins them.
 
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span, limits};
-use cardc_syntax::source::Literal;
 
 use super::Reader;
+use super::prose::{Prose, extent};
 use crate::chart::{Chart, TooManyReadings};
 use crate::grammar::Symbol;
-use crate::markup::{self, Marked};
 use crate::review::{Referents, Refusal, Words};
-use crate::sentence::sentences;
 use crate::sequence::Sequence;
-use crate::token::{Token, tokens};
-use crate::{Class, EFFECT, Form, FreeText, Mark, Rules, Term, Text, Typo, Word};
+use crate::token::Token;
+use crate::{Class, EFFECT, Form, FreeText, Term, Typo};
 
-const AN_OPTION: Refusal = "write the options in one sentence: \"Choose one: A, B, or C.\"";
+pub const AN_OPTION: Refusal = "write the options in one sentence: \"Choose one: A, B, or C.\"";
 
 /// One text, being read.
 struct Passage<'a> {
     reader: &'a Reader<'a>,
-    marked: &'a Marked,
+    prose: &'a Prose<'a>,
     plain: &'a str,
-    literal: Literal,
     class: &'a str,
     sequence: Sequence,
     referents: Referents,
@@ -33,41 +27,40 @@ struct Passage<'a> {
     is_in_options: bool,
     /// A sentence had too many readings, and the rest would likely take as long.
     has_given_up: bool,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
 }
 
-pub fn read(
-    reader: &Reader<'_>,
-    typed: &str,
-    span: Span,
-    class: &str,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Rules {
-    let marked = markup::locate(typed, reader.symbols);
-    let plain = marked.text.plain();
-    let tokens = tokens(&plain);
-    let literal = Literal::new(span, reader.sources);
+/// What phrases make of some sentences.
+#[derive(Clone)]
+pub struct Phrased {
+    pub terms: Vec<Term>,
+    /// The first sentence and the first term of each run of sentences that lean on each other.
+    pub groups: Vec<(usize, usize)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn read(reader: &Reader<'_>, prose: &Prose<'_>, sentences: &[&[Token]], class: &str) -> Phrased {
     let mut passage = Passage {
         reader,
-        marked: &marked,
-        plain: &plain,
-        literal,
+        prose,
+        plain: prose.plain,
         class,
         sequence: Sequence::default(),
         referents: Referents::default(),
         refusal: None,
         is_in_options: false,
         has_given_up: false,
-        diagnostics,
+        diagnostics: Vec::new(),
     };
-    for sentence in sentences(&plain, &tokens) {
+    let mut groups = Vec::<(usize, usize)>::new();
+    for (mut first, sentence) in sentences.iter().enumerate() {
         passage.sentence(sentence);
+        while let Some((earlier, _)) = groups.pop_if(|(_, term)| *term >= passage.sequence.last) {
+            first = earlier;
+        }
+        groups.push((first, passage.sequence.last));
     }
-    let mut rules = Rules::new(Text::default(), std::mem::take(&mut passage.sequence.effects));
-    let names = passage.names(&tokens, &rules);
-    rules.text = marked.text;
-    rules.text.mark(&names);
-    rules
+    Phrased { terms: passage.sequence.effects, groups, diagnostics: passage.diagnostics }
 }
 
 impl Passage<'_> {
@@ -176,18 +169,10 @@ impl Passage<'_> {
     fn free_text(&mut self, tokens: &[Token], body: &[Token]) -> Term {
         self.referents.note_free_text(Words(tokens));
         self.is_in_options |= opens_options(body);
-        let range = extent(tokens);
-        let stop = self.plain[range.end..].chars().next().filter(|c| ".!。！".contains(*c));
-        let text =
-            self.plain[range.start..range.end + stop.map_or(0, char::len_utf8)].split_whitespace();
-        let word = |token: &Token| {
-            token.number.map_or_else(|| Word::Other(token.text.clone()), Word::Number)
-        };
         let free = FreeText {
-            text: text.collect::<Vec<_>>().join(" "),
-            words: tokens.iter().map(word).collect(),
             typo: self.refusal.is_none().then(|| self.typo(body)).flatten(),
             refusal: self.refusal,
+            ..self.prose.free_text(tokens)
         };
         Term { span: self.span(tokens), form: Form::Free(Box::new(free)) }
     }
@@ -201,6 +186,7 @@ impl Passage<'_> {
                 && !grammar.spellings.contains(&token.text)
                 && grammar.after(0, grammar.word(token)).is_none()
                 && !grammar.names.has_first_word(token)
+                && !self.reader.english.as_ref().is_some_and(|it| it.knows(&token.text))
                 && !["an", "and", "or", "then"].contains(&token.text.as_str())
         };
         let mut unknown = (0..tokens.len()).filter(|&at| is_unknown(&tokens[at]));
@@ -230,41 +216,13 @@ impl Passage<'_> {
         Some(Typo { span: self.span(&tokens[at..=at]), meant })
     }
 
-    /// Where statuses and keywords are named: in any slot, and elsewhere with a capital letter.
-    fn names(&self, tokens: &[Token], rules: &Rules) -> Vec<(Range<usize>, Mark)> {
-        let terms = rules.terms();
-        let read: BTreeMap<usize, Mark> = terms
-            .iter()
-            .filter(|term| !term.span.range().is_empty())
-            .filter_map(|term| Some((term.span.range().start, mark(&term.form)?)))
-            .collect();
-        let mut names = Vec::new();
-        let mut at = 0;
-        while at < tokens.len() {
-            let Some((length, form)) = self.reader.grammar.name_at(&tokens[at..]) else {
-                at += 1;
-                continue;
-            };
-            let name = &tokens[at..at + length];
-            let is_capital = !self.plain[name[0].range.clone()].starts_with(char::is_lowercase);
-            let in_slot = read.get(&self.span(name).range().start).cloned();
-            names.extend(
-                in_slot
-                    .or_else(|| mark(form).filter(|_| is_capital))
-                    .map(|mark| (extent(name), mark)),
-            );
-            at += length;
-        }
-        names
-    }
-
     fn span(&self, tokens: &[Token]) -> Span {
-        self.literal.span(self.marked.typed(extent(tokens)))
+        self.prose.span(tokens)
     }
 }
 
 /// Whether a sentence such as "Choose one:" leaves options to the sentences after it.
-fn opens_options(tokens: &[Token]) -> bool {
+pub fn opens_options(tokens: &[Token]) -> bool {
     let says = |word| tokens.iter().any(|token| token.text == word);
     let opens = |at: usize| match &tokens[at..] {
         [choose, count, rest @ ..] if choose.text == "choose" && count.number.is_some() => {
@@ -274,22 +232,6 @@ fn opens_options(tokens: &[Token]) -> bool {
         _ => false,
     };
     (0..tokens.len()).any(opens) && !says("or")
-}
-
-fn extent(tokens: &[Token]) -> Range<usize> {
-    tokens
-        .first()
-        .zip(tokens.last())
-        .map_or(0..0, |(first, last)| first.range.start..last.range.end)
-}
-
-fn mark(form: &Form) -> Option<Mark> {
-    match form {
-        Form::Entry { kind, id } if kind == "status" => Some(Mark::Status(id.clone())),
-        Form::Entry { kind, id } if kind == "keyword" => Some(Mark::Keyword(id.clone())),
-        Form::Keyword { id, .. } => Some(Mark::Keyword(id.clone())),
-        _ => None,
-    }
 }
 
 fn ambiguity(first: &Term, second: &Term) -> Diagnostic {

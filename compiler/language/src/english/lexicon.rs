@@ -1,0 +1,118 @@
+//! Gathers the names that a game's rules can use.
+
+use std::collections::BTreeSet;
+
+use cardc_content::declare::{Kind, Kinds, Shape};
+use cardc_content::resolve::{Draft, Resolved};
+use cardc_english::{Lexicon, Meaning};
+use cardc_syntax::source::Node;
+use rayon::prelude::*;
+
+use crate::Symbols;
+use crate::names::{self, with_plural, words_of};
+
+/// Each keyword primitive, and the program's name for its flag.
+const FLAGS: [(&str, &str); 5] = [
+    ("exhaust", "exhausts"),
+    ("retain", "retained"),
+    ("innate", "innate"),
+    ("ethereal", "ethereal"),
+    ("unplayable", "unplayable"),
+];
+
+/// What relics and potions may call cards in a game that has none of its own yet.
+const USUAL_TYPES: [&str; 5] = ["attack", "skill", "power", "status", "curse"];
+
+pub fn of(resolved: &Resolved, kinds: &Kinds, symbols: &Symbols) -> Lexicon {
+    let mut lexicon = Lexicon::default();
+    let mut add = |names: Vec<String>, meaning: Meaning| {
+        names.into_iter().for_each(|name| lexicon.add(name, meaning.clone()));
+    };
+    let plain = |name: &str| words_of(&with_plural(name.replace('_', " ")));
+    let flags: Vec<_> = flags(resolved).collect();
+    for (kind, drafts) in resolved.drafts.iter().filter_map(|(kind, it)| Some((kinds.get(kind)?, it))) {
+        let named = drafts.par_iter().filter_map(|(id, draft)| {
+            let meaning = meaning(kind, id, draft)?;
+            let mut names = names::of_entry(&kind.name, id, &draft.node, symbols);
+            if matches!(meaning, Meaning::Resource(_)) {
+                names.extend(words_of(&[format!("{{{id}}}"), format!("[{id}]")]));
+            }
+            Some((id, names, meaning))
+        });
+        for (id, names, meaning) in named.collect::<Vec<_>>() {
+            if let Some((_, flag)) = flags.iter().find(|it| kind.name == "keyword" && it.0 == *id) {
+                add(names.clone(), Meaning::Flag(flag));
+            }
+            add(names, meaning);
+        }
+        if !has_objects(kind) || drafts.is_empty() {
+            continue;
+        }
+        for tag in tags(kind, drafts.values()) {
+            add(plain(tag), Meaning::Tag(tag.to_lowercase()));
+        }
+        if !matches!(kind.name.as_str(), "card" | "enemy") {
+            add([plain(&kind.name), plain(&kind.label)].concat(), Meaning::Kind(kind.name.clone()));
+        }
+        for (name, field) in kind.fields.iter().filter(|(_, it)| matches!(it.shape, Shape::Int(_))) {
+            if field.show && field.status.is_none() && kind.roles.cost.as_ref() != Some(name) {
+                add(words_of(&[name.replace('_', " "), field.label.clone()]), Meaning::Field(name.clone()));
+            }
+        }
+    }
+    if resolved.drafts.get("card").is_none_or(|cards| cards.is_empty()) {
+        USUAL_TYPES.into_iter().for_each(|tag| add(plain(tag), Meaning::Tag(tag.into())));
+    }
+    add(plain("deck"), if says_draw_pile(resolved) { Meaning::RunDeck } else { Meaning::DrawDeck });
+    lexicon
+}
+
+/// The keywords that stand for a flag. One that says nothing of itself may be named after one.
+pub fn flags(resolved: &Resolved) -> impl Iterator<Item = (String, &'static str)> {
+    resolved.drafts.get("keyword").into_iter().flatten().filter_map(|(id, draft)| {
+        let by_name = draft.node.get("rules").is_none().then_some(id.as_str());
+        let primitive = draft.node.get("means").and_then(Node::text).or(by_name)?;
+        FLAGS.into_iter().find(|(name, _)| *name == primitive).map(|(_, flag)| (id.clone(), flag))
+    })
+}
+
+/// Whether a kind's entries can be in a fight.
+fn has_objects(kind: &Kind) -> bool {
+    (kind.face || kind.compare || kind.roles.cost.is_some()) && kind.name != "event"
+}
+
+fn meaning(kind: &Kind, id: &str, draft: &Draft) -> Option<Meaning> {
+    let id = id.to_owned();
+    Some(match kind.name.as_str() {
+        "status" => {
+            Meaning::Status(id, draft.node.get("stacking").and_then(Node::text) == Some("duration"))
+        }
+        "keyword" => Meaning::Keyword(id),
+        "resource" if kind.standard => Meaning::Resource(id),
+        "zone" if kind.standard => Meaning::Zone(id),
+        name if has_objects(kind) => Meaning::Entry(format!("{name}.{id}")),
+        _ => return None,
+    })
+}
+
+/// The words that class a kind's entries, which a fight knows as their tags.
+fn tags<'a>(kind: &'a Kind, drafts: impl Iterator<Item = &'a Draft>) -> BTreeSet<&'a str> {
+    let roles = [&kind.roles.r#type, &kind.roles.rarity, &kind.roles.faction];
+    let fields: Vec<_> = roles.into_iter().flatten().chain(&kind.category).collect();
+    let declared = fields.iter().filter_map(|name| match &kind.fields.get(*name)?.shape {
+        Shape::Choice(words) => Some(words.iter().map(String::as_str)),
+        _ => None,
+    });
+    let mut tags: BTreeSet<_> = declared.flatten().collect();
+    for draft in drafts {
+        let own = fields.iter().map(|it| it.as_str()).chain(["tags"]);
+        tags.extend(own.filter_map(|name| draft.node.get(name)).flat_map(Node::items).filter_map(Node::text));
+    }
+    tags
+}
+
+fn says_draw_pile(resolved: &Resolved) -> bool {
+    let drafts = resolved.drafts.values().flat_map(|drafts| drafts.values());
+    let mut texts = drafts.filter(|it| !it.shipped).filter_map(|it| it.node.get("rules")?.text());
+    texts.any(|text| ["raw pile", "raw Pile"].iter().any(|words| text.contains(words)))
+}

@@ -1,0 +1,107 @@
+//! Sets up Card English for one game: the shipped grammar, its names, and its definitions.
+
+mod definitions;
+mod lexicon;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cardc_content::declare::Kinds;
+use cardc_content::resolve::Resolved;
+use cardc_english::{English, Grammar, Readings, Word};
+use cardc_syntax::diagnostic::{Code, Diagnostic, Sources, Span};
+use cardc_syntax::source::shipped;
+use foldhash::fast::RandomState;
+use quick_cache::UnitWeighter;
+use quick_cache::sync::Cache;
+
+use super::Symbols;
+use super::token::Token;
+use super::vocabulary::Vocabulary;
+
+/// Enough for the sentences that come again.
+const SENTENCES_KEPT: usize = 4_096;
+
+pub struct GameEnglish {
+    english: English,
+    /// The flag that each keyword stands for, if it stands for one.
+    flags: BTreeMap<String, &'static str>,
+    known: Cache<String, Arc<Readings>, UnitWeighter, RandomState>,
+}
+
+impl GameEnglish {
+    pub fn new(
+        resolved: &Resolved,
+        kinds: &Kinds,
+        vocabulary: &mut Vocabulary<'_>,
+        symbols: &Symbols,
+        sources: &Sources,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let (grammar, lexicon) =
+            rayon::join(|| grammar(folders(resolved)), || lexicon::of(resolved, kinds, symbols));
+        let grammar = grammar.map_err(|why| {
+            let message = format!("cardc's own grammar cannot be read: {why}");
+            diagnostics.push(Diagnostic::new(Code::Schema, Span::default(), message));
+        });
+        let terms = definitions::Terms::new(resolved, &vocabulary.wordings, symbols, sources);
+        let (english, faults) = terms.define(grammar.ok()?.as_ref(), lexicon);
+        vocabulary.is_whole &= faults.is_empty();
+        diagnostics.extend(faults);
+        let (state, lifecycle) = (RandomState::default(), Default::default());
+        let known = Cache::with(SENTENCES_KEPT, SENTENCES_KEPT as u64, UnitWeighter, state, lifecycle);
+        Some(Self { english, flags: lexicon::flags(resolved).collect(), known })
+    }
+
+    pub fn knows(&self, word: &str) -> bool {
+        self.english.knows(word)
+    }
+
+    pub fn flag(&self, keyword: &str) -> Option<&'static str> {
+        self.flags.get(keyword).copied()
+    }
+
+    /// `written` is the sentence as it stands in `plain`, the text that the tokens are of.
+    pub fn sentence(&self, written: &str, tokens: &[Token], plain: &str) -> Arc<Readings> {
+        self.known.get(written).unwrap_or_else(|| {
+            let readings = Arc::new(self.english.sentence(&words(tokens, plain)));
+            self.known.insert(written.into(), Arc::clone(&readings));
+            readings
+        })
+    }
+
+    pub fn requirement(&self, tokens: &[Token], plain: &str) -> Arc<Readings> {
+        Arc::new(self.english.requirement(&words(tokens, plain)))
+    }
+}
+
+fn words<'a>(tokens: &'a [Token], plain: &str) -> Vec<Word<'a>> {
+    let word = |token: &'a Token| Word {
+        text: &token.text,
+        number: token.number,
+        is_lower_case: plain[token.range.clone()].starts_with(char::is_lowercase),
+    };
+    tokens.iter().map(word).collect()
+}
+
+/// The folders of the grammar that apply to a game. Each can replace rules of those before it.
+fn folders(resolved: &Resolved) -> Vec<&'static str> {
+    let uses_battler = !resolved.shipped_phrases.is_empty();
+    let all = [("english", true), ("english/battler", uses_battler)];
+    all.into_iter().filter(|(_, applies)| *applies).map(|(folder, _)| folder).collect()
+}
+
+/// Each set of folders is read once in a process.
+fn grammar(folders: Vec<&'static str>) -> Result<Arc<Grammar>, String> {
+    type Grammars = BTreeMap<Vec<&'static str>, Result<Arc<Grammar>, String>>;
+    static READ: Mutex<Grammars> = Mutex::new(BTreeMap::new());
+    let read = |folders: &Vec<&str>| {
+        let paths = folders.iter().flat_map(|folder| {
+            shipped::names(folder, ".toml").into_iter().map(move |name| format!("{folder}/{name}.toml"))
+        });
+        let paths: Vec<_> = paths.collect();
+        let files = paths.iter().filter_map(|path| Some((path.as_str(), shipped::text(path)?)));
+        Grammar::parse(&files.collect::<Vec<_>>()).map(Arc::new)
+    };
+    READ.lock().unwrap_or_else(PoisonError::into_inner).entry(folders).or_insert_with_key(read).clone()
+}
