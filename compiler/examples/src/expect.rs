@@ -96,7 +96,7 @@ impl Comparison<'_> {
         objects.retain(|&it| {
             board.owner(it) == self.unit
                 && entry(it).form == form
-                && !self.table.key(it).starts_with("combat.")
+                && !["combat.", "market."].iter().any(|kind| self.table.key(it).starts_with(kind))
         });
         for own in &entry(self.unit).carries {
             if let Some(at) = objects.iter().position(|&it| entry(it).key == *own) {

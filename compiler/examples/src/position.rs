@@ -28,7 +28,12 @@ pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<Examp
     let foes = if written.foes.is_empty() && event.is_none() { &idle[..] } else { &written.foes };
     let mut player = vec![placer.unit(&written.you, "Player", true)];
     player.extend(written.allies.iter().map(|ally| placer.unit(ally, "Ally", false)));
-    let enemies = foes.iter().map(|foe| placer.unit(foe, "Foe", foe.hero.is_some())).collect();
+    // With a market, the first foe is the other player.
+    let has_rival = placer.loader.has_market();
+    let enemies = foes.iter().enumerate();
+    let enemies = enemies
+        .map(|(at, foe)| placer.unit(foe, "Foe", foe.hero.is_some() || (has_rival && at == 0)))
+        .collect();
     let mut setup = Setup { player, enemies, start, ..Setup::default() };
 
     let unplayable = |cause| ExampleError::unplayable(written.node.key, cause);
@@ -49,6 +54,7 @@ pub fn zone(key: &str) -> Zone {
         "discard" => Zone::Discard,
         "exhaust" => Zone::Exhaust,
         "deck" => Zone::Deck,
+        "playing" => Zone::Playing,
         "relics" | "abilities" | "items" => Zone::Carried,
         own => Zone::Declared(own.into()),
     }
@@ -126,7 +132,7 @@ impl Placer<'_> {
         if is_hero {
             setup
                 .zones
-                .push((Zone::Carried, loader.combat_rules().map(plain).into_iter().collect()));
+                .push((Zone::Carried, loader.combat_rules().into_iter().map(plain).collect()));
         }
         setup
     }

@@ -57,6 +57,13 @@ pub fn tags(pack: &Pack, entry: &Entry) -> Vec<String> {
     let keywords = keywords.chain(entry.meta.keywords.iter().map(String::as_str));
     let all = words.filter_map(Value::as_str).chain(keywords).chain([entry.kind()]);
     let mut tags: Vec<_> = all.map(str::to_lowercase).collect();
+    // With a market, all that has a cost is a card, and an "Action Attack" is of both types.
+    if market(pack).is_some() {
+        let types = card_type(pack, entry).unwrap_or_default().to_lowercase();
+        tags.extend(types.split(|c: char| !c.is_alphanumeric()).map(String::from));
+        tags.extend(cost_field(pack, entry).map(|_| "card".into()));
+        tags.retain(|tag| !tag.is_empty());
+    }
     tags.sort();
     tags.dedup();
     tags
@@ -71,6 +78,10 @@ pub fn standard<'a>(kind: Option<&Kind>, entry: &'a Entry, field: &str) -> Optio
 pub fn all_standard<'a>(pack: &'a Pack, kind: &str) -> impl Iterator<Item = &'a Entry> + use<'a> {
     let is_standard = pack.types().kinds.get(kind).is_some_and(|kind| kind.standard);
     pack.all(kind).filter(move |_| is_standard)
+}
+
+pub fn market(pack: &Pack) -> Option<&Entry> {
+    all_standard(pack, "market").next()
 }
 
 pub fn integer(value: &Value) -> Option<i32> {

@@ -30,6 +30,9 @@ pub struct Combat {
     pub turn_limit: u32,
     /// Whether a side's view leaves out its foes' next moves.
     pub hide_intents: bool,
+    /// The rules of deck-building games. A card's cost is a price, and playing it takes 1 of its
+    /// resource. It then stays in `playing` until the turn ends, when the next hand is drawn.
+    pub has_market: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -256,6 +259,7 @@ impl Default for Combat {
             side_limit: 12,
             turn_limit: 100,
             hide_intents: false,
+            has_market: false,
         }
     }
 }

@@ -148,7 +148,8 @@ fn add_belongings(state: &mut State<'_>, id: ObjectId, unit: &UnitSetup) -> Resu
     state.add_carried(id);
     check_sizes(state)?;
     for (zone, cards) in &unit.zones {
-        if matches!(zone, Zone::Board | Zone::Playing) {
+        if *zone == Zone::Board || (*zone == Zone::Playing && !state.game.content.combat.has_market)
+        {
             return Err("a unit cannot hold anything in `board` or `playing`".into());
         }
         let zone = ZoneIndex::of(&state.game.linked(zone)?);

@@ -234,7 +234,7 @@ impl FieldReader<'_> {
     }
 
     fn kind(&mut self, name: &str, span: Span) -> Option<String> {
-        if self.kind_names.iter().any(|kind| kind == name) {
+        if self.built_in || self.kind_names.iter().any(|kind| kind == name) {
             return Some(name.to_owned());
         }
         let help = wording::suggest(name, self.kind_names.iter().map(String::as_str), "use");

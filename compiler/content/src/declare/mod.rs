@@ -65,7 +65,7 @@ pub fn declare(
     Some(Declared { settings, kinds, schema, levels, misfits })
 }
 
-/// The ids of the `[zone.ID]` entries, which examples use as keys.
+/// The ids of the `[zone.ID]` entries and of a market's zones, which examples use as keys.
 fn own_zones<'a>(
     kinds: &Kinds,
     roots: &[&'a Node],
@@ -75,7 +75,8 @@ fn own_zones<'a>(
     let tables = roots.iter().filter_map(|root| root.get("zone")).filter(|_| is_standard);
     let mut zones = BTreeSet::new();
     for (id, zone) in tables.flat_map(Node::pairs) {
-        if example::UNIT_KEYS.contains(&id) || example::ZONES.iter().any(|(name, _)| *name == id) {
+        let is_usual = id == "playing" || example::ZONES.iter().any(|(name, _)| *name == id);
+        if is_usual || example::UNIT_KEYS.contains(&id) {
             diagnostics.push(
                 Diagnostic::new(Code::Schema, zone.key, format!("a zone cannot be called `{id}`"))
                     .help(format!("every unit already has `{id}`: choose another id"))
@@ -84,6 +85,9 @@ fn own_zones<'a>(
         } else {
             zones.insert(id);
         }
+    }
+    if kinds.get("market").is_some_and(|kind| kind.standard) {
+        zones.extend(["playing", "aside"]);
     }
     zones
 }

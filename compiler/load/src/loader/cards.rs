@@ -12,6 +12,10 @@ use crate::unplayable::Place;
 impl<'a> Loader<'a> {
     pub(super) fn load_card(&mut self, entry: &'a Entry, key: EntryId) {
         let card = self.start_entry(entry, key, Form::Card);
+        if self.has_market() {
+            let card = self.for_market(card, entry);
+            return self.add(card, Place::of(entry), Some(entry));
+        }
         let is_playable = !card.program.0.contains(&Effect::flag(Flag::Unplayable));
         let cost = is_playable.then(|| self.cost(entry, "energy"));
         let is_played_once = card_type(self.pack, entry).is_some_and(|word| {

@@ -73,9 +73,10 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The `combat` entry's own rules, which every hero must carry.
-    pub fn combat_rules(&mut self) -> Option<EntryId> {
-        self.combat.filter(|entry| entry.rules().is_some()).map(|entry| self.passive(entry))
+    /// What every hero must carry: the `combat` entry's own rules, and the means to buy cards.
+    pub fn combat_rules(&mut self) -> Vec<EntryId> {
+        let rules = self.combat.filter(|entry| entry.rules().is_some());
+        rules.map(|entry| self.passive(entry)).into_iter().chain(self.buying()).collect()
     }
 
     pub(crate) fn side_limit(&self) -> usize {
@@ -108,6 +109,7 @@ impl<'a> Loader<'a> {
             side_limit: settings.side_limit.min(32),
             turn_limit: settings.turn_limit.min(1_000),
             hide_intents: self.combat.and_then(hides).is_some_and(is_true),
+            has_market: false,
         };
         self.content.resources = resources(self.pack, settings);
         self.content.zones = all_standard(self.pack, "zone").map(zone).collect();

@@ -2,6 +2,7 @@
 
 mod cards;
 mod combat;
+mod market;
 mod reach;
 mod scenes;
 mod statuses;
@@ -82,6 +83,7 @@ impl<'a> Loader<'a> {
             errors: Vec::new(),
         };
         loader.load_combat();
+        loader.load_market();
         loader
     }
 

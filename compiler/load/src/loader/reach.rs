@@ -145,6 +145,9 @@ impl<'a> Loader<'a> {
                 && fields::tags(pack, entry).iter().any(|it| it == tag)
         };
         for entry in pack.entries().filter(is_member) {
+            if self.has_market() && self.price(entry).is_none() {
+                continue;
+            }
             let role = self.usual_role(entry);
             let usage = if matches!(role, Role::Passive | Role::Unit) {
                 Usage::Carried

@@ -40,6 +40,9 @@ impl<'g> Engine<'_, '_, 'g> {
                 break;
             }
             self.run.step()?;
+            if self.game.content.combat.has_market {
+                self.refill_for(effect, context)?;
+            }
             self.effect(effect, context)?;
         }
         self.run.ascend();

@@ -5,6 +5,7 @@ mod changes;
 mod damage;
 mod effects;
 mod grants;
+mod market;
 mod moves;
 mod objects;
 mod piles;

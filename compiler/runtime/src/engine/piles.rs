@@ -26,7 +26,10 @@ impl Engine<'_, '_, '_> {
                 innate += 1;
             }
         }
-        let count = combat.opening_hand.max((innate as i32).saturating_sub(combat.draw));
+        let mut count = combat.opening_hand.max((innate as i32).saturating_sub(combat.draw));
+        if combat.has_market {
+            count = count.saturating_add(combat.draw);
+        }
         self.draw(hero, count, &Context::of_combat(hero)).map(drop)
     }
 
@@ -59,7 +62,7 @@ impl Engine<'_, '_, '_> {
         Ok(drawn)
     }
 
-    fn reshuffle(&mut self, unit: ObjectId, context: &Context) -> Flow {
+    pub(super) fn reshuffle(&mut self, unit: ObjectId, context: &Context) -> Flow {
         let side = self.state.side_of(unit);
         if self.state.pile(side, ZoneIndex::DISCARD).is_empty() {
             return Ok(());

@@ -95,10 +95,14 @@ impl<'g> Engine<'_, '_, 'g> {
         context: &mut Context,
     ) -> Flow<bool> {
         let (unit, object) = (context.you, self.state.objects[card.index()]);
+        // With a market, a card stays in play once it is done, and can be played again.
+        let is_under_way = object.zone == ZoneIndex::PLAYING
+            && (!self.game.content.combat.has_market || self.run.is_under_way(card, 0));
         let is_barred =
             !matches!(self.state.form_of(card), Form::Card | Form::Ability | Form::Item)
                 || object.is_unit
-                || matches!(object.zone, ZoneIndex::PLAYING | ZoneIndex::DECK)
+                || is_under_way
+                || object.zone == ZoneIndex::DECK
                 || self.state.progress.outcome.is_some()
                 || self.query().has_flag(card, Flag::Unplayable, None)?
                 || self.query().bar(unit, card, object.entry)?.is_some();
@@ -125,7 +129,10 @@ impl<'g> Engine<'_, '_, 'g> {
         }
         self.report_at(Detail::Totals, |_| Event::Played { unit, card, entry, target, paid });
         let repeats = if card == unit { 1 } else { self.use_stat(card, &Stat::Repeats)? };
-        if is_card {
+        let zone = self.state.objects[card.index()].zone;
+        let is_lost = self.game.content.combat.has_market
+            && matches!(zone, ZoneIndex::EXHAUST | ZoneIndex::GONE);
+        if is_card && !is_lost {
             self.take_into_play(play)?;
         }
         let source = Source::Entry(entry);
@@ -178,7 +185,7 @@ impl<'g> Engine<'_, '_, 'g> {
             let context = Context::new(unit, card, Source::Entry(entry));
             self.move_object(card, ZoneIndex::EXHAUST.into(), &context)?;
         }
-        if self.state.is_in(card, ZoneIndex::PLAYING) {
+        if self.state.is_in(card, ZoneIndex::PLAYING) && !self.game.content.combat.has_market {
             self.put(card, side, prepared.played_to.unwrap_or(ZoneIndex::DISCARD).into())?;
         }
         Ok(())

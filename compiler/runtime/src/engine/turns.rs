@@ -162,8 +162,10 @@ impl Engine<'_, '_, '_> {
         if !is_hero {
             return self.make_moves(unit);
         }
-        let count = self.use_stat(unit, &Stat::TurnDraw)?;
-        self.draw(unit, count, &Context::of_combat(unit))?;
+        if !self.game.content.combat.has_market {
+            let count = self.use_stat(unit, &Stat::TurnDraw)?;
+            self.draw(unit, count, &Context::of_combat(unit))?;
+        }
         self.fire(Occurrence::new(Kind::TurnReady, unit))
     }
 
@@ -189,6 +191,9 @@ impl Engine<'_, '_, '_> {
         }
         if self.state.is_hero(unit) && self.can_act(unit) {
             self.put_hand_away(unit)?;
+            if self.game.content.combat.has_market {
+                self.clean_up(unit)?;
+            }
             let purses = &mut self.state.row_mut(unit)[self.game.columns.resources()];
             let resources = purses.iter_mut().zip(&self.game.content.resources);
             resources.filter(|(_, resource)| !resource.keep).for_each(|(purse, _)| *purse = 0);

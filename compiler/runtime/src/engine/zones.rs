@@ -69,7 +69,11 @@ impl<'g> Engine<'_, '_, 'g> {
         let side = to.owner.map_or(object.side, |owner| self.state.side_of(owner));
         let is_same_pile = (object.side, object.zone) == (side, to.zone);
         let is_stuck = self.state.has_fallen(id) || (self.state.is_hero(id) && !is_same_pile);
-        if is_stuck || !(is_same_pile || self.fits(object.entry, side, to.zone)?) {
+        // A card that is played twice cannot be given up twice.
+        let is_lost = is_same_pile
+            && self.game.content.combat.has_market
+            && matches!(to.zone, ZoneIndex::EXHAUST | ZoneIndex::GONE);
+        if is_stuck || is_lost || !(is_same_pile || self.fits(object.entry, side, to.zone)?) {
             return Ok(false);
         }
         let event = Occurrence {

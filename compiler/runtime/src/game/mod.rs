@@ -15,7 +15,8 @@ use crate::layout::{Columns, ZoneIndex, column};
 use crate::limits;
 use names::Names;
 use needs::Needs;
-use prepared::{PreparedEntry, PreparedStatus};
+pub(crate) use prepared::PreparedEntry;
+use prepared::PreparedStatus;
 
 #[derive(Debug, Clone)]
 pub struct Game {

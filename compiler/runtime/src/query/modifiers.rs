@@ -111,9 +111,12 @@ impl<'g> Query<'_, '_, 'g> {
     ) -> Flow<i32> {
         let is_cost = column == column::COST;
         let entry = self.game.prepared(self.state.entry_of(id));
-        // What changes costs is about the cards in the fight, and X stays X.
+        // What changes costs is about the cards in the fight or in a market, and X stays X.
         let is_x = entry.cost.is_some_and(|(_, is_x)| is_x);
-        if id.as_entry().is_some() || (is_cost && (entry.form != Form::Card || is_x)) {
+        let is_for_sale = is_cost && self.game.content.combat.has_market;
+        if (id.as_entry().is_some() && !is_for_sale)
+            || (is_cost && (entry.form != Form::Card || is_x))
+        {
             return Ok(base);
         }
         let search = Search::for_object(self.state, hook, id, column, None);

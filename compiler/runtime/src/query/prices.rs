@@ -8,6 +8,7 @@ use super::{Query, peek};
 use crate::content::Form;
 use crate::context::{Context, Occurrence};
 use crate::error::Illegal;
+use crate::game::PreparedEntry;
 use crate::hooks::{Hook, Kind};
 use crate::ids::{EntryIndex, ObjectId, Side, Source};
 use crate::layout::{ZoneIndex, column};
@@ -37,20 +38,21 @@ pub fn price<'g>(
             .any(|hook| hooks.has(hook))
         && (prepared.form != Form::Card || !hooks.has(Hook::stat(&Stat::Cost)));
     if is_plain {
-        return afford(state, hero, prepared.cost, state.number(card, column::COST));
+        return afford(state, hero, prepared, state.number(card, column::COST));
     }
     peek(state, |query| query.price(hero, card, met)).unwrap_or(Err(Illegal::Forbidden))
 }
 
-/// `purse` is the column that pays, and whether the card costs X.
 #[inline]
 fn afford(
     state: &State<'_>,
     hero: ObjectId,
-    purse: Option<(usize, bool)>,
+    entry: &PreparedEntry,
     cost: i32,
 ) -> Result<i32, Illegal> {
-    let Some((purse, is_x)) = purse else { return Ok(0) };
+    let Some((purse, is_x)) = entry.cost else { return Ok(0) };
+    let is_price = state.game.content.combat.has_market && entry.form == Form::Card;
+    let cost = if is_price { 1 } else { cost };
     match state.number(hero, purse).max(0) {
         available if is_x => Ok(available),
         available if cost > available => Err(Illegal::TooDear { cost, available }),
@@ -71,7 +73,7 @@ impl<'g> Query<'_, '_, 'g> {
             return Ok(Err(Illegal::Unplayable));
         }
         let cost = self.stat_meeting(card, &Stat::Cost, met)?;
-        let price = match afford(state, hero, prepared.cost, cost) {
+        let price = match afford(state, hero, prepared, cost) {
             Ok(price) => price,
             Err(illegal) => return Ok(Err(illegal)),
         };
