@@ -6,6 +6,7 @@ mod examples;
 mod gather;
 mod inherit;
 mod parts;
+mod proposals;
 mod values;
 mod waiver;
 
@@ -57,6 +58,7 @@ pub fn resolve(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Resolved> {
     let (copier, reported) = (Copier::default(), diagnostics.len());
+    proposals::drop_replaced(&mut source.documents, &declared.kinds);
     let mut drafts = gather::entries(source, declared, diagnostics);
     let shipped_phrases = gather::take(&mut source.vocabularies, "phrase", diagnostics);
     let phrases = gather::take(&mut source.documents, "phrase", diagnostics);

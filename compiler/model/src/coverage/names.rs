@@ -1,89 +1,187 @@
-//! Finds the words that would let sentences be read, if they were statuses or keywords.
+//! Finds the names that would let sentences be read, if they were statuses, keywords, resources,
+//! zones or cards.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cardc_language::{EFFECT, Form, Token};
+use cardc_content::declare::{FieldDecl, Shape};
+use cardc_language::{EFFECT, Token};
 use cardc_syntax::source::Files;
 use indexmap::IndexMap;
 
+use super::passage::{self, Passage, Suggestion, Unread, add_occurrences};
 use super::shape::identifier;
 use super::trial::TrialBuild;
-use super::{Occurrences, Passage, Suggestion, Unread, add_occurrences};
 use crate::Game;
 
 /// How many of the commonest candidates are tried.
 const CANDIDATES: usize = 200;
+/// Verbs whose object is counted, when a number stands before it.
+const COUNTS: &str = "gain gains apply applies inflict inflicts lose loses";
+const PAYS: &str = "spend spends pay pays";
+/// Verbs whose object is a card.
+const MAKES: &str = "add adds shuffle shuffles put puts create creates summon summons";
+const CURRENCIES: &str = "gold coin coins money credit credits gem gems";
+/// What rules count without its being any game's own term.
+const PLAIN: &str = "damage dmg card cards turn turns hp health life energy all x";
+const ZONES: &str = "pile mat zone row area";
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Candidate {
+/// The candidates, by id.
+pub struct Names(IndexMap<String, Name>);
+
+struct Name {
     kind: &'static str,
-    id: String,
+    /// As it is first written.
+    written: String,
+    count: usize,
+}
+
+impl Names {
+    pub fn new(game: &Game, unread: &Unread) -> Self {
+        let (taken, mut names) = (taken(game), IndexMap::<String, Name>::new());
+        for (passage, tally) in unread {
+            for (kind, written) in names_in(passage, game.settings.uses_english()) {
+                let id = identifier(written);
+                if id.is_empty() || is_among(PLAIN, &id) || taken.contains(singular(&id)) {
+                    continue;
+                }
+                let new = || Name { kind, written: written.to_owned(), count: 0 };
+                let name = names.entry(singular(&id).to_owned()).or_insert_with(new);
+                name.count += tally.entries.len();
+                // One word is one thing. "Gain 2 Rats" counts cards if some text adds a Rat.
+                if strength(kind) > strength(name.kind) {
+                    *name = Name { count: name.count, ..new() };
+                }
+            }
+        }
+        names.sort_by_cached_key(|_, name| Reverse(name.count));
+        names.truncate(CANDIDATES);
+        Self(names)
+    }
+
+    pub fn counters(mut self) -> Self {
+        self.0.retain(|_, name| matches!(name.kind, "status" | "resource"));
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Sentences that are read only if a name means something already.
+    pub fn probes(&self) -> impl Iterator<Item = Passage> {
+        self.0.values().flat_map(Name::probes)
+    }
+
+    pub fn unknown_to(mut self, known: &TrialBuild) -> Self {
+        self.0.retain(|_, name| !name.probes().iter().any(|probe| known.reads(probe)));
+        self
+    }
+}
+
+impl Name {
+    fn probes(&self) -> [Passage; 3] {
+        ["Gain 2 ", "Lose 2 ", ""]
+            .map(|verb| Passage::new(EFFECT, &format!("{verb}{}", self.written)))
+    }
+
+    fn suggestion(&self, game: &Game, tally: passage::Occurrences) -> Suggestion {
+        let mut body = format!("name = {}\n", toml::Value::from(&*self.written));
+        let id = identifier(&self.written);
+        match self.kind {
+            "resource" if is_among(CURRENCIES, &id) => body += "keep = true\n",
+            "card" => body.extend(game.kinds["card"].fields.iter().filter_map(required_line)),
+            _ => {}
+        }
+        Suggestion {
+            words: passage::words(&self.written),
+            trial_rules: passage::trial_rules(game, EFFECT).filter(|_| self.kind == "keyword"),
+            ..Suggestion::new(format!("{}.{id}", self.kind), Some(body), tally)
+        }
+    }
 }
 
 /// Suggests each name that makes a passage readable, and takes those passages out of `unread`.
-pub fn suggest(files: &Arc<dyn Files>, game: &Game, unread: &mut Unread) -> Vec<Suggestion> {
-    let candidates = candidates(game, unread);
-    let table = |name: &Candidate| {
-        format!("[{}.{}]\nname = {}\n", name.kind, name.id, toml::Value::from(&*candidates[name].0))
+pub fn suggest(
+    files: &Arc<dyn Files>,
+    game: &Game,
+    names: Names,
+    unread: &mut Unread,
+) -> Vec<Suggestion> {
+    let Some(any) = unread.values().next().filter(|_| !names.is_empty()) else { return Vec::new() };
+    let table = |name: &Name| name.suggestion(game, any.clone()).table(true);
+    let vocabulary: String = names.0.values().map(table).collect();
+    let used_in = |passage: &Passage| -> Vec<String> {
+        let ids = names_in(passage, false).into_iter().chain(names_in(passage, true));
+        let ids = ids.map(|(_, written)| singular(&identifier(written)).to_owned());
+        ids.filter(|id| names.0.contains_key(id)).collect()
     };
-    let vocabulary: String = candidates.keys().map(table).collect();
-    let passages: Vec<&Passage> = unread.keys().collect();
-    let Some(trial) = TrialBuild::run(files, game, &vocabulary, &passages) else {
+    let passages = unread.keys().filter(|passage| !used_in(passage).is_empty()).cloned().collect();
+    let Some(trial) = TrialBuild::run(files, game, &vocabulary, passages) else {
         return Vec::new();
     };
 
-    let (mut useful, mut position) = (IndexMap::new(), 0..);
+    let mut useful = IndexMap::new();
     unread.retain(|passage, tally| {
-        let reading = position.next().and_then(|position| trial.reading(position, passage));
-        for term in reading.iter().flat_map(|rules| rules.terms()) {
-            let name = match &term.form {
-                Form::Entry { kind, id } if kind == "status" => {
-                    Candidate { kind: "status", id: id.clone() }
-                }
-                Form::Keyword { id, .. } => Candidate { kind: "keyword", id: id.clone() },
-                _ => continue,
-            };
-            if candidates.contains_key(&name) {
-                add_occurrences(&mut useful, name, tally);
-            }
+        if trial.reads(passage) {
+            used_in(passage).into_iter().for_each(|id| add_occurrences(&mut useful, id, tally));
         }
-        reading.is_none()
+        !trial.reads(passage)
     });
-    let suggestion = |(name, tally): (Candidate, Occurrences)| Suggestion {
-        status: (name.kind == "status").then(|| candidates[&name].0.clone()),
-        toml: table(&name),
-        tally,
-    };
-    useful.into_iter().map(suggestion).collect()
+    useful.into_iter().map(|(id, tally)| names.0[&id].suggestion(game, tally)).collect()
 }
 
-/// Each name as it is first written, and how often it is.
-fn candidates(game: &Game, unread: &Unread) -> IndexMap<Candidate, (String, usize)> {
-    let named = game.entries.iter().filter(|entry| ["status", "keyword"].contains(&&*entry.kind));
-    let mut known: BTreeSet<String> = named.map(|entry| entry.id.clone()).collect();
-    known.extend(super::shape::status_names(game).iter().map(|name| identifier(name)));
-    let mut counts: IndexMap<Candidate, (String, usize)> = IndexMap::new();
-    for (passage, tally) in unread {
-        for (kind, written) in names_in(passage) {
-            let name = Candidate { kind, id: identifier(written) };
-            if !name.id.is_empty() && !known.contains(&name.id) {
-                counts.entry(name).or_insert_with(|| (written.to_owned(), 0)).1 += tally.count;
-            }
+/// The ids, in the singular, of the words that are something in the game already.
+fn taken(game: &Game) -> BTreeSet<String> {
+    let is_term = |kind: &str| matches!(kind, "status" | "keyword" | "resource" | "zone");
+    let terms = game.entries.iter().filter(|entry| is_term(&entry.kind));
+    let unused = game.unused.iter().filter_map(|key| Some(key.split_once('.')?.1.to_owned()));
+    let fields = game.kinds.values().filter(|kind| kind.face).flat_map(|kind| kind.fields.values());
+    let choices = fields.flat_map(|field| match &field.shape {
+        Shape::Choice(words) => &words[..],
+        _ => &[],
+    });
+    let words = terms.flat_map(|entry| [entry.id.clone(), entry.name()]).chain(unused);
+    let words = words.chain(super::shape::status_names(game)).chain(choices.cloned());
+    words.map(|word| singular(&identifier(&word)).to_owned()).collect()
+}
+
+/// A key that a new card must have, with a value to replace.
+fn required_line((name, field): (&String, &FieldDecl)) -> Option<String> {
+    let value = match &field.shape {
+        _ if !field.is_required() => return None,
+        Shape::Int(limits) | Shape::Number(limits) | Shape::Range(limits) => {
+            toml::Value::from(limits.min.unwrap_or(0.0).ceil() as i64)
         }
-    }
-    counts.sort_by_cached_key(|_, (_, count)| Reverse(*count));
-    // One word cannot be both, or its sentences would have two readings.
-    let mut ids = BTreeSet::new();
-    counts.retain(|name, _| ids.insert(name.id.clone()));
-    counts.truncate(CANDIDATES);
-    counts
+        Shape::Choice(words) => words.first()?.as_str().into(),
+        Shape::Bool => false.into(),
+        _ => "".into(),
+    };
+    Some(format!("{} = {value} # change it\n", toml_key(name)))
 }
 
-/// A word or two alone, with or without a number, may be a keyword. Capitals inside a sentence
-/// may be a status.
-fn names_in(passage: &Passage) -> Vec<(&'static str, &str)> {
+fn toml_key(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { toml::Value::from(name).to_string() }
+}
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+/// Only for telling whether two words are one.
+fn singular(id: &str) -> &str {
+    id.strip_suffix('s').unwrap_or(id)
+}
+
+/// Which reading of a name wins, when the texts suggest several.
+fn strength(kind: &str) -> usize {
+    ["keyword", "status", "resource", "zone", "card"].iter().position(|it| *it == kind).unwrap_or(0)
+}
+
+/// A word or two alone may be a keyword. Capitals inside a sentence may be any other term, which in
+/// Card English the words before them must show.
+fn names_in(passage: &Passage, is_english: bool) -> Vec<(&'static str, &str)> {
     let text = passage.text.as_str();
     let tokens = cardc_language::tokens(text);
     let is_capital = |token: &Token| {
@@ -91,13 +189,50 @@ fn names_in(passage: &Passage) -> Vec<(&'static str, &str)> {
         is_word && text[token.range.clone()].starts_with(char::is_uppercase)
     };
     let written = |run: &[Token]| Some(&text[run.first()?.range.start..run.last()?.range.end]);
+    // In Card English, "Scry 2" is better a phrase, whose number has a name.
     let bare = match tokens.as_slice() {
-        [words @ .., last] if last.number.is_some() => words,
+        [words @ .., last] if last.number.is_some() && !is_english => words,
         words => words,
     };
-    if passage.class == EFFECT && bare.len() <= 2 && bare.iter().all(is_capital) {
+    let most = if is_english { 1 } else { 2 };
+    if passage.class == EFFECT && bare.len() <= most && bare.iter().all(is_capital) {
         return Vec::from_iter(written(bare).map(|name| ("keyword", name)));
     }
-    let runs = tokens.get(1..).unwrap_or_default().split(|token| !is_capital(token));
-    runs.filter(|run| run.len() <= 2).filter_map(|run| Some(("status", written(run)?))).collect()
+    let (mut names, mut at) = (Vec::new(), 1);
+    for run in tokens.get(1..).unwrap_or_default().split(|token| !is_capital(token)) {
+        let (before, after) = (&tokens[..at.min(tokens.len())], tokens.get(at + run.len()));
+        let name = match (run.len(), is_english) {
+            (1 | 2, false) => written(run).map(|name| ("status", name)),
+            (1 | 2, true) if after.is_some_and(|next| is_among(ZONES, &next.text)) => {
+                written(&tokens[at..=at + run.len()]).map(|name| ("zone", name))
+            }
+            (1 | 2, true) => written(run).and_then(|name| kind_after(before, name, after)),
+            _ => None,
+        };
+        names.extend(name);
+        at += run.len() + 1;
+    }
+    names
+}
+
+/// What a name is by the words around it, and the name in the singular if it is a card's.
+fn kind_after<'a>(
+    before: &[Token],
+    name: &'a str,
+    after: Option<&Token>,
+) -> Option<(&'static str, &'a str)> {
+    let counter = if is_among(CURRENCIES, &name.to_lowercase()) { "resource" } else { "status" };
+    let mut words = before.iter().rev().filter(|token| token.text != "+");
+    let (last, verb) = (words.next()?, words.next().map_or("", |token| &token.text));
+    let is_number = last.number.is_some() || last.text == "x";
+    let is_article = matches!(&*last.text, "a" | "an");
+    Some(match last.number {
+        Some(number) if is_among(MAKES, verb) && number > 1.0 => ("card", singular(name)),
+        _ if is_among(MAKES, verb) && (is_number || is_article) => ("card", name),
+        _ if is_among(COUNTS, verb) && is_article => ("card", name),
+        _ if is_among(PAYS, verb) && is_number => ("resource", name),
+        _ if is_among(COUNTS, verb) && is_number => (counter, name),
+        _ if is_among(COUNTS, &last.text) && after?.number.is_some() => (counter, name),
+        _ => return None,
+    })
 }

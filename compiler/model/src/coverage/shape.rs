@@ -7,12 +7,16 @@ use cardc_language::{EFFECT, Token};
 use cardc_syntax::diagnostic::limits;
 use indexmap::IndexMap;
 
-use super::{Occurrences, Passage, Suggestion, Unread, add_occurrences};
+use super::passage::{self, Occurrences, Passage, Suggestion, Unread, add_occurrences};
+use super::trial::TrialBuild;
 use crate::Game;
 
 /// Words that add nothing to a phrase's id.
 const FILLERS: &str = "a an the of to from your you its it s and or this that is may for on in";
 const ID_WORDS: usize = 4;
+/// For each class of noun phrase, words that take one, and its slot.
+const OBJECTS: [(&str, &str); 2] =
+    [("Exhaust", "{what:cards}"), ("Deal 1 damage to", "{whom:units}")];
 
 struct TextPattern {
     /// As a phrase's `say` has it.
@@ -20,17 +24,44 @@ struct TextPattern {
     /// The same for "1 card" and "2 cards", and in any case.
     key: String,
     id: String,
+    /// Those that are no slots.
+    words: Vec<String>,
+}
+
+/// In Card English, the passage with known verbs in place of its first word, one for each of
+/// `OBJECTS`. If one is read, that word is a verb, and the rest its object.
+pub fn probes(game: &Game, passage: &Passage) -> Vec<Passage> {
+    let is_command = game.settings.uses_english() && passage.class == EFFECT;
+    let Some((_, object)) = passage.text.split_once(' ').filter(|_| is_command) else {
+        return Vec::new();
+    };
+    let is_number = cardc_language::tokens(object).iter().all(|token| token.number.is_some());
+    let probe = |(verb, _): &(&str, &str)| Passage::new(EFFECT, &format!("{verb} {object}"));
+    OBJECTS.iter().filter(|_| !is_number).map(probe).collect()
+}
+
+/// A verb of the game's own, with a slot for any object. `known` has tried the passage's `probes`.
+fn verb(game: &Game, passage: &Passage, known: &TrialBuild) -> Option<TextPattern> {
+    let slot = OBJECTS[probes(game, passage).iter().position(|probe| known.reads(probe))?].1;
+    let verb = passage.text.split(' ').next().filter(|it| it.chars().all(char::is_alphabetic))?;
+    let wording = format!("{verb} {slot}");
+    let id = Some(identifier(verb)).filter(|id| !id.is_empty())?;
+    Some(TextPattern { key: wording.to_lowercase(), wording, id, words: passage::words(verb) })
 }
 
 /// A phrase for each shape, commonest first.
-pub fn phrases(game: &Game, unread: &Unread, statuses: &[String]) -> Vec<Suggestion> {
-    let words =
-        |name: &String| cardc_language::tokens(name).into_iter().map(|token| token.text).collect();
-    let statuses: Vec<Vec<String>> = statuses.iter().map(words).collect();
+pub fn phrases(
+    game: &Game,
+    unread: &Unread,
+    statuses: &[String],
+    known: &TrialBuild,
+) -> Vec<Suggestion> {
+    let statuses: Vec<Vec<String>> = statuses.iter().map(|name| passage::words(name)).collect();
     let mut tallies: IndexMap<Passage, Occurrences> = IndexMap::new();
     let mut spellings: IndexMap<Passage, Vec<TextPattern>> = IndexMap::new();
     for (passage, tally) in unread {
-        let Some(shape) = shape(&passage.text, &statuses) else { continue };
+        let shape = verb(game, passage, known).or_else(|| shape(&passage.text, &statuses));
+        let Some(shape) = shape else { continue };
         let key = Passage { class: passage.class.clone(), text: shape.key.clone() };
         add_occurrences(&mut tallies, key.clone(), tally);
         let shapes = spellings.entry(key).or_default();
@@ -38,7 +69,7 @@ pub fn phrases(game: &Game, unread: &Unread, statuses: &[String]) -> Vec<Suggest
             shapes.push(shape);
         }
     }
-    tallies.sort_by_cached_key(|_, tally| Reverse(tally.count));
+    tallies.sort_by_cached_key(|_, tally| Reverse(tally.entries.len()));
     // A shipped phrase's id would replace that phrase, and the pack has its own uses for two more.
     let ids = game.phrases.keys().map(String::as_str).chain(["text", "keyword"]);
     let mut taken: BTreeSet<String> = ids.map(String::from).collect();
@@ -49,10 +80,15 @@ pub fn phrases(game: &Game, unread: &Unread, statuses: &[String]) -> Vec<Suggest
             .map(|n| format!("{base}_{n}"));
         let id = std::iter::once(base.clone()).chain(numbered).find(|id| taken.insert(id.clone()));
         let say: Vec<&str> = shapes.iter().map(|shape| shape.wording.as_str()).collect();
-        let is = (key.class != EFFECT).then(|| format!("is = {}\n", toml::Value::from(key.class)));
+        let is =
+            (key.class != EFFECT).then(|| format!("is = {}\n", toml::Value::from(&*key.class)));
         let (id, is) = (id.unwrap_or_default(), is.unwrap_or_default());
-        let toml = format!("[phrase.{id}]\n{is}say = {}\n", toml::Value::from(say));
-        Suggestion { toml, tally, status: None }
+        let body = format!("{is}say = {}\n", toml::Value::from(say));
+        Suggestion {
+            words: shapes[0].words.clone(),
+            trial_rules: passage::trial_rules(game, &key.class),
+            ..Suggestion::new(format!("phrase.{id}"), Some(body), tally)
+        }
     };
     tallies.into_iter().map(phrase).collect()
 }
@@ -107,9 +143,15 @@ fn shape(text: &str, statuses: &[Vec<String>]) -> Option<TextPattern> {
     if words.is_empty() || tokens.len() > limits::SENTENCE_TOKENS {
         return None;
     }
+    let stems = words.iter().map(|word| word.trim_end_matches('s').to_owned()).collect();
     words.retain(|word| !FILLERS.split(' ').any(|filler| filler == *word));
     let id = Some(identifier(&words.join(" "))).filter(|id| !id.is_empty());
-    Some(TextPattern { wording, key: key.join(" "), id: id.unwrap_or_else(|| "phrase".into()) })
+    Some(TextPattern {
+        wording,
+        key: key.join(" "),
+        id: id.unwrap_or_else(|| "phrase".into()),
+        words: stems,
+    })
 }
 
 /// The class of the slot that the first of `tokens` starts, and how many tokens it takes.

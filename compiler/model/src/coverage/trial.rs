@@ -1,4 +1,4 @@
-//! Compiles a game with more vocabulary, to see what that would read.
+//! Compiles a game with more vocabulary, to see what that would read and what it would change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,10 +6,13 @@ use std::sync::Arc;
 use cardc_language::Rules;
 use cardc_syntax::diagnostic::Sources;
 use cardc_syntax::source::{Files, Overlay};
+use indexmap::IndexSet;
+use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Passage, free_text};
-use crate::{Game, Value};
+use super::gaps;
+use super::passage::Passage;
+use crate::{Entry, Game, Value};
 
 /// Where the added vocabulary stands, in memory.
 const VOCABULARY: &str = "cardc-trial-vocabulary.toml";
@@ -21,6 +24,7 @@ pub struct TrialBuild {
     /// The lines of the added vocabulary that an error points at, counted from 1.
     pub faulty_lines: BTreeSet<usize>,
     pub errors: usize,
+    passages: IndexSet<Passage>,
 }
 
 impl TrialBuild {
@@ -29,11 +33,11 @@ impl TrialBuild {
         files: &Arc<dyn Files>,
         game: &Game,
         vocabulary: &str,
-        passages: &[&Passage],
+        passages: IndexSet<Passage>,
     ) -> Option<Self> {
         let texts = BTreeMap::from([
             (VOCABULARY.to_owned(), vocabulary.to_owned()),
-            (format!("{PROBE}.toml"), probes(passages)?),
+            (format!("{PROBE}.toml"), probes(&passages)?),
         ]);
         let (mut sources, mut found) = (Sources::default(), Vec::new());
         let (files, codes) = (Overlay::new(files, texts), game.levels.built_in());
@@ -42,28 +46,51 @@ impl TrialBuild {
         let labels = found.iter().flat_map(|finding| finding.also.iter().chain([&finding.at]));
         let spans = labels.map(|label| label.span).filter(|&span| sources.path(span) == VOCABULARY);
         let faulty_lines = spans.map(|span| sources.start(span).line).collect();
-        Some(Self { game, faulty_lines, errors: found.len() })
+        Some(Self { game, faulty_lines, errors: found.len(), passages })
     }
 
-    /// The reading of the passage at a position, if it has one.
-    pub fn reading(&self, position: usize, passage: &Passage) -> Option<&Rules> {
-        match self.game.entry(PROBE, &position.to_string())?.get(&field(passage))? {
-            Value::Rules(rules) if free_text(rules).next().is_none() => Some(rules),
+    /// The reading of one of the passages on trial, if it has one.
+    pub fn reading(&self, passage: &Passage) -> Option<&Rules> {
+        let probe = self.game.entry(PROBE, &id(self.passages.get_index_of(passage)?))?;
+        match probe.get(&field(passage))? {
+            Value::Rules(rules) if !rules.gist.has_free_text => Some(rules),
             _ => None,
         }
     }
+
+    pub fn reads(&self, passage: &Passage) -> bool {
+        self.reading(passage).is_some()
+    }
+
+    /// The entries of `before` that had no free text, and that mean something else now.
+    pub fn changed<'a>(&self, before: &'a Game) -> Vec<&'a Entry> {
+        let is_changed = |entry: &&Entry| {
+            let now = self.game.entry(&entry.kind, &entry.id);
+            gaps::meaning(before, entry).is_some_and(|meant| {
+                now.and_then(|now| gaps::meaning(&self.game, now)) != Some(meant)
+            })
+        };
+        before.entries.par_iter().filter(is_changed).collect()
+    }
+}
+
+/// No text has this word, so none can name a probe.
+fn id(position: usize) -> String {
+    format!("cardcprobe_{position}")
 }
 
 fn field(passage: &Passage) -> String {
     format!("as_{}", passage.class)
 }
 
-fn probes(passages: &[&Passage]) -> Option<String> {
-    let mut document = json!({ "kind": { PROBE: { "fields": {} } }, PROBE: {} });
+fn probes(passages: &IndexSet<Passage>) -> Option<String> {
+    // With a cost, they are played as cards are.
+    let fields = json!({ "cost": { "type": "int", "optional": true } });
+    let mut document = json!({ "kind": { PROBE: { "fields": fields } }, PROBE: {} });
     for (position, passage) in passages.iter().enumerate() {
         document["kind"][PROBE]["fields"][field(passage)] =
             json!({ "type": "rules", "is": passage.class, "optional": true });
-        document[PROBE][position.to_string()] = json!({ field(passage): passage.text });
+        document[PROBE][id(position)] = json!({ field(passage): passage.text });
     }
     toml::to_string(&document).ok()
 }

@@ -3,6 +3,7 @@
 mod declare;
 mod draft;
 mod formulas;
+mod proposals;
 mod request;
 mod selection;
 
@@ -90,7 +91,10 @@ pub fn import(request: &ImportRequest) -> Result<Import, SheetError> {
     }
 
     draft.close();
-    let (compiled, mut sources) = compile(&*draft.files(), &written_rows)?;
+    let (mut compiled, mut sources) = compile(&*draft.files(), &written_rows)?;
+    if request.new_game.is_some() && proposals::add(request, &compiled, &mut draft, &mut notes) {
+        (compiled, sources) = compile(&*draft.files(), &written_rows)?;
+    }
     let coverage = Coverage::of(&compiled);
     let mut game = Arc::new(compiled);
     let layout =
@@ -140,6 +144,7 @@ impl Importer<'_> {
             declarer.place_columns(&mut selected.table, &mut self.draft, notes)?;
         if !columns.is_empty() {
             selected.remember_unusual_headings(&places);
+            notes.extend(self.request.doubt_of_kind(&name));
         }
 
         let (table, places, game) = (&selected.table, &places, self.draft.game()?);

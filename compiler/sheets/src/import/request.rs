@@ -8,6 +8,7 @@ use crate::columns::Picks;
 use crate::manifest::GameTitle;
 use crate::merge::MergePolicy;
 use crate::read::{Dialect, Input};
+use crate::written::CARD;
 
 pub struct ImportRequest<'a> {
     pub input: Input<'a>,
@@ -28,6 +29,20 @@ pub struct ImportRequest<'a> {
 }
 
 impl ImportRequest<'_> {
+    /// A note, if the file's name says that what is read as cards is used in another way.
+    pub(super) fn doubt_of_kind(&self, kind: &str) -> Option<String> {
+        let name = self.path.rsplit('/').next()?.to_lowercase();
+        let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).collect();
+        let is_named = |kind: &&str| words.iter().any(|word| word.trim_end_matches('s') == *kind);
+        let meant = ["card", "relic", "potion"].into_iter().find(is_named)?;
+        (kind == CARD && meant != CARD && !self.names_kinds()).then(|| {
+            format!(
+                "the rows are read as cards, which are played from the hand; if they are \
+                 {meant}s, import them with --kind {meant}"
+            )
+        })
+    }
+
     /// Whether `--kind` or `--sheet NAME=KIND` is given.
     pub(super) fn names_kinds(&self) -> bool {
         self.kind.is_some() || self.dialect.sheet.iter().any(|sheet| sheet.contains('='))

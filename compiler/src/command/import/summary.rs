@@ -131,7 +131,7 @@ fn next_steps(import: &Import, args: &Args) -> Vec<String> {
         _ if coverage.sentences == 0 => {}
         true => lines.push(format!("{coverage}.")),
         false => {
-            lines.push(format!("{coverage}; `cardc phrases {game}` suggests phrases for the rest."))
+            lines.push(format!("{coverage}; `cardc phrases {game}` lists the terms to define."))
         }
     }
     lines
