@@ -13,6 +13,7 @@ mod merge;
 mod new_game;
 mod questions;
 mod styles;
+mod terms;
 mod texts;
 mod update;
 mod wordy;

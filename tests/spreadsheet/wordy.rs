@@ -62,7 +62,7 @@ fn reaches_pdfs(count: usize, longest: usize) -> String {
 fn long_texts_get_a_card_that_holds_them() {
     let said = reaches_pdfs(8, 24);
     assert_says(&said, "the longest texts do not fit a poker card, so the size is");
-    assert_says(&said, "`cardc phrases game` suggests phrases");
+    assert_says(&said, "`cardc phrases game` lists the terms");
 }
 
 #[test]

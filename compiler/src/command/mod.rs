@@ -54,7 +54,7 @@ enum Command {
     /// Write a game's cards to a spreadsheet
     #[command(after_help = "Example:\n  cardc export my-game --to cards.xlsx")]
     Export(export::Args),
-    /// List the commonest free text, each with a phrase or status that would read it
+    /// Rank the unknown terms by the entries that each would unlock, with definitions to fill in
     #[command(after_help = "Example:\n  cardc phrases my-game --top 10")]
     Phrases(phrases::Args),
     /// Check games, and write nothing

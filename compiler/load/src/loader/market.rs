@@ -2,8 +2,8 @@
 
 use cardc_pack::Entry;
 use cardc_program::{
-    Action, Comparison, Condition, Decider, Effect, EntryId, Filter, Flag, Operation, Pick,
-    Program, Selector, Slot, Stat, Value, Zone,
+    Action, Comparison, Condition, Decider, Effect, EntryId, Filter, Operation, Pick, Program,
+    Selector, Slot, Stat, Value, Zone,
 };
 use cardc_runtime::{self as runtime, Cost, DeclaredZone, Form, Visibility};
 
@@ -41,7 +41,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Makes a card's cost its price, and has it signal `play` before its effects.
+    /// Makes a card's cost its price, apart from what playing it takes.
     pub(super) fn for_market(&self, mut card: runtime::Entry, entry: &Entry) -> runtime::Entry {
         let has = |word: &str| card.tags.iter().any(|tag| tag.as_str().eq_ignore_ascii_case(word));
         let play = fields::market(self.pack)
@@ -49,9 +49,6 @@ impl<'a> Loader<'a> {
         let resource = play.and_then(|(_, resource)| resource.as_str());
         let cost = resource.map(|resource| Cost { resource: resource.into(), amount: Some(0) });
         card.stats.extend(self.price(entry).map(|price| (Stat::Cost, price)));
-        if !card.program.0.contains(&Effect::flag(Flag::Unplayable)) {
-            card.program.0.insert(0, signal("play", Selector::This));
-        }
         runtime::Entry { cost, ..card }
     }
 
@@ -77,10 +74,6 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn signal(name: &str, about: Selector) -> Effect {
-    Action::Signal { name: name.into(), about, amount: 1.into() }.into()
-}
-
 /// Pays for a card of the supply, gains it, and signals `buy`.
 fn purchase(currency: Stat) -> Program {
     let cost = |card| Value::stat(card, Stat::Cost);
@@ -93,6 +86,6 @@ fn purchase(currency: Stat) -> Program {
         Effect::Bind { what: affordable.pick(Pick::Chosen(Decider::You), 1), slot: Some(slot) },
         Action::change(Selector::You, currency, Operation::Spend, cost(chosen())).into(),
         Action::create(chosen(), 1, Zone::Discard).into(),
-        signal("buy", Selector::It),
+        Action::Signal { name: "buy".into(), about: Selector::It, amount: 1.into() }.into(),
     ])
 }
