@@ -27,6 +27,14 @@ fn every_feature_of_the_format_plays_as_documented() {
 }
 
 #[test]
+fn the_manuals_unit_attacks() {
+    let page = fs::read_to_string(repository("docs/designers/units.md")).unwrap();
+    let content = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    let (code, results) = results(&Project::battler(content), "");
+    assert_eq!((code, &results["passed"]), (0, &json!(1)), "{results:#}");
+}
+
+#[test]
 fn expeditions_worked_examples_hold() {
     let (code, results) = results(&Project::copy_of("content/expedition"), "");
     assert_eq!((code, &results["failed"]), (0, &json!(0)), "{results:#}");

@@ -126,7 +126,7 @@ fn word(table: &Table<'_>, answer: Answer) -> String {
 fn offered(table: &Table<'_>) -> String {
     let answers = table.fight.actions().into_iter().filter_map(|action| match action {
         Action::Answer(answer) => Some(format!("`{}`", word(table, answer))),
-        Action::Play { .. } | Action::EndTurn => None,
+        Action::Play { .. } | Action::Attack { .. } | Action::EndTurn => None,
     });
     wording::list(answers, "or")
 }

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use cardc_content::declare::example::{ExampleUnit, UnitName};
 use cardc_content::resolve::Example;
 use cardc_program::{Stat, Zone};
-use cardc_runtime::{Form, ObjectId};
+use cardc_runtime::{ATTACK_FIELD, Form, ObjectId};
 use cardc_syntax::source::Node;
 
 use crate::error::ExampleError;
@@ -46,9 +46,12 @@ impl Comparison<'_> {
         let board = table.fight.board();
         let is_alive = board.units(board.side_of(unit)).contains(&unit);
         let hp = if is_alive { board.hp(unit).max(0) } else { 0 };
-        for (key, expected, got) in
-            [("hp", expected.hp, hp), ("max_hp", expected.max_hp, board.max_hp(unit))]
-        {
+        let attack = table.fight.stat(unit, &Stat::Field(ATTACK_FIELD.into()));
+        for (key, expected, got) in [
+            ("hp", expected.hp, hp),
+            ("max_hp", expected.max_hp, board.max_hp(unit)),
+            ("attack", expected.attack, attack),
+        ] {
             expected.into_iter().for_each(|expected| self.value(&[key], &expected, &got));
         }
         for (id, stacks) in &expected.statuses {
@@ -59,9 +62,11 @@ impl Comparison<'_> {
             let got = table.fight.stat(unit, &Stat::Resource(id.as_str().into()));
             self.value(&["resources", id], &amount.0, &got);
         }
-        for (key, kind, entry) in
-            [("enemy", Some("enemy"), &expected.enemy), ("hero", None, &expected.hero)]
-        {
+        for (key, kind, entry) in [
+            ("enemy", Some("enemy"), &expected.enemy),
+            ("hero", None, &expected.hero),
+            ("card", Some("card"), &expected.card),
+        ] {
             entry.iter().for_each(|entry| {
                 self.value(&[key], &entry.as_str(), &short(table.key(unit), kind))
             });
@@ -70,7 +75,7 @@ impl Comparison<'_> {
             let mut expected: Vec<&str> = ids.iter().map(|id| short(id, kind)).collect();
             let mut got: Vec<&str> =
                 self.objects(key).into_iter().map(|it| short(table.key(it), kind)).collect();
-            if key != "draw" {
+            if !matches!(key, "draw" | "board") {
                 expected.sort_unstable();
                 got.sort_unstable();
             }
@@ -85,6 +90,7 @@ impl Comparison<'_> {
         let (zone, game) = (zone(key), board.game());
         let mut objects = board.zone(board.side_of(self.unit), &zone).to_vec();
         if zone != Zone::Carried {
+            objects.retain(|&it| board.hero(board.side_of(it)) != Some(it));
             return objects;
         }
         let form = match key {

@@ -5,7 +5,7 @@ use cardc_content::resolve::Example;
 use cardc_load::{Loaded, Loader};
 use cardc_pack::{Entry, Pack};
 use cardc_program::{Stat, Zone};
-use cardc_runtime::{CardSetup, Game, Setup, Start, UnitSetup};
+use cardc_runtime::{ATTACK_FIELD, CardSetup, Game, Setup, Start, UnitSetup};
 use cardc_syntax::source::{Node, Written};
 
 use crate::error::ExampleError;
@@ -28,12 +28,13 @@ pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<Examp
     let foes = if written.foes.is_empty() && event.is_none() { &idle[..] } else { &written.foes };
     let mut player = vec![placer.unit(&written.you, "Player", true)];
     player.extend(written.allies.iter().map(|ally| placer.unit(ally, "Ally", false)));
-    // With a market, the first foe is the other player.
-    let has_rival = placer.loader.has_market();
-    let enemies = foes.iter().enumerate();
-    let enemies = enemies
-        .map(|(at, foe)| placer.unit(foe, "Foe", foe.hero.is_some() || (has_rival && at == 0)))
-        .collect();
+    let is_a_duel = placer.loader.has_attacks() || placer.loader.has_market();
+    let has_enemy_hero = is_a_duel && !foes.iter().any(is_rival);
+    let enemies = foes.iter().enumerate().map(|(at, foe)| {
+        let is_plain = foe.card.is_none() && foe.enemy.is_none();
+        placer.unit(foe, "Foe", is_rival(foe) || (has_enemy_hero && at == 0 && is_plain))
+    });
+    let enemies = enemies.collect();
     let mut setup = Setup { player, enemies, start, ..Setup::default() };
 
     let unplayable = |cause| ExampleError::unplayable(written.node.key, cause);
@@ -46,6 +47,11 @@ pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<Examp
     Ok((loaded, setup))
 }
 
+/// Whether the steps take a foe's turns. Any other hero among the foes passes.
+pub fn is_rival(foe: &ExampleUnit) -> bool {
+    foe.rival || foe.hero.is_some()
+}
+
 /// The zone that one of a unit's lists is about.
 pub fn zone(key: &str) -> Zone {
     match key {
@@ -55,6 +61,7 @@ pub fn zone(key: &str) -> Zone {
         "exhaust" => Zone::Exhaust,
         "deck" => Zone::Deck,
         "playing" => Zone::Playing,
+        "board" => Zone::Board,
         "relics" | "abilities" | "items" => Zone::Carried,
         own => Zone::Declared(own.into()),
     }
@@ -78,6 +85,11 @@ fn combat<'a>(
 
 /// A side has one hand and one of each pile, so a second unit's cards would be mixed into them.
 fn check_holders(example: &Written<ExampleDecl>) -> Result<(), ExampleError> {
+    let mut units = std::iter::once(&example.you).chain(&example.allies).chain(&example.foes);
+    if units.any(|unit| unit.zones.contains_key("board")) {
+        let help = "list the units under `allies` or `foes`, as `{ card = \"ID\" }`";
+        return Err(ExampleError::new(example.node.key, "`board` is only for `expect`", help));
+    }
     let holders = |units: &[ExampleUnit], key| -> Vec<&Node> {
         let holds = |unit: &ExampleUnit| unit.zones.values().any(|cards| !cards.is_empty());
         let units = units.iter().zip(example.node.nearest(&[key]).items());
@@ -104,12 +116,16 @@ impl Placer<'_> {
     fn unit(&mut self, unit: &ExampleUnit, name: &str, is_hero: bool) -> UnitSetup {
         let (pack, loader) = (self.pack, &mut self.loader);
         let enemy = unit.enemy.as_ref().and_then(|id| pack.entry("enemy", id));
-        let entry = match (enemy, unit.hero.as_ref().and_then(|key| pack.find(key))) {
-            (Some(enemy), _) => loader.unit(enemy),
-            (None, Some(hero)) => loader.hero(hero),
-            (None, None) => loader.plain_unit(name),
+        let card = unit.card.as_ref().and_then(|id| pack.follow("card", id));
+        let entry = match (enemy, unit.hero.as_ref().and_then(|key| pack.find(key)), card) {
+            (Some(enemy), ..) => loader.unit(enemy),
+            (_, Some(hero), _) => loader.hero(hero),
+            (.., Some(card)) => loader.card(card),
+            _ if loader.has_attacks() && !is_hero => loader.token(name),
+            _ => loader.plain_unit(name),
         };
         let mut setup = UnitSetup { entry: Some(entry), is_hero, ..UnitSetup::default() };
+        setup.stats.extend(unit.attack.map(|it| (Stat::Field(ATTACK_FIELD.into()), it)));
         for (id, stacks) in &unit.statuses {
             let status = pack.entry("status", id).map(|status| loader.status(status));
             setup.stats.extend(status.map(|status| (Stat::Status(status), stacks.0)));

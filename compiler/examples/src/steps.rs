@@ -8,11 +8,13 @@ use cardc_syntax::diagnostic::{Span, wording};
 
 use crate::choices;
 use crate::error::ExampleError;
+use crate::position::is_rival;
 use crate::table::{Table, id_of};
 
 pub fn play(table: &mut Table<'_>, example: &Example) -> Result<(), ExampleError> {
     let mut last = example.written.node.key;
     let mut unasked = choices::make_unasked(table, last)?;
+    pass_for_foes(table, example, last)?;
     for ((step, span), text) in example.steps.iter().zip(&example.written.steps) {
         last = *span;
         match step {
@@ -34,6 +36,13 @@ pub fn play(table: &mut Table<'_>, example: &Example) -> Result<(), ExampleError
                 table.note_step(text);
                 play_card(table, card, *at, last)?;
             }
+            Step::Attack { unit, target } => {
+                choices::require_none(table, last, "before this step")?;
+                table.note_step(text);
+                let attempt = format!("attack {target} with {unit}");
+                let (unit, target) = (table.unit(*unit, last)?, table.unit(*target, last)?);
+                table.apply(Action::Attack { unit, target }, last, &attempt)?;
+            }
             Step::EndTurn => {
                 choices::require_none(table, last, "before this step")?;
                 table.note_step(text);
@@ -41,8 +50,20 @@ pub fn play(table: &mut Table<'_>, example: &Example) -> Result<(), ExampleError
             }
         }
         unasked = choices::make_unasked(table, last)?;
+        pass_for_foes(table, example, last)?;
     }
     choices::require_none(table, last, "after the last step")
+}
+
+/// Ends the turn of an enemy hero that is no rival.
+fn pass_for_foes(table: &mut Table<'_>, example: &Example, span: Span) -> Result<(), ExampleError> {
+    while table.fight.to_act() == Some(Side::Enemy)
+        && table.fight.question().is_none()
+        && !example.written.foes.iter().any(is_rival)
+    {
+        table.apply(Action::EndTurn, span, "end the foes' turn")?;
+    }
+    Ok(())
 }
 
 fn play_card(

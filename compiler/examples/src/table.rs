@@ -60,7 +60,8 @@ impl<'a> Table<'a> {
         self.log.extend(events.iter().map(|event| format!("  {}", self.fight.describe(event))));
         // One that joined may have died again, and be on the board no more.
         let joined = events.iter().filter_map(|event| match event {
-            Event::Created { object, zone: Zone::Board, .. } => Some(object),
+            Event::Created { object, zone: Zone::Board, .. }
+            | Event::Moved { object, to: Zone::Board, .. } => Some(object),
             _ => None,
         });
         for &unit in joined.chain(Side::BOTH.into_iter().flat_map(|side| board.units(side))) {

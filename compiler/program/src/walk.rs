@@ -139,6 +139,7 @@ walk! {
         }
         Action {
             Action::Damage { to, amount, pierce } => [to, amount, pierce],
+            Action::Scatter { among, amount } => [among, amount],
             Action::LoseHp { who, amount } => [who, amount],
             Action::Heal { who, amount } => [who, amount],
             Action::Destroy { what } => [what],
@@ -238,7 +239,7 @@ walk! {
             Program(effects) => [effects],
         }
         Duration {
-            Duration::Effect | Duration::Fight | Duration::Run => [],
+            Duration::Effect | Duration::ThisTurn | Duration::Fight | Duration::Run => [],
             Duration::Turns(turns) => [turns],
             Duration::Until(event) => [event],
         }
@@ -282,6 +283,7 @@ walk! {
             EventKind::Shuffle | EventKind::Transform | EventKind::Upgrade => [],
             EventKind::Reveal | EventKind::Damage | EventKind::HpLoss | EventKind::Heal => [],
             EventKind::Dying | EventKind::Death => [],
+            EventKind::Announce | EventKind::Attack | EventKind::AttackEnd => [],
             EventKind::Move { from, to } => [from, to],
             EventKind::Create { to } => [to],
             EventKind::Gain(stats) | EventKind::Lose(stats) | EventKind::Deplete(stats) => [stats],

@@ -10,9 +10,15 @@ use crate::ids::{EntryIndex, ObjectId, Side, Source};
 pub enum Action {
     /// Plays a card from the hand, or uses an ability or an item. Without a target, it is aimed as
     /// the selector `target` says. A target also answers the card's first choice of one unit.
+    /// A unit card that chooses none enters the board in front of its target.
     Play {
         card: ObjectId,
         target: Option<ObjectId>,
+    },
+    /// Sends a unit of the side, or its hero, to attack a foe.
+    Attack {
+        unit: ObjectId,
+        target: ObjectId,
     },
     Answer(Answer),
     /// Ends the turn, and plays on until a hero has something to decide.

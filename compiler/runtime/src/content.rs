@@ -33,7 +33,15 @@ pub struct Combat {
     /// The rules of deck-building games. A card's cost is a price, and playing it takes 1 of its
     /// resource. It then stays in `playing` until the turn ends, when the next hand is drawn.
     pub has_market: bool,
+    /// Whether an empty draw pile takes the shuffled discards.
+    pub reshuffles: bool,
+    /// Whether a hero sends its side's units to attack. Then taunts bind only those attacks, a card
+    /// can be aimed at any unit, and the units that one action kills die together.
+    pub has_attacks: bool,
 }
+
+/// The number field that holds the damage of a unit's attack.
+pub const ATTACK_FIELD: &str = "attack";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -104,6 +112,8 @@ pub struct DeclaredZone {
     pub is_active: bool,
     /// Nothing more enters it once it holds this many.
     pub limit: Option<usize>,
+    /// Whether one more enters it all the same, and the oldest is destroyed.
+    pub replaces: bool,
 }
 
 /// Who sees what is in a zone.
@@ -260,6 +270,8 @@ impl Default for Combat {
             turn_limit: 100,
             hide_intents: false,
             has_market: false,
+            reshuffles: true,
+            has_attacks: false,
         }
     }
 }

@@ -39,6 +39,8 @@ pub struct Context {
     pub has_killed: bool,
     /// Its damage is that of a card or a move.
     pub is_attack: bool,
+    /// The dealer's modifiers have already been applied to its damage.
+    pub is_scattering: bool,
     /// It goes on although `you` has died.
     pub outlives_you: bool,
     /// Where the objects that are being selected will go.
@@ -101,6 +103,7 @@ impl Context {
             did: false,
             has_killed: false,
             is_attack: false,
+            is_scattering: false,
             outlives_you: false,
             destination: None,
             run: 0,
@@ -140,6 +143,10 @@ impl Context {
 }
 
 impl Occurrence {
+    pub fn attack(unit: ObjectId, target: ObjectId) -> Self {
+        Self { actor: Some(unit), source: Some(unit), ..Self::new(Kind::Attack, target) }
+    }
+
     #[inline]
     pub fn new(kind: Kind, subject: ObjectId) -> Self {
         Self {

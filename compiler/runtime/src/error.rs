@@ -50,6 +50,14 @@ pub enum Illegal {
     NoRoom,
     #[error("it cannot be aimed at that unit")]
     BadTarget,
+    #[error("it is not a living unit of the side whose turn it is")]
+    NotOwnUnit,
+    #[error("it has no attack")]
+    NoAttack,
+    #[error("it arrived this turn")]
+    JustArrived,
+    #[error("it has already attacked this turn")]
+    HasAttacked,
 }
 
 impl Error {

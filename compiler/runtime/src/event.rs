@@ -43,6 +43,10 @@ pub enum Event {
         target: Option<ObjectId>,
         paid: i32,
     },
+    Attacked {
+        unit: ObjectId,
+        target: ObjectId,
+    },
     /// A trigger fires, a phase starts, or a scene reaches a part.
     Fired {
         unit: ObjectId,

@@ -30,6 +30,9 @@ pub enum Kind {
     Dying,
     Death,
     Signal,
+    Announce,
+    Attack,
+    AttackEnd,
 }
 
 /// One such moment: a bit of a `Hooks`.
@@ -69,6 +72,9 @@ impl Kind {
             EventKind::Dying => Self::Dying,
             EventKind::Death => Self::Death,
             EventKind::Signal(_) => Self::Signal,
+            EventKind::Announce => Self::Announce,
+            EventKind::Attack => Self::Attack,
+            EventKind::AttackEnd => Self::AttackEnd,
         }
     }
 
@@ -84,12 +90,13 @@ impl Kind {
         matches!(
             self,
             Play | Use | Damage | HpLoss | Heal | Gain | Lose | Deplete | Dying | Death | Signal
-        )
+        ) || self == Self::Announce
     }
 
     pub fn can_be_replaced(self) -> bool {
-        use Kind::{Deplete, Dying, Retain, Reveal, Shuffle};
-        !self.is_moment() && !matches!(self, Retain | Shuffle | Reveal | Deplete | Dying)
+        use Kind::{AttackEnd, Deplete, Dying, Retain, Reveal, Shuffle};
+        !self.is_moment()
+            && !matches!(self, Retain | Shuffle | Reveal | Deplete | Dying | AttackEnd)
     }
 
     pub fn can_be_adjusted(self) -> bool {

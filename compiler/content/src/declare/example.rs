@@ -9,17 +9,30 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The zones that every game has, as examples call them.
-pub const ZONES: [(&str, &str); 5] = [
+pub const ZONES: [(&str, &str); 6] = [
     ("hand", "The cards in its hand."),
     ("draw", "Its draw pile, top first."),
     ("discard", "Its discard pile."),
     ("exhaust", "The cards that it has exhausted."),
     ("deck", "The deck of the run, which events and some relics change."),
+    ("board", "Only in `expect`: the living units of its side, front first, without the hero."),
 ];
 
 /// A unit's keys that are not zones.
-pub const UNIT_KEYS: [&str; 9] =
-    ["hp", "max_hp", "statuses", "resources", "relics", "abilities", "items", "enemy", "hero"];
+pub const UNIT_KEYS: [&str; 12] = [
+    "hp",
+    "max_hp",
+    "attack",
+    "statuses",
+    "resources",
+    "relics",
+    "abilities",
+    "items",
+    "enemy",
+    "hero",
+    "card",
+    "rival",
+];
 
 /// The resources that every game has.
 pub const RESOURCES: [&str; 2] = ["energy", "mana"];
@@ -37,7 +50,7 @@ pub struct ExampleDecl {
     /// The other units of the player's side.
     #[serde(default)]
     pub allies: Vec<ExampleUnit>,
-    /// "play ID", "play ID at N", "choose ...", "end turn" and, only as the first, "start fight".
+    /// "play ID", "play ID at N", "attack N with ally N", "choose ...", "end turn" and, only as the first, "start fight".
     #[serde(default)]
     pub steps: Vec<String>,
     /// What must hold after the steps. Only the keys given are compared.
@@ -77,6 +90,9 @@ pub struct ExampleUnit {
     /// By default its `hp`, or that of its `enemy` or `hero`.
     #[schemars(range(min = 1, max = 1_000_000))]
     pub max_hp: Option<i32>,
+    /// The damage of its attack, in a game whose cards become units.
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub attack: Option<i32>,
     /// Each status's id, and its stacks.
     #[serde(default)]
     pub statuses: IndexMap<String, Count>,
@@ -93,6 +109,11 @@ pub struct ExampleUnit {
     pub enemy: Option<String>,
     /// The entry whose stats and passives it has, as "kind.id".
     pub hero: Option<String>,
+    /// The card that it is, by id. A token of another kind is written "kind.id".
+    pub card: Option<String>,
+    /// Whether this foe is a hero, whose turns the steps take.
+    #[serde(default)]
+    pub rival: bool,
     /// The cards in each zone. The schema lists the zones, since a game may add to them.
     #[serde(flatten)]
     #[schemars(skip)]
@@ -110,6 +131,10 @@ pub enum Step {
         /// An id, or `kind.id`.
         card: String,
         at: Option<UnitName>,
+    },
+    Attack {
+        unit: UnitName,
+        target: UnitName,
     },
     /// The answers as written. What they mean depends on what is asked.
     Choose(Vec<String>),
@@ -164,13 +189,22 @@ impl FromStr for Step {
                 _ => Err("after `at`, write a foe's number from 1, `ally N` or `you`".into()),
             },
             ["play", ..] => Err("write `play ID` or `play ID at N`, with one card's id".into()),
+            ["attack", ref rest @ ..] => {
+                let units = rest.split(|word| *word == "with").map(UnitName::list);
+                match units.collect::<Option<Vec<_>>>().as_deref() {
+                    Some([target, unit]) if target.len() == 1 && unit.len() == 1 => {
+                        Ok(Self::Attack { unit: unit[0], target: target[0] })
+                    }
+                    _ => Err("name both units, as in `attack 2 with ally 1`".into()),
+                }
+            }
             ["choose"] => Err("add the ids of cards, an option's number, `yes` or `no`".into()),
             ["choose", ref answers @ ..] => {
                 Ok(Self::Choose(answers.iter().map(ToString::to_string).collect()))
             }
             _ => {
                 let whole = wording::closest(&text, ["end turn", "start fight"]);
-                let first = || wording::closest(words.first()?, ["play", "choose"]);
+                let first = || wording::closest(words.first()?, ["play", "attack", "choose"]);
                 Err(whole.or_else(first).map_or_else(
                     || "write `play ID`, `choose ...`, `end turn` or `start fight`".into(),
                     |meant| format!("did you mean `{meant}`?"),
@@ -219,6 +253,9 @@ mod tests {
         assert_eq!("play jab at 2".parse(), play(Some(UnitName::Foe(2))));
         assert_eq!("play jab at ally 1".parse(), play(Some(UnitName::Ally(1))));
         assert_eq!("choose a, b".parse(), Ok(Step::Choose(vec!["a".into(), "b".into()])));
+        let attack = Step::Attack { unit: UnitName::You, target: UnitName::Foe(2) };
+        assert_eq!("attack 2 with you".parse(), Ok(attack));
+        assert!("attack 2".parse::<Step>().is_err());
         assert_eq!("End Turn".parse(), Ok(Step::EndTurn));
     }
 

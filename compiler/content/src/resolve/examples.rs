@@ -94,6 +94,13 @@ impl Checker<'_> {
             let message = "a unit has `enemy` or `hero`, not both";
             self.refuse(Code::Schema, node.nearest(&["hero"]).key, message, "remove one");
         }
+        if let Some(card) = &unit.card {
+            self.reference(Some("card"), card, node.nearest(&["card"]).span);
+            if unit.enemy.is_some() || unit.hero.is_some() || unit.rival {
+                let message = "a unit that is a `card` is no `enemy`, `hero` or `rival`";
+                self.refuse(Code::Schema, node.nearest(&["card"]).key, message, "remove one");
+            }
+        }
         self.entry("enemy", unit.enemy.as_deref(), node.nearest(&["enemy"]).span);
         if let Some(hero) = &unit.hero {
             self.reference(None, hero, node.nearest(&["hero"]).span);

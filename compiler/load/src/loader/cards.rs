@@ -21,8 +21,9 @@ impl<'a> Loader<'a> {
         let is_played_once = card_type(self.pack, entry).is_some_and(|word| {
             self.settings.played_once.iter().any(|once| once.eq_ignore_ascii_case(word))
         });
-        let played_to = is_played_once.then_some(Zone::Gone);
-        self.add(runtime::Entry { cost, played_to, ..card }, Place::of(entry), Some(entry));
+        let played_to = self.home(&card).or(is_played_once.then_some(Zone::Gone));
+        let card = self.with_body(runtime::Entry { cost, played_to, ..card }, entry);
+        self.add(card, Place::of(entry), Some(entry));
     }
 
     /// An ability or an item.

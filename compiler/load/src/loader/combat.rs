@@ -2,7 +2,7 @@
 
 use cardc_pack::{Entry, Pack};
 use cardc_program::EntryId;
-use cardc_runtime::{Combat, DeclaredZone, First, Resource, Step, Visibility};
+use cardc_runtime::{ATTACK_FIELD, Combat, DeclaredZone, First, Resource, Step, Visibility};
 use serde::Deserialize;
 
 use super::Loader;
@@ -31,6 +31,11 @@ pub struct Settings {
     pub hp_field: String,
     pub speed_field: String,
     pub damage_field: Option<String>,
+    /// The tags of the cards that become units, in lower case.
+    #[serde(skip)]
+    pub unit_types: Vec<String>,
+    #[serde(skip)]
+    pub attack_field: String,
 }
 
 impl Default for Settings {
@@ -55,6 +60,8 @@ impl Default for Settings {
             hp_field: "hp".into(),
             speed_field: "speed".into(),
             damage_field: None,
+            unit_types: Vec::new(),
+            attack_field: ATTACK_FIELD.into(),
         }
     }
 }
@@ -94,9 +101,10 @@ impl<'a> Loader<'a> {
             }
             self.check_formula(entry);
             self.check_stat_fields(entry);
+            self.load_unit_types(entry);
         }
         let settings = &self.settings;
-        let hides = |entry| standard(kind_of(self.pack, entry), entry, "hide_intents");
+        let key = |name| self.combat.and_then(|it| standard(kind_of(self.pack, it), it, name));
         self.content.combat = Combat {
             opening_hand: settings.opening_hand,
             draw: settings.draw,
@@ -108,7 +116,9 @@ impl<'a> Loader<'a> {
             hand_limit: settings.hand_limit.min(1_000),
             side_limit: settings.side_limit.min(32),
             turn_limit: settings.turn_limit.min(1_000),
-            hide_intents: self.combat.and_then(hides).is_some_and(is_true),
+            hide_intents: key("hide_intents").is_some_and(is_true),
+            reshuffles: key("reshuffle").and_then(|it| it.as_bool()).unwrap_or(true),
+            has_attacks: !settings.unit_types.is_empty(),
             has_market: false,
         };
         self.content.resources = resources(self.pack, settings);
@@ -195,5 +205,6 @@ fn zone(entry: &Entry) -> DeclaredZone {
         },
         is_active: is_true(entry.get("active")),
         limit: entry.get("limit").as_i64().and_then(|limit| limit.try_into().ok()),
+        replaces: is_true(entry.get("replaces")),
     }
 }

@@ -6,6 +6,7 @@ mod market;
 mod reach;
 mod scenes;
 mod statuses;
+mod unit_cards;
 mod units;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -16,8 +17,8 @@ use cardc_program::{EntryId, Program};
 use cardc_runtime::{self as runtime, Content, Error, Form, Game, Side, Source};
 
 use crate::notes::{Note, Notes, Topic};
+use crate::programs;
 use crate::unplayable::{Place, Unplayable};
-use crate::{fields, programs};
 
 pub struct Loader<'a> {
     pack: &'a Pack,
@@ -206,7 +207,7 @@ impl<'a> Loader<'a> {
         let program = self.program(entry, &Place::of(entry), usage);
         runtime::Entry {
             name: entry.name.clone(),
-            tags: fields::tags(self.pack, entry).into_iter().map(Into::into).collect(),
+            tags: self.tags(entry).into_iter().map(Into::into).collect(),
             ..runtime::Entry::new(key.as_str(), form, program)
         }
     }
@@ -244,6 +245,7 @@ impl<'a> Loader<'a> {
             self.notes.add(Topic::Ignored, format!("the slot `{slot}` of `{phrase}`"));
         }
         self.follow(&mut program, place);
+        self.make_tokens(&mut program);
         program
     }
 

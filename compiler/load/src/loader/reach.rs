@@ -110,6 +110,7 @@ impl<'a> Loader<'a> {
     fn reach_as(&mut self, key: &EntryId, zone: &Zone) {
         let Some(entry) = self.pack.find(key.as_str()) else { return };
         match zone {
+            Zone::Board if self.is_unit_card(entry) => self.card(entry),
             Zone::Board => self.unit_with_hp(entry),
             Zone::Hand | Zone::Draw | Zone::Discard | Zone::Exhaust | Zone::Deck => {
                 self.card(entry)
@@ -126,6 +127,7 @@ impl<'a> Loader<'a> {
             ("enemy", _) => Role::Unit,
             ("ability", _) => Role::Ability,
             ("card", _) => Role::Card,
+            _ if self.is_unit_card(entry) => Role::Card,
             (_, Usage::Played) if has_cost => Role::Card,
             (_, Usage::Played) => Role::Item,
             (_, Usage::Carried | Usage::Status) => Role::Passive,
@@ -142,9 +144,9 @@ impl<'a> Loader<'a> {
         let is_member = |entry: &&Entry| {
             entry.meta.upgrade_of.is_none()
                 && !matches!(entry.kind(), "status" | "keyword" | "example")
-                && fields::tags(pack, entry).iter().any(|it| it == tag)
+                && self.tags(entry).iter().any(|it| it == tag)
         };
-        for entry in pack.entries().filter(is_member) {
+        for entry in pack.entries().filter(is_member).collect::<Vec<_>>() {
             if self.has_market() && self.price(entry).is_none() {
                 continue;
             }

@@ -7,6 +7,7 @@ use cardc_program::{EntryId, Program, Stat};
 use cardc_runtime::{self as runtime, Behaviour, Form, Move, Phase};
 
 use super::Loader;
+use super::unit_cards::UNIT_TAG;
 use crate::fields::{cost_field, ends, kind_of, middle, references, standard};
 use crate::notes::Topic;
 use crate::unplayable::Place;
@@ -54,6 +55,7 @@ impl<'a> Loader<'a> {
     pub(super) fn load_unit(&mut self, entry: &'a Entry, key: EntryId) {
         let mut unit = self.start_unit(entry, key);
 
+        unit.tags.extend(self.has_attacks().then(|| UNIT_TAG.into()));
         unit.behaviour = self.behaviour(entry);
         if unit.behaviour.moves.is_empty() && unit.program.0.is_empty() {
             self.notes.add(Topic::NoMoves, entry.key());
@@ -68,7 +70,11 @@ impl<'a> Loader<'a> {
         runtime::Entry { carries, ..self.with_stats(unit, entry) }
     }
 
-    fn with_stats(&mut self, mut loaded: runtime::Entry, entry: &Entry) -> runtime::Entry {
+    pub(super) fn with_stats(
+        &mut self,
+        mut loaded: runtime::Entry,
+        entry: &Entry,
+    ) -> runtime::Entry {
         loaded.hp = self.hp(entry);
         for (name, field) in
             kind_of(self.pack, entry).into_iter().flat_map(|kind| kind.fields.iter())
@@ -159,8 +165,11 @@ impl<'a> Loader<'a> {
             let Some(entry) = entry else { continue };
             for (name, value) in entry.fields.iter() {
                 let number = middle(value);
-                if let Some(number) = number.filter(|_| self.reach.fields.contains(name)) {
-                    self.content.entries[at].stats.push((Stat::Field(name.into()), number));
+                let is_attack = self.has_attacks() && name == self.settings.attack_field;
+                let field = if is_attack { runtime::ATTACK_FIELD } else { name };
+                let is_wanted = is_attack || self.reach.fields.contains(name);
+                if let Some(number) = number.filter(|_| is_wanted) {
+                    self.content.entries[at].stats.push((Stat::Field(field.into()), number));
                 } else if (number.is_some() || value.as_rules().is_some())
                     && !self.is_read(at, place, entry, name)
                 {

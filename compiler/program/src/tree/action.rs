@@ -14,6 +14,9 @@ nodes! {
             #[serde(default, skip_serializing_if = "is_default")]
             pierce: Option<Pierce>,
         },
+        /// Deals damage 1 at a time, each to a random unit. The dealer's modifiers apply once, to
+        /// the total.
+        Scatter { among: Selector, amount: Value },
         /// Takes HP. Only the victim's modifiers apply, and nothing absorbs it.
         LoseHp { who: Selector, amount: Value },
         /// Restores HP, up to the maximum.
@@ -31,8 +34,8 @@ nodes! {
             /// The change takes the number no higher than this.
             #[serde(default, skip_serializing_if = "is_default")]
             ceiling: Option<Value>,
-            /// `turns`, `fight` or `run`. A status that absorbs, or stacks by duration, runs out in
-            /// its own way instead.
+            /// `this_turn`, `turns`, `fight` or `run`. A status that absorbs, or stacks by duration,
+            /// runs out in its own way instead.
             #[serde(default, skip_serializing_if = "is_default")]
             lasts: Duration,
         },
@@ -125,6 +128,8 @@ nodes! {
     pub enum Duration {
         /// Until the card, move or trigger is done.
         Effect,
+        /// Until the side whose turn it is has finished it.
+        ThisTurn,
         /// Until the giver's turn starts this many turns from now, so that 1, "this turn", covers
         /// the other side's answer. A turn-start trigger fires this many times.
         Turns(Value),

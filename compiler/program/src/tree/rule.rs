@@ -62,13 +62,13 @@ nodes! {
             off: bool,
         },
         /// Stops an event from happening, and does effects in its place. With none, it only
-        /// forbids. A `play` can only be forbidden.
+        /// forbids. A `play` or an `attack` can only be forbidden.
         Replace {
             event: Pattern,
             #[serde(default, skip_serializing_if = "is_default")]
             with: Vec<Effect>,
         },
-        /// Makes `damage` land on another unit.
+        /// Makes `damage` or an `attack` land on another unit.
         Redirect { event: Pattern, to: Selector },
         /// At the top of a status's program: each stack stops a point of damage, and is spent.
         Absorb {
@@ -127,6 +127,10 @@ nodes! {
         SkipsTurn,
         /// The rules of the object's own program do not apply.
         Muted,
+        /// The unit can attack on the turn in which it arrives.
+        Hasty,
+        /// Only a card that stays in play can be aimed at this unit, or choose it.
+        Warded,
     }
 
     /// The events that a rule or a count is about. A part that is left out matches anything.
@@ -214,6 +218,12 @@ nodes! {
         Death,
         /// (*) A `signal`.
         Signal(SignalId),
+        /// (*) A card has been paid for, and its effects are about to happen.
+        Announce,
+        /// (*) A unit, the actor, is about to attack another.
+        Attack,
+        /// A unit, the actor, has attacked another.
+        AttackEnd,
     }
 
     /// The numbers that an event may be about.

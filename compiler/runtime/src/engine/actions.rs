@@ -20,9 +20,16 @@ impl<'g> Engine<'_, '_, 'g> {
             Action::Damage { to, amount, pierce } => {
                 let amount = self.query().amount(amount, context)?.max(0);
                 context.has_killed = false;
-                self.for_amount(to, context, |this, unit, context| {
-                    this.hit(unit, amount, pierce.as_ref(), context)
+                self.dying_together(|this| {
+                    this.for_amount(to, context, |this, unit, context| {
+                        this.hit(unit, amount, pierce.as_ref(), context)
+                    })
                 })?;
+            }
+            Action::Scatter { among, amount } => {
+                let amount = self.query().amount(amount, context)?;
+                context.has_killed = false;
+                self.dying_together(|this| this.scatter(among, amount, context))?;
             }
             Action::LoseHp { who, amount } => {
                 let amount = self.query().amount(amount, context)?;
@@ -39,7 +46,7 @@ impl<'g> Engine<'_, '_, 'g> {
             }
             Action::Destroy { what } => {
                 context.has_killed = false;
-                self.for_count(what, context, Self::destroy)?;
+                self.dying_together(|this| this.for_count(what, context, Self::destroy))?;
             }
             Action::Revive { who, hp } => {
                 let hp = self.query().amount(hp, context)?;

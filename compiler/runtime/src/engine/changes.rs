@@ -36,8 +36,12 @@ impl<'g> Engine<'_, '_, 'g> {
     ) -> Flow<i32> {
         let change = self.change(id, order, context)?;
         match lasts {
-            Duration::Turns(turns) if change != 0 && self.can_be_lent(order.column) => {
-                let ends = self.state.progress.tick.max(1) + self.ticks(turns, context)?;
+            Duration::ThisTurn | Duration::Turns(_)
+                if change != 0 && self.can_be_lent(order.column) =>
+            {
+                let ticks =
+                    if let Duration::Turns(it) = lasts { self.ticks(it, context)? } else { 1 };
+                let ends = self.state.progress.tick.max(1) + ticks;
                 self.state.loans.push(Loan {
                     object: id,
                     column: order.column,

@@ -1,19 +1,19 @@
 //! The damage formula, and what follows a loss of HP.
 
-use cardc_program::{Pierce, Stage, Stat};
+use cardc_program::{Pierce, Selector, Stage, Stat};
 use smallvec::SmallVec;
 
 use super::Engine;
 use super::changes::about;
 use crate::content::Step;
-use crate::context::{Context, Occurrence};
+use crate::context::{Context, Objects, Occurrence};
 use crate::event::{Change, Detail, Event, Outcome, Working};
 use crate::hooks::Kind;
 use crate::ids::{ObjectId, Side};
 use crate::layout::column;
 use crate::limits::NUMBER;
 use crate::number::{add, whole};
-use crate::query::{Adjusted, Adjustments, Audience};
+use crate::query::{Adjusted, Adjustments, Audience, adjust};
 use crate::run::Flow;
 
 /// Damage on its way through the formula.
@@ -99,10 +99,14 @@ impl<'g> Engine<'_, '_, 'g> {
         let mut sum = self.sum(stated);
         let mut dealt = StageModifiers::default();
         let mut taken = StageModifiers::default();
-        self.add_bonuses(&mut sum, is_attack, is_hostile, context)?;
+        if !context.is_scattering {
+            self.add_bonuses(&mut sum, is_attack, is_hostile, context)?;
+        }
+        let is_plain = context.is_scattering
+            || (victim == context.you && !self.game.content.combat.has_attacks);
         for &step in &self.game.content.combat.formula {
             match step {
-                Step::DealtAmount | Step::DealtPercent if victim == context.you => {}
+                Step::DealtAmount | Step::DealtPercent if is_plain => {}
                 Step::DealtAmount | Step::DealtPercent => {
                     self.modify(&mut sum, &mut dealt, step, &event)?
                 }
@@ -135,6 +139,39 @@ impl<'g> Engine<'_, '_, 'g> {
         self.suffer(event, context)?;
         self.tell(event, Audience::AllBut(victim), serial)?;
         Ok(event.amount)
+    }
+
+    /// Deals damage 1 at a time, each to a random unit that still has HP.
+    pub(super) fn scatter(
+        &mut self,
+        among: &'g Selector,
+        stated: i32,
+        context: &mut Context,
+    ) -> Flow {
+        let units = self.query().select(among, context)?;
+        let mut adjustments = Adjustments::new();
+        if let Some(&first) = units.first().filter(|_| self.may_adjust(Kind::Damage, Stage::Dealt))
+        {
+            let event = context.causes(Kind::Damage, first, stated);
+            let event = Occurrence { is_attack: context.is_attack, ..event };
+            self.adjustments(event, Stage::Dealt, &mut adjustments)?;
+        }
+        let (mut victims, mut total) = (Objects::new(), 0);
+        context.is_scattering = true;
+        for _ in 0..adjust(stated, &adjustments, f64::max) {
+            self.run.step()?;
+            let living: Objects =
+                units.iter().copied().filter(|&it| self.state.is_alive(it)).collect();
+            if living.is_empty() {
+                break;
+            }
+            let victim = living[self.run.luck.below(living.len())];
+            total = add(total, self.hit(victim, 1, None, context)?);
+            victims.extend((!victims.contains(&victim)).then_some(victim));
+        }
+        context.is_scattering = false;
+        (context.it, context.that_much, context.did) = (victims, total, total != 0);
+        Ok(())
     }
 
     pub(super) fn lose_hp(
@@ -317,7 +354,7 @@ impl<'g> Engine<'_, '_, 'g> {
         } else {
             self.die(hit)?;
         }
-        context.has_killed |= self.state.has_fallen(victim);
+        context.has_killed |= self.is_slain(victim);
         Ok(())
     }
 

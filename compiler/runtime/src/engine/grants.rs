@@ -71,6 +71,7 @@ impl<'g> Engine<'_, '_, 'g> {
         let (mut ends, mut until) = (ActiveRule::NEVER, None);
         match lasts {
             Duration::Effect => ends = ActiveRule::WITH_EFFECT,
+            Duration::ThisTurn => ends = now.max(1) + 1,
             Duration::Turns(turns)
                 if hooks.has(Hook::trigger(Kind::TurnStart))
                     || hooks.has(Hook::trigger(Kind::TurnReady)) =>

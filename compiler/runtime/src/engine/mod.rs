@@ -1,6 +1,7 @@
 //! Changes a fight: runs effects, fires triggers, and takes the turns.
 
 mod actions;
+mod attacks;
 mod changes;
 mod damage;
 mod effects;
@@ -16,6 +17,7 @@ mod turns;
 mod units;
 mod zones;
 
+use crate::context::Occurrence;
 use crate::event::{Detail, Event};
 use crate::game::Game;
 use crate::query::Query;
@@ -34,6 +36,8 @@ pub struct Engine<'a, 'r, 'g> {
     deeds: u32,
     /// As a turn starts: the fraction of a point that rounding has spared the unit so far.
     spared: Option<f64>,
+    /// While deaths wait for an action to finish: the blows that have brought units to 0 HP.
+    blows: Option<Vec<Occurrence>>,
 }
 
 impl<'a, 'r, 'g> Engine<'a, 'r, 'g> {
@@ -45,7 +49,8 @@ impl<'a, 'r, 'g> Engine<'a, 'r, 'g> {
         answers: Answers<'r>,
     ) -> Self {
         let run = Run::new(state.luck.clone(), std::mem::take(&mut state.rations), answers);
-        Self { game: state.game, state, run, events, detail, runs: 0, deeds: 0, spared: None }
+        let (spared, blows) = (None, None);
+        Self { game: state.game, state, run, events, detail, runs: 0, deeds: 0, spared, blows }
     }
 
     /// Hands back what the state lent. Returns the effects done, and what stopped the action.

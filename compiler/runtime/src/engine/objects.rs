@@ -97,6 +97,7 @@ impl<'g> Engine<'_, '_, 'g> {
         if to.zone == ZoneIndex::BOARD {
             self.finish_summons(id)?;
         }
+        self.make_room(side, to.zone)?;
         self.fire(Occurrence { subject: id, ..event })?;
         Ok(Some(id))
     }
@@ -236,8 +237,9 @@ impl<'g> Engine<'_, '_, 'g> {
         }
         // A token's or a hero's HP is not its entry's, so only a card's own goes back to what it says.
         if self.state.form_of(id) == Form::Card && own[column::MAX_HP] > 0 {
+            let change = add(own[column::MAX_HP], -self.state.number(id, column::MAX_HP));
             self.state.set_number(id, column::MAX_HP, own[column::MAX_HP]);
-            self.max_hp_changed(id, 0);
+            self.max_hp_changed(id, change);
         }
         self.report(|_| Event::Reset { object: id });
         true

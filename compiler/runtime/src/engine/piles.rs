@@ -64,7 +64,9 @@ impl Engine<'_, '_, '_> {
 
     pub(super) fn reshuffle(&mut self, unit: ObjectId, context: &Context) -> Flow {
         let side = self.state.side_of(unit);
-        if self.state.pile(side, ZoneIndex::DISCARD).is_empty() {
+        if self.state.pile(side, ZoneIndex::DISCARD).is_empty()
+            || !self.game.content.combat.reshuffles
+        {
             return Ok(());
         }
         self.state.pour(side, ZoneIndex::DISCARD, ZoneIndex::DRAW);

@@ -7,7 +7,7 @@ use crate::content::Form;
 use crate::context::{Context, Occurrence};
 use crate::error::Illegal;
 use crate::event::{Detail, Event};
-use crate::hooks::Kind;
+use crate::hooks::{Hook, Kind};
 use crate::ids::{EntryIndex, ObjectId, Source};
 use crate::layout::ZoneIndex;
 use crate::query::{Audience, Met, peek, price};
@@ -39,7 +39,7 @@ impl<'g> Engine<'_, '_, 'g> {
         };
         let entry = self.state.entry_of(card);
         if let Some(target) = target {
-            if !self.can_aim(hero, entry, target) {
+            if !self.can_aim(hero, card, target) {
                 return Ok(Err(Illegal::BadTarget));
             }
             if self.state.side_of(target) != self.state.side_of(hero) {
@@ -58,12 +58,16 @@ impl<'g> Engine<'_, '_, 'g> {
     }
 
     /// A card that is not aimed may name any unit, to answer its choice of one.
-    fn can_aim(&self, hero: ObjectId, entry: EntryIndex, target: ObjectId) -> bool {
-        if self.game.is_aimed(entry) {
-            return peek(self.state, |query| query.open_foes(hero))
-                .is_some_and(|it| it.contains(&target));
-        }
-        self.state.is_alive(target)
+    fn can_aim(&self, hero: ObjectId, card: ObjectId, target: ObjectId) -> bool {
+        let prepared = self.game.prepared(self.state.entry_of(card));
+        let open = if self.game.content.combat.has_attacks && !prepared.is_placed {
+            peek(self.state, |query| query.open_units(hero, card))
+        } else if prepared.is_aimed {
+            peek(self.state, |query| query.open_foes(hero))
+        } else {
+            return self.state.is_alive(target);
+        };
+        open.is_some_and(|it| it.contains(&target))
     }
 
     /// A price is a loss that no rule can replace. `Played` reports it.
@@ -132,11 +136,14 @@ impl<'g> Engine<'_, '_, 'g> {
         let zone = self.state.objects[card.index()].zone;
         let is_lost = self.game.content.combat.has_market
             && matches!(zone, ZoneIndex::EXHAUST | ZoneIndex::GONE);
-        if is_card && !is_lost {
-            self.take_into_play(play)?;
+        if is_card && !is_lost && !self.announce(play)? {
+            return Ok(());
         }
         let source = Source::Entry(entry);
-        let mut aimed = target.filter(|&it| self.state.side_of(it) != self.state.side_of(unit));
+        let mut aimed = target.filter(|&it| {
+            self.state.side_of(it) != self.state.side_of(unit)
+                || (self.game.content.combat.has_attacks && prepared.is_aimed)
+        });
         for round in 0..repeats {
             if round > 0 && self.state.progress.outcome.is_some() {
                 break;
@@ -161,14 +168,42 @@ impl<'g> Engine<'_, '_, 'g> {
         self.put_away(play, exhausts)
     }
 
+    /// Takes a card out of the hand. Returns whether its effects are to happen.
+    #[inline]
+    fn announce(&mut self, play: Play) -> Flow<bool> {
+        let Play { unit, card, entry, target, paid } = play;
+        let (hooks, kind) = (self.state.progress.hooks, Kind::Announce);
+        if !hooks.has(Hook::trigger(kind))
+            && !hooks.has(Hook::replace(kind))
+            && !self.game.needs.any_history.has(Hook::trigger(kind))
+        {
+            return self.take_into_play(play).map(|()| true);
+        }
+        let event = Context::new(unit, card, Source::Entry(entry)).causes(kind, card, paid);
+        let event = Occurrence { target, ..event };
+        if self.is_replaced(event)? {
+            self.put(card, self.state.side_of(card), ZoneIndex::DISCARD.into())?;
+            return Ok(false);
+        }
+        self.take_into_play(play)?;
+        self.fire(event).map(|()| true)
+    }
+
     /// A card that becomes a unit is on the board while its effects happen.
     #[inline]
-    fn take_into_play(&mut self, Play { unit, card, entry, .. }: Play) -> Flow {
+    fn take_into_play(&mut self, Play { unit, card, entry, target, .. }: Play) -> Flow {
         if self.game.prepared(entry).played_to != Some(ZoneIndex::BOARD) {
             self.state.place(card, self.state.side_of(card), ZoneIndex::PLAYING, usize::MAX);
             return Ok(());
         }
-        self.put(card, self.state.side_of(unit), ZoneIndex::BOARD.into())?;
+        let side = self.state.side_of(unit);
+        self.put(card, side, ZoneIndex::BOARD.into())?;
+        let is_ally = |&it: &ObjectId| {
+            it != unit && self.state.is_alive(it) && self.state.side_of(it) == side
+        };
+        if let Some(next) = target.filter(is_ally).filter(|_| self.game.prepared(entry).is_placed) {
+            self.state.place(card, side, ZoneIndex::BOARD, self.state.depth_of(next));
+        }
         self.follow_max_hp()?;
         let summons = Context::new(unit, card, Source::Entry(entry)).causes(Kind::Create, card, 0);
         self.fire(Occurrence { to: Some(ZoneIndex::BOARD), ..summons })

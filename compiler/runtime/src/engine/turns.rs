@@ -13,6 +13,7 @@ use crate::layout::{ZoneIndex, column};
 use crate::limits;
 use crate::lineup::{Moment, Opening};
 use crate::number::add;
+use crate::query::check_attack;
 use crate::run::Flow;
 
 /// What a client can make happen.
@@ -49,6 +50,15 @@ impl Engine<'_, '_, '_> {
             self.advance()?;
         }
         Ok(played)
+    }
+
+    pub fn order_attack(&mut self, unit: ObjectId, target: ObjectId) -> Flow<Result<(), Illegal>> {
+        let verdict = check_attack(self.state, unit, target);
+        if verdict.is_ok() {
+            self.attack(unit, target)?;
+            self.advance()?;
+        }
+        Ok(verdict)
     }
 
     pub fn pass(&mut self) -> Flow {

@@ -126,7 +126,7 @@ impl<'g> Engine<'_, '_, 'g> {
         }
         if hp == 0 && before > 0 {
             self.die(context.causes(Kind::Death, unit, before))?;
-            context.has_killed |= self.state.has_fallen(unit);
+            context.has_killed |= self.is_slain(unit);
         } else if hp < before {
             self.enter_phases(unit, false)?;
         }
@@ -163,6 +163,47 @@ impl<'g> Engine<'_, '_, 'g> {
 
     /// A unit is at 0 HP. `blow` is the event that brought it there.
     pub(super) fn die(&mut self, blow: Occurrence) -> Flow {
+        if let Some(blows) = &mut self.blows {
+            blows.push(blow);
+        } else if let Some(death) = self.fall(blow)? {
+            // Who has won waits for its last rules, which may bring it back or summon others.
+            self.fire(death)?;
+            self.judge();
+        }
+        Ok(())
+    }
+
+    /// In a game with attacks, the units that `act` brings to 0 HP keep their rules until it is
+    /// done, and all leave the board before any rule hears of a death.
+    #[inline]
+    pub(super) fn dying_together(&mut self, act: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let is_outermost = self.game.content.combat.has_attacks && self.blows.is_none();
+        if is_outermost {
+            self.blows = Some(Vec::new());
+        }
+        act(self)?;
+        if is_outermost { self.bury() } else { Ok(()) }
+    }
+
+    fn bury(&mut self) -> Flow {
+        let mut deaths = Vec::new();
+        for blow in self.blows.take().unwrap_or_default() {
+            deaths.extend(self.fall(blow)?);
+        }
+        self.follow_max_hp()?;
+        deaths.into_iter().try_for_each(|death| self.fire(death))?;
+        self.judge();
+        Ok(())
+    }
+
+    /// Whether a unit is dead, or will be when the action is done.
+    #[inline]
+    pub(super) fn is_slain(&self, unit: ObjectId) -> bool {
+        self.state.has_fallen(unit) || self.blows.iter().flatten().any(|it| it.subject == unit)
+    }
+
+    /// Takes a unit off the board, unless a rule saves it. Returns the event of its death.
+    fn fall(&mut self, blow: Occurrence) -> Flow<Option<Occurrence>> {
         let unit = blow.subject;
         let is_dying =
             |this: &Self| this.state.is_in(unit, ZoneIndex::BOARD) && !this.state.is_alive(unit);
@@ -170,7 +211,7 @@ impl<'g> Engine<'_, '_, 'g> {
             self.fire(Occurrence { kind: Kind::Dying, ..blow })?;
         }
         if !is_dying(self) {
-            return Ok(());
+            return Ok(None);
         }
         let death = Occurrence { kind: Kind::Death, from: Some(ZoneIndex::BOARD), ..blow };
         self.state.objects[unit.index()].is_being_saved = true;
@@ -179,20 +220,17 @@ impl<'g> Engine<'_, '_, 'g> {
         if is_saved {
             let hp = self.state.number(unit, column::HP);
             self.state.set_number(unit, column::HP, hp.max(1));
-            return Ok(());
+            return Ok(None);
         }
         self.state.place(unit, self.state.side_of(unit), ZoneIndex::GONE, usize::MAX);
         self.report(|_| Event::Died { unit });
-        // Who has won waits for its last rules, which may bring it back or summon others.
-        self.fire(death)?;
-        self.judge();
-        Ok(())
+        Ok(Some(death))
     }
 
     pub(super) fn destroy(&mut self, id: ObjectId, context: &mut Context) -> Flow<bool> {
         let object = self.state.objects[id.index()];
         if object.is_unit {
-            return Ok(self.set_hp(id, 0, context)? != 0 && self.state.has_fallen(id));
+            return Ok(self.set_hp(id, 0, context)? != 0 && self.is_slain(id));
         }
         let death = Occurrence { from: Some(object.zone), ..context.causes(Kind::Death, id, 0) };
         if object.zone == ZoneIndex::GONE || self.is_replaced(death)? {
@@ -217,6 +255,7 @@ impl<'g> Engine<'_, '_, 'g> {
         if has_fallen {
             self.state.place(unit, object.side, ZoneIndex::BOARD, usize::MAX);
             self.state.objects[unit.index()].is_waiting = false;
+            self.note_arrival(unit);
         }
         let hp = hp.min(self.state.max_hp(unit)).max(1);
         self.state.set_number(unit, column::HP, hp);

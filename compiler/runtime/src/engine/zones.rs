@@ -117,6 +117,7 @@ impl<'g> Engine<'_, '_, 'g> {
             from: game.zone(before.zone),
             to: game.zone(to.zone),
         });
+        self.make_room(side, to.zone)?;
         match (before.is_unit, to.zone == ZoneIndex::BOARD) {
             (false, true) => self.enter_board(id, true)?,
             (true, false) => {
@@ -127,6 +128,19 @@ impl<'g> Engine<'_, '_, 'g> {
             _ => return Ok(()),
         }
         self.judge();
+        Ok(())
+    }
+
+    /// Destroys the oldest object of a zone that is over its limit, if the zone replaces.
+    #[inline]
+    pub(super) fn make_room(&mut self, side: Side, zone: ZoneIndex) -> Flow {
+        let Some(at) = zone.declared() else { return Ok(()) };
+        let (declared, pile) = (&self.game.content.zones[at], self.state.pile(side, zone));
+        if declared.replaces && declared.limit.is_some_and(|limit| pile.len() > limit) {
+            let oldest = pile[0];
+            let owner = self.state.objects[oldest.index()].owner;
+            self.destroy(oldest, &mut Context::of_combat(owner))?;
+        }
         Ok(())
     }
 
@@ -152,6 +166,7 @@ impl<'g> Engine<'_, '_, 'g> {
 
     fn change_sides(&mut self, unit: ObjectId, side: Side) {
         self.state.objects[unit.index()].is_waiting = false;
+        self.note_arrival(unit);
         let carried = self.state.pile(side.other(), ZoneIndex::CARRIED).iter().copied();
         let carried: Objects =
             carried.filter(|it| self.state.objects[it.index()].owner == unit).collect();
@@ -164,6 +179,7 @@ impl<'g> Engine<'_, '_, 'g> {
     pub(super) fn enter_board(&mut self, unit: ObjectId, may_keep_numbers: bool) -> Flow {
         let object = &mut self.state.objects[unit.index()];
         (object.is_unit, object.is_waiting) = (true, false);
+        self.note_arrival(unit);
         let has_numbers = may_keep_numbers && self.state.has_row(unit);
         self.state.add_carried(unit);
         self.check_sizes()?;

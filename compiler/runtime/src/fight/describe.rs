@@ -36,6 +36,7 @@ impl Fight<'_> {
                 let (aim, price) = (aim.unwrap_or_default(), price.unwrap_or_default());
                 format!("{} {verb} {}{aim}{price}", name(unit), game.entry(*entry).name)
             }
+            Event::Attacked { unit, target } => format!("{} attacks {}", name(unit), name(target)),
             Event::Fired { unit, source } => {
                 format!("{} acts for {}", game.name(*source), name(unit))
             }

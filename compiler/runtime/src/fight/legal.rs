@@ -6,10 +6,10 @@ use crate::context::Objects;
 use crate::error::Illegal;
 use crate::ids::ObjectId;
 use crate::layout::ZoneIndex;
-use crate::query::{Met, peek, price};
+use crate::query::{Met, check_attack, peek, price};
 
 impl Fight<'_> {
-    /// The answers to the question, or else the plays and then `EndTurn`. Of cards that are alike,
+    /// The answers to the question, or else the plays, the attacks and `EndTurn`. Of cards that are alike,
     /// only the first is listed. Empty once the fight is over.
     pub fn actions(&self) -> Vec<Action> {
         let mut actions = Vec::new();
@@ -37,13 +37,48 @@ impl Fight<'_> {
             if self.price(card).is_err() || !self.is_new(card, &mut listed) {
                 continue;
             }
-            if self.state.game.is_aimed(self.state.entry_of(card)) && !foes.is_empty() {
+            if self.state.game.content.combat.has_attacks {
+                let aims = self.aims(hero, card).into_iter();
+                actions.extend(aims.map(|target| Action::Play { card, target }));
+            } else if self.state.game.is_aimed(self.state.entry_of(card)) && !foes.is_empty() {
                 actions.extend(foes.iter().map(|&foe| Action::Play { card, target: Some(foe) }));
             } else {
                 actions.push(Action::Play { card, target: None });
             }
         }
+        if self.state.game.content.combat.has_attacks {
+            let attacks = self.attacks().into_iter();
+            actions.extend(attacks.map(|(unit, target)| Action::Attack { unit, target }));
+        }
         actions.push(Action::EndTurn);
+    }
+
+    /// Each unit that the hero whose turn it is can send to attack, with each foe that it can reach.
+    pub fn attacks(&self) -> Vec<(ObjectId, ObjectId)> {
+        let (state, mut attacks) = (&self.state, Vec::new());
+        let hero = self.hero_to_act().filter(|_| state.game.content.combat.has_attacks);
+        let Some(side) = hero.map(|hero| state.side_of(hero)) else { return attacks };
+        for unit in state.living(side) {
+            let is_legal = |&foe: &ObjectId| check_attack(state, unit, foe).is_ok();
+            attacks.extend(state.living(side.other()).filter(is_legal).map(|foe| (unit, foe)));
+        }
+        attacks
+    }
+
+    /// The targets that make a difference to a play, in a game with attacks.
+    fn aims(&self, hero: ObjectId, card: ObjectId) -> Vec<Option<ObjectId>> {
+        let state = &self.state;
+        let prepared = state.game.prepared(state.entry_of(card));
+        if prepared.is_aimed {
+            let units = peek(state, |query| query.open_units(hero, card)).unwrap_or_default();
+            if !units.is_empty() {
+                return units.into_iter().map(Some).collect();
+            }
+        }
+        let allies = state.living(state.side_of(hero));
+        let places =
+            allies.filter(|&it| it != hero && prepared.is_placed && prepared.has_neighbours);
+        places.map(Some).chain([None]).collect()
     }
 
     /// What the hero whose turn it is would pay for one of its cards, abilities or items.
@@ -57,7 +92,7 @@ impl Fight<'_> {
     /// The foes that the hero whose turn it is may aim at, front first.
     pub fn targets(&self) -> impl Iterator<Item = ObjectId> + use<> {
         let foes =
-            self.hero_to_act().and_then(|hero| peek(&self.state, |query| query.open_foes(hero)));
+            self.hero_to_act().and_then(|hero| peek(&self.state, |query| query.targets(hero)));
         foes.unwrap_or_default().into_iter()
     }
 

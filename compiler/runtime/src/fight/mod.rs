@@ -62,6 +62,7 @@ struct Attempt<'g> {
 enum Command<O> {
     Start(O),
     Play { card: ObjectId, target: Option<ObjectId> },
+    Attack { unit: ObjectId, target: ObjectId },
     EndTurn,
 }
 
@@ -70,6 +71,7 @@ impl Command<Opening> {
         match *self {
             Self::Start(ref opening) => Command::Start(opening),
             Self::Play { card, target } => Command::Play { card, target },
+            Self::Attack { unit, target } => Command::Attack { unit, target },
             Self::EndTurn => Command::EndTurn,
         }
     }
@@ -184,6 +186,7 @@ impl<'g> Fight<'g> {
             (None, _) if self.state.progress.outcome.is_some() => Err(Illegal::Over.into()),
             (None, Action::Answer(_)) => Err(Illegal::NoQuestion.into()),
             (None, Action::Play { card, target }) => Ok(Some(Command::Play { card, target })),
+            (None, Action::Attack { unit, target }) => Ok(Some(Command::Attack { unit, target })),
             (None, Action::EndTurn) => Ok(Some(Command::EndTurn)),
         }
     }
@@ -231,6 +234,7 @@ impl<'g> Fight<'g> {
         let result = match command {
             Command::Start(opening) => engine.start(opening).map(Ok),
             Command::Play { card, target } => engine.play_card(card, target),
+            Command::Attack { unit, target } => engine.order_attack(unit, target),
             Command::EndTurn => engine.pass().map(Ok),
         };
         let (steps, halt) = engine.finish();

@@ -96,6 +96,7 @@ impl Fight<'_> {
             | Event::TurnSkipped { .. }
             | Event::TurnEnded { .. }
             | Event::Played { .. }
+            | Event::Attacked { .. }
             | Event::Fired { .. }
             | Event::Redirected { .. }
             | Event::Damaged { .. }

@@ -8,7 +8,7 @@ mod validate;
 
 use cardc_program::{EventKind, IdKind, Pattern, Rule, Stat, StatusId, Walk, Zone};
 
-use crate::content::{Content, Entry, Form, Stacking, Visibility};
+use crate::content::{ATTACK_FIELD, Content, Entry, Form, Stacking, Visibility};
 use crate::error::Error;
 use crate::ids::{EntryIndex, ObjectId, Source};
 use crate::layout::{Columns, ZoneIndex, column};
@@ -38,6 +38,8 @@ pub struct Game {
     pub(crate) needs: Needs,
     /// The trigger that a `later` waits on.
     pub(crate) next_turn: Rule,
+    /// The damage of a unit's attack, if units attack.
+    pub(crate) attack: Option<Stat>,
 }
 
 impl Game {
@@ -46,7 +48,9 @@ impl Game {
         validate::content(&content)?;
         let blank = Entry::new("unit", Form::Unit, Default::default());
         content.entries.push(Entry { name: "Unit".into(), hp: Some((1, 1)), ..blank });
-        let names = names::link(&mut content)?;
+        let mut names = names::link(&mut content)?;
+        let mut attack = content.combat.has_attacks.then(|| Stat::Field(ATTACK_FIELD.into()));
+        names.link(&mut attack).map_err(|why| Error::invalid("combat", why))?;
         let columns = Columns {
             statuses: content.statuses.len(),
             resources: content.resources.len(),
@@ -65,6 +69,7 @@ impl Game {
             pools: tables::pools(&content, &names),
             needs: needs::needs(&content, &statuses),
             next_turn: Rule::trigger(Pattern::to_you(EventKind::TurnStart), Vec::new()),
+            attack,
             statuses,
             columns,
             names,

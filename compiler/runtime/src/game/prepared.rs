@@ -1,8 +1,8 @@
 //! Entries and statuses, sorted into the parts that a fight uses at different moments.
 
 use cardc_program::{
-    Action, Condition, Effect, Filter, Flag, Modifier, Node, Program, Rule, RuleKind, Scope,
-    Selector, Walk,
+    Action, Adjustment, Condition, Effect, Filter, Flag, Modifier, Node, Pick, Program, Rule,
+    RuleKind, Scope, Selector, Stat, Value, Walk,
 };
 
 use crate::content::{DeclaredZone, Entry, Form, Status};
@@ -10,7 +10,7 @@ use crate::hooks::{Hook, Hooks, Kind};
 use crate::ids::EntryIndex;
 use crate::layout::{Columns, ZoneIndex, column};
 use crate::limits::NUMBER;
-use crate::number::add;
+use crate::number::{add, whole};
 
 #[derive(Debug, Clone)]
 pub struct PreparedEntry {
@@ -32,6 +32,10 @@ pub struct PreparedEntry {
     /// Nothing of its own but its cost can stop it from being played.
     pub is_unconditional: bool,
     pub is_aimed: bool,
+    /// It becomes a unit and chooses none, so a target says where it goes.
+    pub is_placed: bool,
+    /// Its program speaks of what is beside something.
+    pub has_neighbours: bool,
     pub deals_damage: bool,
 }
 
@@ -58,7 +62,13 @@ impl PreparedEntry {
             || flags & 1 << Flag::Unplayable as u16 != 0
             || played_to.is_some_and(|zone| is_active(zone, zones));
         let (mut effects, mut requirements, mut rules) = (Vec::new(), Vec::new(), Vec::new());
-        for effect in top.into_iter().filter(|effect| own_flag(effect).is_none()) {
+        let mut numbers = numbers(entry, columns, turn_draw);
+        for (stat, stacks) in top.iter().filter_map(own_stacks) {
+            numbers[columns.of(stat)] = add(numbers[columns.of(stat)], stacks);
+        }
+        for effect in
+            top.into_iter().filter(|it| own_flag(it).is_none() && own_stacks(it).is_none())
+        {
             match effect {
                 Effect::Require(test) => requirements.push(test),
                 Effect::Rule(rule) if keeps_rules || rule.scope.is_some() => rules.push(*rule),
@@ -66,7 +76,14 @@ impl PreparedEntry {
             }
         }
         let cost = entry.cost.as_ref();
+        let chooses = effects.contains_node(&mut |node| {
+            use Selector::{Some, Target};
+            matches!(node, Node::Selector(Target | Some { pick: Pick::Chosen(_), .. }))
+        });
         Self {
+            is_placed: played_to == Some(ZoneIndex::BOARD) && !chooses,
+            has_neighbours: (entry.program)
+                .contains_node(&mut |node| matches!(node, Node::Selector(Selector::Beside(_)))),
             form: entry.form,
             is_unconditional: requirements.is_empty()
                 && entry.uses.is_none()
@@ -81,7 +98,7 @@ impl PreparedEntry {
             requirements,
             rules,
             flags,
-            numbers: numbers(entry, columns, turn_draw),
+            numbers,
             cost: cost
                 .map(|it| (columns.resources().start + it.resource.index(), it.amount.is_none())),
             played_to,
@@ -95,17 +112,33 @@ impl PreparedEntry {
     }
 }
 
-/// The flag that an effect gives its own object for good.
-fn own_flag(effect: &Effect) -> Option<Flag> {
+/// A modifier that always applies, wherever its object is.
+fn constant(effect: &Effect) -> Option<&Modifier> {
     let Effect::Rule(rule) = effect else { return None };
-    let RuleKind::Modifier(Modifier::Flag { of: Filter::Is(Selector::This), flag, off: false }) =
-        rule.kind
-    else {
-        return None;
-    };
+    let RuleKind::Modifier(modifier) = &rule.kind else { return None };
     let is_always =
         rule.scope == Some(Scope::Anywhere) && rule.only_if.is_none() && rule.limits.is_empty();
-    is_always.then_some(flag)
+    is_always.then_some(modifier)
+}
+
+/// The flag that an effect gives its own object for good.
+fn own_flag(effect: &Effect) -> Option<Flag> {
+    match constant(effect)? {
+        Modifier::Flag { of: Filter::Is(Selector::This), flag, off: false } => Some(*flag),
+        _ => None,
+    }
+}
+
+/// The stacks that an effect says its own object has. It starts with them, and so can lose them.
+fn own_stacks(effect: &Effect) -> Option<(&Stat, i32)> {
+    match constant(effect)? {
+        Modifier::Stat {
+            of: Filter::Is(Selector::This),
+            stat: stat @ Stat::Status(_),
+            by: Adjustment::Add { amount: Value::Number(stacks), .. },
+        } if *stacks > 0.0 => Some((stat, whole(*stacks))),
+        _ => None,
+    }
 }
 
 fn numbers(entry: &Entry, columns: Columns, turn_draw: i32) -> Vec<i32> {

@@ -192,10 +192,12 @@ fn modifier(modifier: &Modifier) -> Verdict {
         ),
         Modifier::Replace { event, with } => match Kind::of(&event.kind) {
             Kind::Play | Kind::Use => require(with.is_empty(), "a play can only be forbidden"),
+            Kind::Attack => require(with.is_empty(), "an attack can only be forbidden"),
             kind => require(kind.can_be_replaced(), "that event cannot be replaced"),
         },
         Modifier::Redirect { event, .. } => {
-            require(Kind::of(&event.kind) == Kind::Damage, "only damage can be redirected")
+            let can = matches!(Kind::of(&event.kind), Kind::Damage | Kind::Attack);
+            require(can, "only damage can be redirected, or an attack")
         }
         Modifier::Flag { .. } | Modifier::Absorb { .. } => Ok(()),
     }

@@ -79,7 +79,7 @@ impl Query<'_, '_, '_> {
         Ok(picked)
     }
 
-    /// Leaves out the other side's units that cannot be chosen.
+    /// Leaves out the units that cannot be chosen.
     fn open_to_choice(
         &mut self,
         objects: Objects,
@@ -91,7 +91,9 @@ impl Query<'_, '_, '_> {
         let mut open = Objects::new();
         for id in objects {
             let is_foe = self.state.object(id).is_some_and(|it| it.is_unit && it.side == foes);
-            if by == Decider::Luck || !is_foe || !self.has_flag(id, Flag::Untargetable, None)? {
+            let is_hidden = (is_foe && self.has_flag(id, Flag::Untargetable, None)?)
+                || (self.state.is_alive(id) && self.is_warded_from(id, context.this)?);
+            if by == Decider::Luck || !is_hidden {
                 open.push(id);
             }
         }

@@ -1,6 +1,7 @@
 //! Reads a fight: selectors, filters, values, conditions, and the rules that apply at a moment.
 //! Nothing here changes the state, though a read may use luck or ask a question.
 
+mod attacks;
 mod choices;
 mod filters;
 mod modifiers;
@@ -9,6 +10,7 @@ mod rules;
 mod selectors;
 mod values;
 
+pub use attacks::check_attack;
 pub use modifiers::{Adjusted, Adjustments, Met, adjust};
 pub use prices::price;
 pub use rules::{Audience, Found, Search};

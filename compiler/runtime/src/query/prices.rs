@@ -125,7 +125,8 @@ impl<'g> Query<'_, '_, 'g> {
         if zone == ZoneIndex::BOARD {
             return self.state.living(side).count() < content.combat.side_limit.min(limits::CARDS);
         }
-        let limit = zone.declared().and_then(|at| content.zones[at].limit);
+        let declared = zone.declared().map(|at| &content.zones[at]);
+        let limit = declared.filter(|zone| !zone.replaces).and_then(|zone| zone.limit);
         limit.is_none_or(|limit| self.state.pile(side, zone).len() < limit)
     }
 

@@ -231,7 +231,8 @@ impl<'g> Query<'_, '_, 'g> {
         let object = &state.objects[holder.index()];
         let event = search.event().filter(|event| event.subject == holder);
         let is_arriving = event.is_some_and(|event| {
-            matches!(event.kind, Kind::Play | Kind::Create) && object.zone == ZoneIndex::BOARD
+            matches!(event.kind, Kind::Announce | Kind::Play | Kind::Create)
+                && object.zone == ZoneIndex::BOARD
         });
         let is_in_scope = |zone: ZoneIndex| match &active.rule.scope {
             Some(Scope::In(scope)) => zone == ZoneIndex::of(scope),

@@ -1,5 +1,6 @@
 //! Plays each node of the language in a small game, and checks the state that results.
 
+mod attacks;
 mod choices;
 mod control;
 mod course;
@@ -156,6 +157,7 @@ impl Table {
                 visibility: Visibility::Owner,
                 is_active: true,
                 limit: Some(2),
+                replaces: false,
             }],
             entries: vec![
                 pooled(Entry { upgrade: Some("jab_plus".into()), ..jab }),

@@ -123,6 +123,7 @@ fn empty_content() -> Content {
         visibility: Visibility::Owner,
         is_active: id < "c",
         limit: Some(3),
+        replaces: id == "b",
     };
     let forms = [Form::Card, Form::Card, Form::Passive, Form::Unit];
     let mut entries: Vec<_> = NAMES
@@ -238,7 +239,10 @@ fn random_programs_never_panic_and_play_the_same_however_questions_are_answered(
     let (mut writer, mut totals) = (Writer { schema, luck: Luck::new(0) }, (0, 0));
     for seed in 0..games {
         writer.luck = Luck::new(seed);
-        let game = Game::new(writer.content()).unwrap();
+        let mut content = writer.content();
+        content.combat.has_attacks = seed % 3 == 0;
+        content.entries[1].stats.push((Stat::Field(crate::ATTACK_FIELD.into()), 2));
+        let game = Game::new(content).unwrap();
         let lineup = Lineup::new(&game, &setup(seed % 2 == 0)).unwrap();
         if let Ok(fight) = lineup.start(seed, Detail::Full) {
             let (actions, questions) = play_both_ways(fight, &mut writer.luck);

@@ -26,6 +26,12 @@ impl<'p> Tracker<'p> {
         }
         match action {
             Action::Damage { to, amount, .. } => self.harm(to, amount, true, context),
+            Action::Scatter { among, amount } => {
+                let times = self.amount(amount, context).most;
+                self.repeat(times, context.sentence, |this| {
+                    this.harm(among, &Value::Number(1.0), true, context)
+                });
+            }
             Action::LoseHp { who, amount } => self.harm(who, amount, false, context),
             Action::Heal { who, amount } => self.happen_to(who, EventKind::Heal, amount, context),
             Action::Change {

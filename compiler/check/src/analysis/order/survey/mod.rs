@@ -184,6 +184,7 @@ impl<'o> Survey<'o> {
             Action::Grant { .. } | Action::EndTurn => {}
             // These change who is there, or whose rules apply.
             Action::Destroy { .. }
+            | Action::Scatter { .. }
             | Action::Revive { .. }
             | Action::Swap { .. }
             | Action::Transform { .. }
@@ -261,7 +262,7 @@ impl<'o> Survey<'o> {
                 self.footprint = Footprint::EVERYTHING;
             }
             Modifier::Stat { stat, .. } => self.footprint.write(self.part(stat), Sides::BOTH),
-            Modifier::Flag { flag: Flag::Taunts | Flag::Untargetable, .. } => {
+            Modifier::Flag { flag: Flag::Taunts | Flag::Untargetable | Flag::Warded, .. } => {
                 self.footprint.write(Part::Line, Sides::BOTH);
             }
             Modifier::Flag { flag: Flag::SkipsTurn, .. } => {}
