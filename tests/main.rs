@@ -29,6 +29,7 @@ mod pack;
 mod phrases;
 mod print;
 mod promises;
+mod read_back;
 mod render;
 mod report;
 mod rules;

@@ -1,4 +1,4 @@
-// All that cardc makes of the chosen entry: its two sides, findings, tree, price and twins.
+// All that cardc makes of the chosen entry: its two sides, findings, read-back, tree, price and twins.
 
 /** @import { Detail, Face } from "./types.js" */
 import { fill, find, make, prose } from "./dom.js";
@@ -11,6 +11,12 @@ const [front, back] = [new Picture(), new Picture()];
 const [title, body] = [make("div"), make("div", "detail")];
 const close = make("button", { ariaLabel: "Close", onclick: () => choose({ entry: [] }) }, "×");
 fill(panel, make("div", "title", title, close), make("div", "sides", front.element, back.element), body);
+
+/**
+ * The sections that pair each text with what it was read as, and their classes.
+ * @type {Record<string, string>}
+ */
+const READINGS = { "Read-back": "read-back", Tree: "tree" };
 
 /** Counts the requests, so that an answer that comes late is dropped. */
 let asked = 0;
@@ -54,7 +60,9 @@ export async function showPanel(faces, revision) {
         "section",
         {},
         make("h3", {}, section.title),
-        section.title === "Tree" ? tree(section.lines) : make("ul", {}, ...section.lines.map((it) => line(it, link))),
+        section.title in READINGS
+          ? readings(section.lines, READINGS[section.title] ?? "")
+          : make("ul", {}, ...section.lines.map((it) => line(it, link))),
         section.title === "Price" && detail.budget && gauge(detail.budget),
       ),
     ),
@@ -64,15 +72,16 @@ export async function showPanel(faces, revision) {
 /**
  * A line at the margin is the text, and those below it are what it was read as.
  * @param {string[]} lines
+ * @param {string} className
  */
-function tree(lines) {
+function readings(lines, className) {
   const rows = lines.map((text) => {
     const depth = text.length - text.trimStart().length;
     const row = make("div", depth > 0 ? "effect" : "text", text.trimStart());
     row.style.setProperty("--depth", String(Math.max(depth - 2, 0)));
     return row;
   });
-  return make("div", "tree", ...rows);
+  return make("div", className, ...rows);
 }
 
 /**

@@ -18,6 +18,7 @@ mod names;
 mod phrase;
 #[cfg(test)]
 mod properties;
+mod read_back;
 mod reader;
 mod reading;
 mod review;
@@ -34,6 +35,7 @@ pub use cardc_lower::{Primitive, Role, Takes};
 pub use describe::json_number;
 pub use markup::Symbols;
 pub use phrase::{Class, Conjunction, EFFECT, NOUN_PHRASES, NUMBER, Phrase, Slot};
+pub use read_back::read_back_names;
 pub use reader::Reader;
 pub use sentence::sentences;
 pub use text::{Mark, Text, TextRun};

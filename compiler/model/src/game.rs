@@ -37,6 +37,8 @@ pub struct Game {
     pub levels: Levels,
     /// The knobs and icons, for parsing any more text with [`markup`](cardc_language::markup).
     pub symbols: Symbols,
+    /// What read-back calls the things that programs refer to.
+    pub names: Arc<cardc_readback::Names>,
     /// Every icon that `{name}` can stand for.
     pub icons: BTreeMap<String, Icon>,
     /// Every file in the game's folder that is not hidden, excluded or output, sorted.

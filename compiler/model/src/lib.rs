@@ -7,9 +7,11 @@ pub mod coverage;
 mod entry;
 mod game;
 mod program;
+mod read_back;
 mod usage;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use cardc_content::resolve::Resolved;
 use cardc_content::{declare, resolve};
@@ -20,6 +22,7 @@ use cardc_syntax::source::{self, Files, Icon, ReadError, Written};
 pub use entry::{Entry, Field, Fields, Value};
 pub use game::Game;
 use rayon::prelude::*;
+pub use read_back::ReadBack;
 
 /// So many entries are built together, and are still in the cache when their names are noted.
 const BATCH: usize = 64;
@@ -42,6 +45,7 @@ pub fn compile(
     };
     let icons = source::icons(&source.paths);
     let symbols = symbols(&resolved, &icons);
+    let names = Arc::new(cardc_language::read_back_names(&resolved));
     let reader = Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics);
 
     let drafts = std::mem::take(&mut resolved.drafts).into_iter();
@@ -87,6 +91,7 @@ pub fn compile(
             .collect(),
         levels: declared.levels,
         symbols,
+        names,
         icons,
         paths: source.paths,
     }))

@@ -99,7 +99,7 @@ enum Command {
     Simulate(simulate::Args),
     /// Say what a check looks for, or what cardc makes of an entry
     #[command(
-        after_help = "Examples:\n  cardc explain status-cap\n  cardc explain card.slash content/expedition"
+        after_help = "Examples:\n  cardc explain status-cap\n  cardc explain card.slash content/expedition\n  cardc explain read-back content/expedition"
     )]
     Explain(explain::Args),
     /// Write the game's JSON Schema, and point editors at it

@@ -41,10 +41,18 @@ pub enum Variant {
     OneShape,
     /// Hardly a sentence comes twice, and each card has two stats and flavour text of its own.
     Varied,
+    /// The same cards, in a game that uses `english`.
+    English,
     /// As `SharedArt`, with a rule that compares each card with the average of all.
     RuleWithAll,
     /// In the `plain` template and with no art, so that each card has a generated figure.
     Plain,
+}
+
+impl Variant {
+    fn is_varied(self) -> bool {
+        matches!(self, Self::Varied | Self::English)
+    }
 }
 
 pub struct Game {
@@ -61,6 +69,7 @@ impl Game {
             Variant::OwnArt => "own-art",
             Variant::OneShape => "one-shape",
             Variant::Varied => "varied",
+            Variant::English => "english",
             Variant::RuleWithAll => "rule",
             Variant::Plain => "plain",
         };
@@ -70,7 +79,7 @@ impl Game {
         fs::write(folder.join("game.toml"), settings(variant))?;
         fs::write(folder.join("cards.typ"), include_str!("../inputs/cards.typ"))?;
         fs::write(folder.join("statuses.toml"), statuses())?;
-        if variant == Variant::Varied {
+        if variant.is_varied() {
             fs::write(folder.join("stats.toml"), STATS)?;
         }
 
@@ -107,12 +116,14 @@ impl Game {
 }
 
 fn settings(variant: Variant) -> String {
+    let settings = include_str!("../inputs/game.toml");
     let more = match variant {
+        Variant::English => return settings.replace("use = [", "use = [\"english\", "),
         Variant::RuleWithAll => RULE_WITH_ALL,
         Variant::Plain => "[game.look]\ntemplate = \"plain\"\n",
         Variant::SharedArt | Variant::OwnArt | Variant::OneShape | Variant::Varied => "",
     };
-    [include_str!("../inputs/game.toml"), more].concat()
+    [settings, more].concat()
 }
 
 fn statuses() -> String {
@@ -162,7 +173,7 @@ impl Writer {
             _ => "art = \"art/0.png\"\n".to_owned(),
         };
         let [thing, place] = [1, 2].map(|list| pick(&self.words[list], 3 + list).to_lowercase());
-        let more = if self.variant == Variant::Varied {
+        let more = if self.variant.is_varied() {
             let [speed, reach] = [6, 7].map(|salt| scatter(n * 8 + salt) % 10);
             format!("speed = {speed}\nreach = {reach}\nflavor = \"{name} ends in {place}.\"\n")
         } else if n.is_multiple_of(3) {
@@ -197,7 +208,7 @@ impl Writer {
             self.effects[at % count].replace('#', &(2 + scatter(n + at) % 5).to_string())
         });
         let opening = |words: String| words[..1].to_uppercase() + &words[1..];
-        if self.variant == Variant::Varied {
+        if self.variant.is_varied() {
             let (first, healing) = (opening(first), 1 + scatter(n) % 99);
             return format!(
                 "{first} and {second}. If the enemy has {condition}, {third} and heal {healing} HP."

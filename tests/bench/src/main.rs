@@ -23,6 +23,7 @@ const ROWS: &[(&str, Row)] = &[
     ("own-art", |harness| images(harness, Variant::OwnArt, "own art")),
     ("pdf", pdf),
     ("validate", validate),
+    ("english", english),
     ("cache", cache),
     ("scale", scale),
     ("scale-images", |harness| tenfold(harness, Variant::SharedArt, "render, build")),
@@ -97,20 +98,31 @@ fn pdf(harness: &Harness) -> Outcome {
 }
 
 fn validate(harness: &Harness) -> Outcome {
-    for (variant, cards) in
-        [(Variant::SharedArt, "10,000 cards"), (Variant::Varied, "10,000 varied cards")]
-    {
-        let game = harness.game(variant, 10_000)?;
-        // taplo finds the game's schema through the settings that this writes.
-        time(&mut harness.cardc(&game, "schema"))?;
-        let taplo = || time(harness.peer("taplo", &game)?.args(["check", "cards/*.toml"]));
-        if game.with_a_wrong_card(|| taplo().is_ok())? {
-            return Err("taplo passes a card that breaks the schema".into());
-        }
-        for command in ["validate --skip-layout", "validate"] {
-            let times = time_both(&|| cold(harness, &game, command), &taplo)?;
-            line(&format!("`{command}`, {cards}"), times, seconds, "taplo");
-        }
+    let commands = ["validate --skip-layout", "validate"];
+    against_taplo(harness, Variant::SharedArt, "10,000 cards", &commands)?;
+    against_taplo(harness, Variant::Varied, "10,000 varied cards", &commands)
+}
+
+fn english(harness: &Harness) -> Outcome {
+    let cards = "10,000 varied cards in `english`";
+    against_taplo(harness, Variant::English, cards, &["validate --skip-layout"])
+}
+
+fn against_taplo(harness: &Harness, variant: Variant, cards: &str, commands: &[&str]) -> Outcome {
+    let game = harness.game(variant, 10_000)?;
+    // taplo finds the game's schema through the settings that this writes.
+    time(&mut harness.cardc(&game, "schema"))?;
+    let taplo = || time(harness.peer("taplo", &game)?.args(["check", "cards/*.toml"]));
+    if game.with_a_wrong_card(|| taplo().is_ok())? {
+        return Err("taplo passes a card that breaks the schema".into());
+    }
+    let findings = harness.cardc(&game, "validate --skip-layout --format json").output()?.stdout;
+    if String::from_utf8_lossy(&findings).contains("\"free-text\"") {
+        return Err("cardc leaves some of the cards unread".into());
+    }
+    for command in commands {
+        let times = time_both(&|| cold(harness, &game, command), &taplo)?;
+        line(&format!("`{command}`, {cards}"), times, seconds, "taplo");
     }
     Ok(())
 }

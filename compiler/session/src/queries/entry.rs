@@ -1,4 +1,4 @@
-//! All that cardc makes of one entry: its trees, its price, its most stacks and its twins.
+//! All that cardc makes of one entry: its read-back, its trees, its price, its most stacks and its twins.
 
 use cardc_check::analysis::bound::{self, Unit};
 use cardc_check::analysis::caps::Caps;
@@ -7,7 +7,7 @@ use cardc_check::analysis::twins::{self, Likeness, Twin};
 use cardc_check::analysis::{PricedTerm, Stop, description};
 use cardc_check::checks;
 use cardc_language::{Form, Rules, Term};
-use cardc_model::{Entry, Game};
+use cardc_model::{Entry, Game, ReadBack};
 use cardc_syntax::diagnostic::wording::number;
 
 use crate::validation::{CompiledGame, Validation};
@@ -23,6 +23,7 @@ pub fn sections(validation: &Validation, compiled: &CompiledGame, entry: &Entry)
     let or_none =
         |lines: Vec<String>| if lines.is_empty() { vec!["none".to_owned()] } else { lines };
     let mut sections = vec![
+        Section { title: "Read-back", lines: read_back_lines(&compiled.game, entry) },
         Section { title: "Tree", lines: or_none(trees(entry)) },
         Section { title: "Price", lines: or_none(price(validation, compiled, entry)) },
         Section { title: "Most stacks", lines: or_none(stacks(compiled, entry)) },
@@ -44,6 +45,14 @@ fn texts(entry: &Entry) -> Vec<(String, &Rules)> {
 
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Each text on a line, with what its program does on an indented line below.
+pub fn read_back_lines(game: &Game, entry: &Entry) -> Vec<String> {
+    let lines = |ReadBack { field, text, said, .. }| {
+        [format!("{field}: {}", one_line(&text)), format!("  {said}")]
+    };
+    game.read_back(entry).into_iter().flat_map(lines).collect()
 }
 
 fn trees(entry: &Entry) -> Vec<String> {

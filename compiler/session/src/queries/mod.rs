@@ -6,5 +6,5 @@ pub mod reference;
 mod unplayable;
 
 pub use art::{MissingArt, missing_art};
-pub use entry::{Section, sections};
+pub use entry::{Section, read_back_lines, sections};
 pub use unplayable::span_of;

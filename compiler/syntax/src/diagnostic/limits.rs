@@ -35,6 +35,9 @@ pub const SENTENCE_TOKENS: usize = 80;
 pub const SENTENCE_CHAIN: usize = 32;
 /// Steps that reading one sentence may take.
 pub const PARSE_STEPS: usize = 200_000;
+/// Steps that reading a whole text as a read-back may take, and how deep its symbols may nest.
+pub const READBACK_STEPS: usize = 1_000_000;
+pub const READBACK_DEPTH: usize = 400;
 /// Ways to say one wording, once its alternatives are multiplied out.
 pub const WORDING_FORMS: usize = 2_000;
 pub const WORDING_BYTES: usize = 2_000;
