@@ -19,6 +19,7 @@ mod own_files;
 mod checks;
 mod content;
 mod docs;
+mod english;
 mod examples;
 mod explain;
 mod formats;

@@ -7,7 +7,7 @@ use crate::lexicon::{Lexicon, Match, Word};
 use crate::parser::{Parser, Readings};
 use crate::passage::Passage;
 use crate::template::Template;
-use crate::tree::Tree;
+use crate::tree::{Shape, Tree};
 use crate::wording::Step;
 
 /// A game's own words win over the grammar's.
@@ -63,6 +63,12 @@ pub enum Piece<'a> {
     Slot(usize),
 }
 
+impl Piece<'_> {
+    fn word(&self) -> Option<&str> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+}
+
 pub enum Filling<'a> {
     Number(f64),
     /// Of a status, a resource or a tag.
@@ -111,7 +117,11 @@ impl Role {
             Self::Effect | Self::Keyword => Tree::list([]),
             Self::Number => Tree::value(1.0),
             Self::Condition => Tree::word("your_turn"),
-            Self::Trigger => Tree::record([("kind", Tree::word("turn_start"))]),
+            Self::Trigger => {
+                let effects = Shape::Hole("effects", None).into();
+                let kind = Tree::node("trigger", [("on", Tree::list([])), ("effects", effects)]);
+                Tree::node("rule", [("kind", kind)])
+            }
             Self::Units => mention("unit", "target"),
             Self::Cards => mention("card", "each"),
             Self::Status | Self::Resource | Self::Tag => Tree::text(""),
@@ -121,8 +131,13 @@ impl Role {
 }
 
 impl English {
-    pub fn new(grammar: &Grammar, lexicon: Lexicon, definitions: &[Definition<'_>]) -> (Self, Vec<Fault>) {
-        let mut english = Self { grammar: grammar.clone(), lexicon, definitions: vec![None; definitions.len()] };
+    pub fn new(
+        grammar: &Grammar,
+        lexicon: Lexicon,
+        definitions: &[Definition<'_>],
+    ) -> (Self, Vec<Fault>) {
+        let mut english =
+            Self { grammar: grammar.clone(), lexicon, definitions: vec![None; definitions.len()] };
         let mut faults = Vec::new();
         for (at, definition) in definitions.iter().enumerate() {
             // Only a wording that starts with a slot can start with itself.
@@ -131,7 +146,8 @@ impl English {
             english.add_wordings(at, definition);
             if let Some(before) = before.filter(|_| english.grammar.index().is_err()) {
                 english.grammar = before;
-                let failure = Failure::Refused("start each of its wordings with a word, not a slot");
+                let failure =
+                    Failure::Refused("start each of its wordings with a word, not a slot");
                 faults.push(Fault { definition: at, sentence: 0, failure });
             }
         }
@@ -139,7 +155,8 @@ impl English {
             english.grammar = grammar.clone();
         }
         let mut is_begun = vec![false; definitions.len()];
-        (0..definitions.len()).for_each(|at| english.define(at, definitions, &mut is_begun, &mut faults));
+        (0..definitions.len())
+            .for_each(|at| english.define(at, definitions, &mut is_begun, &mut faults));
         (english, faults)
     }
 
@@ -159,7 +176,8 @@ impl English {
     }
 
     fn parse(&self, words: &[Word<'_>], symbol: &str) -> Readings {
-        Parser::new(&self.grammar, &self.lexicon, &self.definitions, words, &|_, _| ()).whole(symbol)
+        Parser::new(&self.grammar, &self.lexicon, &self.definitions, words, &|_, _| ())
+            .whole(symbol)
     }
 
     fn add_wordings(&mut self, at: usize, definition: &Definition<'_>) {
@@ -168,25 +186,43 @@ impl English {
                 self.grammar.add(symbol, rule);
             }
             // "Scry 2" also gives "whenever you Scry", and what is announced gives "is Channeled".
-            let Some(Piece::Word(verb)) = saying.pieces.first().filter(|_| is_verb(definition)) else { continue };
+            let Some(Piece::Word(verb)) = saying.pieces.first().filter(|_| is_verb(definition))
+            else {
+                continue;
+            };
             let signal = Tree::call("signal", Tree::text(definition.id));
-            let symbols = ["own_verb"].into_iter().chain(announces(definition).then_some("own_object_verb"));
+            let symbols =
+                ["own_verb"].into_iter().chain(announces(definition).then_some("own_object_verb"));
             for symbol in symbols.filter_map(|name| self.grammar.symbol(name)).collect::<Vec<_>>() {
-                let builds = Builds::Template(Template::Constant(Tree::record([("kind", signal.clone()), ("name", Tree::text(definition.id))])));
-                let steps = vec![self.grammar.ids.verb(verb)];
+                let builds = Builds::Template(Template::Constant(Tree::record([
+                    ("kind", signal.clone()),
+                    ("name", Tree::text(definition.id)),
+                ])));
+                // A wording with no slots is an event only as a whole: "whenever you change Stances".
+                let mut steps = vec![self.grammar.ids.verb(verb)];
+                let rest: Option<Vec<_>> = saying.pieces[1..].iter().map(Piece::word).collect();
+                steps.extend(rest.into_iter().flatten().map(|word| self.grammar.ids.literal(word)));
                 self.grammar.add(symbol, Rule { steps, variables: 0, builds, cost: 0 });
             }
         }
     }
 
-    fn rule_of(&mut self, at: usize, definition: &Definition<'_>, saying: &Saying<'_>) -> Option<(usize, Rule)> {
+    fn rule_of(
+        &mut self,
+        at: usize,
+        definition: &Definition<'_>,
+        saying: &Saying<'_>,
+    ) -> Option<(usize, Rule)> {
         let mut steps = Vec::new();
         for piece in &saying.pieces {
             steps.push(match piece {
-                Piece::Word(word) if steps.is_empty() && is_verb(definition) => self.grammar.ids.verb(word),
+                Piece::Word(word) if steps.is_empty() && is_verb(definition) => {
+                    self.grammar.ids.verb(word)
+                }
                 Piece::Word(word) => self.grammar.ids.literal(word),
                 Piece::Slot(slot) => {
-                    let symbol = self.grammar.symbol(definition.slots[*slot].role.slot_symbols()[0])?;
+                    let symbol =
+                        self.grammar.symbol(definition.slots[*slot].role.slot_symbols()[0])?;
                     Step::Symbol { symbol, variable: Some(*slot), forms: inflection::ANY }
                 }
             });
@@ -198,12 +234,19 @@ impl English {
         };
         let variables = definition.slots.len();
         let builds = Builds::Definition(at, (0..variables).map(slot).collect());
-        let symbol = self.grammar.symbol(definition.role.symbols()[0]).filter(|_| !steps.is_empty())?;
+        let symbol =
+            self.grammar.symbol(definition.role.symbols()[0]).filter(|_| !steps.is_empty())?;
         Some((symbol, Rule { steps, variables, builds, cost: OWN_COST }))
     }
 
     /// Reads a definition, after those that it uses. One that leads back to itself reads nothing.
-    fn define(&mut self, first: usize, all: &[Definition<'_>], is_begun: &mut [bool], faults: &mut Vec<Fault>) {
+    fn define(
+        &mut self,
+        first: usize,
+        all: &[Definition<'_>],
+        is_begun: &mut [bool],
+        faults: &mut Vec<Fault>,
+    ) {
         let mut pending = vec![first];
         if std::mem::replace(&mut is_begun[first], true) {
             return;
@@ -219,20 +262,32 @@ impl English {
             pending.pop();
             match meaning {
                 Ok(meaning) => self.definitions[at] = Some(meaning),
-                Err((sentence, failure)) => faults.push(Fault { definition: at, sentence, failure }),
+                Err((sentence, failure)) => {
+                    faults.push(Fault { definition: at, sentence, failure })
+                }
             }
         }
     }
 
-    fn meaning(&self, definition: &Definition<'_>, awaited: &mut Vec<usize>) -> Result<Tree, (usize, Failure)> {
+    fn meaning(
+        &self,
+        definition: &Definition<'_>,
+        awaited: &mut Vec<usize>,
+    ) -> Result<Tree, (usize, Failure)> {
         let slot_tree = |at: usize| Tree::call("@slot", Tree::value(at as f64));
         let slots = |word: &str, found: &mut Vec<Match>| {
             let named = definition.slots.iter().enumerate().filter(|(_, slot)| slot.word == word);
-            found.extend(named.map(|(at, slot)| Match { symbol: slot.role.slot_symbols()[1], length: 1, tree: slot_tree(at), cost: -1 }));
+            found.extend(named.map(|(at, slot)| Match {
+                symbol: slot.role.slot_symbols()[1],
+                length: 1,
+                tree: slot_tree(at),
+                cost: -1,
+            }));
         };
         let [_, symbol] = definition.role.symbols();
         let read = |words: &Vec<Word<'_>>| {
-            let mut parser = Parser::new(&self.grammar, &self.lexicon, &self.definitions, words, &slots);
+            let mut parser =
+                Parser::new(&self.grammar, &self.lexicon, &self.definitions, words, &slots);
             let readings = parser.whole(symbol);
             awaited.append(&mut parser.awaited);
             readings
@@ -241,18 +296,22 @@ impl English {
         if symbol != "sentence" {
             return only_reading(&sentences).map_err(|failure| (0, failure));
         }
-        let mut passage = Passage::of_definition(definition.slots.iter().map(|it| it.role.stand_in()).collect());
+        let mut passage =
+            Passage::of_definition(definition.slots.iter().map(|it| it.role.stand_in()).collect());
         for (at, readings) in sentences.iter().enumerate() {
             passage.add(readings).map_err(|failure| (at, failure))?;
         }
-        let effects = passage.into_tree().ok_or((0, Failure::Refused("say what this applies to")))?;
+        let effects =
+            passage.into_tree().ok_or((0, Failure::Refused("say what this applies to")))?;
         let is_action = |effect: &Tree| !effect.is("rule");
         if !is_verb(definition) || announces(definition) || !effects.items().iter().all(is_action) {
-            return Ok(effects);
+            // "Combo: ... instead" looks inside a lone condition.
+            return Ok(if let [only] = effects.items() { only.clone() } else { effects.clone() });
         }
         let number = definition.slots.iter().position(|slot| slot.role == Role::Number);
         let amount = number.map_or(Tree::value(1.0), slot_tree);
-        let signal = [("name", Tree::text(definition.id)), ("about", Tree::word("you")), ("amount", amount)];
+        let signal =
+            [("name", Tree::text(definition.id)), ("about", Tree::word("you")), ("amount", amount)];
         Ok(Tree::list([effects, Tree::call("do", Tree::node("signal", signal))]))
     }
 }
@@ -271,7 +330,11 @@ fn only_reading(sentences: &[Readings]) -> Result<Tree, Failure> {
     let [readings] = sentences else { return Err(Failure::Refused("write it as one sentence")) };
     match &readings.trees[..] {
         [] => Err(readings.failure.clone()),
-        [(first, cost), rest @ ..] if rest.iter().all(|(tree, other)| other > cost || tree == first) => Ok(first.clone()),
+        [(first, cost), rest @ ..]
+            if rest.iter().all(|(tree, other)| other > cost || tree == first) =>
+        {
+            Ok(first.clone())
+        }
         _ => Err(Failure::Refused("it has two readings: say it more fully")),
     }
 }

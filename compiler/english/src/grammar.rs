@@ -8,10 +8,33 @@ use crate::tree::Name;
 use crate::wording::{self, Id, Ids, Step};
 
 /// The symbols that a game's names and definitions fill, which need no table in any file.
-const OF_THE_GAME: [&str; 23] = [
-    "number", "status", "timed_status", "resource", "zone", "tag", "kind", "field", "keyword", "flag",
-    "card_entry", "enemy_entry", "relic_entry", "other_entry", "entry_name", "enemy_name",
-    "name_part", "run_deck", "draw_deck", "ability", "own_command", "own_verb", "own_object_verb",
+const OF_THE_GAME: [&str; 26] = [
+    "number",
+    "status",
+    "timed_status",
+    "resource",
+    "icons",
+    "zone",
+    "tag",
+    "kind",
+    "field",
+    "keyword",
+    "flag",
+    "card_entry",
+    "enemy_entry",
+    "relic_entry",
+    "other_entry",
+    "entry_name",
+    "enemy_name",
+    "name_part",
+    "new_name",
+    "full_hand",
+    "run_deck",
+    "draw_deck",
+    "ability",
+    "own_command",
+    "own_verb",
+    "own_object_verb",
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -83,13 +106,15 @@ impl Grammar {
                         "macro" => drop(macros.insert(&*key.leak(), &*value.leak())),
                         _ => {
                             grammar.declare(&table);
-                            rules.insert((grammar.ids.symbols[&table], key), (file, &*value.leak()));
+                            rules
+                                .insert((grammar.ids.symbols[&table], key), (file, &*value.leak()));
                         }
                     }
                 }
             }
         }
-        for ((symbol, wording), (file, source)) in rules.into_iter().filter(|it| !it.1.1.is_empty()) {
+        for ((symbol, wording), (file, source)) in rules.into_iter().filter(|it| !it.1.1.is_empty())
+        {
             let rule = grammar.rule(&wording, source, &macros);
             grammar.add(symbol, rule.map_err(|why| format!("{file}: \"{wording}\": {why}"))?);
         }
@@ -104,7 +129,12 @@ impl Grammar {
         }
     }
 
-    fn rule(&mut self, wording: &str, source: Name, macros: &BTreeMap<Name, Name>) -> Result<Rule, String> {
+    fn rule(
+        &mut self,
+        wording: &str,
+        source: Name,
+        macros: &BTreeMap<Name, Name>,
+    ) -> Result<Rule, String> {
         let (steps, variables) = wording::compile(wording, &mut self.ids)?;
         let (template, cost) = template::compile(source, &variables, macros)?;
         Ok(Rule { steps, variables: variables.len(), builds: Builds::Template(template), cost })
@@ -118,7 +148,8 @@ impl Grammar {
     pub(crate) fn add(&mut self, symbol: Id, rule: Rule) {
         let mut first = Vec::new();
         first_steps(&rule.steps, 0, &mut first);
-        let is_extension = matches!(first[..], [Some(Step::Symbol { symbol: it, .. })] if *it == symbol);
+        let is_extension =
+            matches!(first[..], [Some(Step::Symbol { symbol: it, .. })] if *it == symbol);
         let (symbol, rule) = (&mut self.symbols[symbol], Arc::new(rule));
         match is_extension {
             true => symbol.extensions.push(rule),
@@ -131,7 +162,10 @@ impl Grammar {
         (0..self.symbols.len()).try_for_each(|symbol| {
             self.index_symbol(symbol, &mut progress).map_err(|symbol| {
                 let name = self.ids.symbols.iter().find(|(_, id)| **id == symbol).map(|it| it.0);
-                format!("`{}` can be empty, or start with itself by way of another symbol", name.map_or("", |it| it))
+                format!(
+                    "`{}` can be empty, or start with itself by way of another symbol",
+                    name.map_or("", |it| it)
+                )
             })
         })
     }

@@ -13,11 +13,13 @@ pub fn join(before: &Tree, sentence: &Tree) -> Result<Tree, Refusal> {
     match sentence.name() {
         "@otherwise" => otherwise(before, sentence.argument().unwrap_or(sentence))
             .ok_or("\"otherwise\" needs a sentence with \"if\" just before it"),
-        "@instead" => instead(before, sentence)
-            .ok_or("say what this replaces, as in \"If ..., deal 8 damage. Otherwise, deal 4 damage.\""),
+        "@instead" => instead(before, sentence).ok_or(
+            "say what this replaces, as in \"If ..., deal 8 damage. Otherwise, deal 4 damage.\"",
+        ),
         _ => {
             let more = sentence.inside("@then").unwrap_or(sentence);
-            Ok(continued(before, more).unwrap_or_else(|| Tree::list([before.clone(), more.clone()])))
+            Ok(continued(before, more)
+                .unwrap_or_else(|| Tree::list([before.clone(), more.clone()])))
         }
     }
 }
@@ -95,7 +97,9 @@ fn instead(effects: &Tree, sentence: &Tree) -> Option<Tree> {
     }
     let arms = [("test", test.clone()), ("then", Tree::list([then])), ("otherwise", otherwise)];
     let (before, after) = (old[..replaced.start].iter(), old[replaced.end..].iter());
-    Some(Tree::list(before.cloned().chain(picked).chain([Tree::node("if", arms)]).chain(after.cloned())))
+    Some(Tree::list(
+        before.cloned().chain(picked).chain([Tree::node("if", arms)]).chain(after.cloned()),
+    ))
 }
 
 /// The one action of an effect, inside any repeat.

@@ -19,6 +19,8 @@ pub enum Meaning {
     /// With whether its stacks are turns.
     Status(String, bool),
     Resource(String),
+    /// So many icons of a resource, side by side.
+    Icons(String, usize),
     Zone(String),
     /// A type, rarity, faction or tag.
     Tag(String),
@@ -33,6 +35,8 @@ pub enum Meaning {
     /// "Deck", in a game that has another name for the draw pile.
     RunDeck,
     DrawDeck,
+    /// "Full", with the most cards that a hand keeps.
+    FullHand(f64),
 }
 
 #[derive(Debug, Default)]
@@ -70,7 +74,8 @@ impl Lexicon {
         for (at, word) in words.iter().enumerate() {
             name += word.text;
             let Some(meanings) = self.names.get(&name) else { break };
-            let mut add = |symbol, tree, cost| found.push(Match { symbol, length: at + 1, tree, cost });
+            let mut add =
+                |symbol, tree, cost| found.push(Match { symbol, length: at + 1, tree, cost });
             let mut keys = Vec::new();
             for meaning in meanings {
                 match meaning {
@@ -79,6 +84,14 @@ impl Lexicon {
                         is_timed.then(|| add("timed_status", Tree::text(id), 0));
                     }
                     Meaning::Resource(id) => add("resource", Tree::text(id), 0),
+                    Meaning::Icons(id, count) => {
+                        let stat = Tree::call("resource", Tree::text(id));
+                        add(
+                            "icons",
+                            Tree::record([("stat", stat), ("amount", Tree::value(*count as f64))]),
+                            0,
+                        );
+                    }
                     Meaning::Zone(id) => add("zone", Tree::call("declared", Tree::text(id)), 0),
                     Meaning::Tag(tag) => add("tag", Tree::text(tag), 0),
                     Meaning::Kind(kind) => add("kind", Tree::text(kind), 0),
@@ -87,6 +100,7 @@ impl Lexicon {
                     Meaning::Flag(flag) => add("flag", Tree::word(flag), 0),
                     Meaning::Entry(key) => keys.push(key.as_str()),
                     Meaning::RunDeck => add("run_deck", Tree::word("deck"), 0),
+                    Meaning::FullHand(cards) => add("full_hand", Tree::value(*cards), 0),
                     Meaning::DrawDeck => add("draw_deck", Tree::word("draw"), 0),
                 }
             }

@@ -60,6 +60,7 @@ pub struct Parser<'a> {
     /// The numbers, names and slots that start at each word.
     names: Vec<Vec<(Id, Item)>>,
     name_part: Option<Id>,
+    new_name: Option<Id>,
     known: Vec<Option<Rc<[Item]>>>,
     furthest: usize,
     steps: usize,
@@ -98,6 +99,7 @@ impl<'a> Parser<'a> {
             word_ids: words.iter().map(|word| grammar.ids.words.get(word.text).copied()).collect(),
             names: (0..words.len()).map(names_at).collect(),
             name_part: grammar.symbol("name_part"),
+            new_name: grammar.symbol("new_name"),
             known: vec![None; grammar.symbols.len() * words.len()],
             furthest: 0,
             steps: 0,
@@ -123,12 +125,32 @@ impl<'a> Parser<'a> {
             || self.names[at].iter().any(|(symbol, _)| starts.has(*symbol))
     }
 
+    /// Words with capitals that name a token. A type or a status among them would be lost.
+    fn new_names(&self, start: usize) -> Vec<Item> {
+        const LONGEST: usize = 4;
+        let terms = ["tag", "status", "keyword"].map(|name| self.grammar.symbol(name));
+        let is_part = |&at: &usize| {
+            let word = &self.words[at];
+            word.text.starts_with(char::is_alphabetic)
+                && (!word.is_lower_case || word.text == "of")
+                && self.names[at].iter().all(|(symbol, _)| !terms.contains(&Some(*symbol)))
+        };
+        let parts = (start..self.words.len()).take(LONGEST).take_while(is_part);
+        let last_words = parts.filter(|&at| !self.words[at].is_lower_case);
+        last_words
+            .map(|at| Item { end: at + 1, tree: Tree::word("blank"), cost: 0, form: 0 })
+            .collect()
+    }
+
     fn symbol(&mut self, id: Id, at: usize) -> Option<Rc<[Item]>> {
         let symbol = &self.grammar.symbols[id];
         let word = self.words.get(at)?;
         if self.name_part == Some(id) {
             let tree = self.lexicon.cards_named_with(word.text)?;
             return Some([Item { end: at + 1, tree, cost: 0, form: 0 }].into());
+        }
+        if self.new_name == Some(id) {
+            return Some(self.new_names(at).into());
         }
         if !self.can_start(&symbol.starts, at) {
             return None;
@@ -143,7 +165,8 @@ impl<'a> Parser<'a> {
         }
         let named = self.names[at].iter().filter(|(symbol, _)| *symbol == id);
         let mut items: Vec<_> = named.map(|(_, item)| item.clone()).collect();
-        let (start, mut variables) = (Cursor { step: 0, word: at, cost: 0, form: None }, Vec::new());
+        let (start, mut variables) =
+            (Cursor { step: 0, word: at, cost: 0, form: None }, Vec::new());
         for (rule, starts) in &symbol.rules {
             if self.can_start(starts, at) {
                 variables.resize(rule.variables, None);
@@ -151,7 +174,8 @@ impl<'a> Parser<'a> {
             }
         }
         let mut next = 0;
-        while let Some(shorter) = items.get(next).filter(|_| !symbol.extensions.is_empty()).cloned() {
+        while let Some(shorter) = items.get(next).filter(|_| !symbol.extensions.is_empty()).cloned()
+        {
             next += 1;
             for rule in &symbol.extensions {
                 variables.resize(rule.variables, None);
@@ -164,14 +188,22 @@ impl<'a> Parser<'a> {
         Some(Rc::clone(self.known[place].insert(items.into())))
     }
 
-    fn follow(&mut self, rule: &Rule, at: Cursor, variables: &mut [Option<Tree>], found: &mut Vec<Item>) {
+    fn follow(
+        &mut self,
+        rule: &Rule,
+        at: Cursor,
+        variables: &mut [Option<Tree>],
+        found: &mut Vec<Item>,
+    ) {
         self.steps += 1;
         if self.steps > STEPS {
             return;
         }
         match rule.steps.get(at.step) {
             None => self.finish(rule, at, variables, found),
-            Some(Step::Jump(step)) => self.follow(rule, Cursor { step: *step, ..at }, variables, found),
+            Some(Step::Jump(step)) => {
+                self.follow(rule, Cursor { step: *step, ..at }, variables, found)
+            }
             Some(Step::Fork(steps)) => {
                 for &step in steps {
                     self.follow(rule, Cursor { step, ..at }, variables, found);
@@ -212,13 +244,27 @@ impl<'a> Parser<'a> {
         self.furthest = self.furthest.max(item.end);
         let (cost, form) = (at.cost + item.cost, at.form.or(Some(item.form)));
         let before = variable.and_then(|it| variables[it].replace(item.tree.clone()));
-        self.follow(rule, Cursor { step: at.step + 1, word: item.end, cost, form }, variables, found);
+        self.follow(
+            rule,
+            Cursor { step: at.step + 1, word: item.end, cost, form },
+            variables,
+            found,
+        );
         variable.into_iter().for_each(|it| variables[it].clone_from(&before));
     }
 
-    fn finish(&mut self, rule: &Rule, at: Cursor, variables: &[Option<Tree>], found: &mut Vec<Item>) {
-        let Some(tree) = self.build(rule, variables).filter(|it| !it.is_too_large()) else { return };
-        let item = Item { end: at.word, tree, cost: at.cost + rule.cost, form: at.form.unwrap_or(0) };
+    fn finish(
+        &mut self,
+        rule: &Rule,
+        at: Cursor,
+        variables: &[Option<Tree>],
+        found: &mut Vec<Item>,
+    ) {
+        let Some(tree) = self.build(rule, variables).filter(|it| !it.is_too_large()) else {
+            return;
+        };
+        let item =
+            Item { end: at.word, tree, cost: at.cost + rule.cost, form: at.form.unwrap_or(0) };
         let is_as_good = |known: &Item| {
             (known.end, known.form) == (item.end, item.form)
                 && known.cost <= item.cost
@@ -241,15 +287,25 @@ impl<'a> Parser<'a> {
             self.awaited.push(at);
             return None;
         };
-        let values = slots.iter().map(|slot| slot.build(variables).ok()?.as_ref().and_then(Tree::close));
+        let closed = |value: Tree| value.close().unwrap_or(value);
+        let values = slots.iter().map(|slot| slot.build(variables).ok()?.map(closed));
         Some(fill_slots(meaning, &values.collect::<Option<Vec<_>>>()?))
     }
 }
 
 /// A definition's meaning, with a value for each `@slot`.
 pub fn fill_slots(meaning: &Tree, values: &[Tree]) -> Tree {
-    meaning.replace(&mut |node| match node.inside("@slot").and_then(Tree::as_value) {
-        Some(at) => values.get(at as usize).cloned(),
+    let value_of = |slot: &Tree| {
+        let value = values.get(slot.get("at").unwrap_or(slot).as_value()? as usize)?;
+        match slot.get("effects") {
+            Some(effects) => value.fill("effects", &fill_slots(effects, values))?.close(),
+            None => Some(value.clone()),
+        }
+    };
+    let refusal =
+        || Tree::call("@refuse", Tree::word("this needs a trigger that starts with \"when\""));
+    meaning.replace(&mut |node| match node.inside("@slot") {
+        Some(slot) => Some(value_of(slot).unwrap_or_else(refusal)),
         None => (!node.has_mark()).then(|| node.clone()),
     })
 }

@@ -18,6 +18,8 @@ pub enum Holder {
     Played,
     /// Its rules apply for as long as it is had: a relic, a status, an unplayable card.
     Held,
+    /// A keyword or a phrase, whose pronouns may refer to the text that uses it.
+    Term,
 }
 
 /// Where a sentence's effects went.
@@ -64,7 +66,7 @@ impl Passage {
         Self {
             holder,
             blocks: Vec::new(),
-            referents: Referents::new(holder == Holder::Played),
+            referents: Referents::new(holder),
             is_adjacent: false,
             is_interrupted: false,
             sentences: 0,
@@ -73,9 +75,7 @@ impl Passage {
     }
 
     pub(crate) fn of_definition(stand_ins: Vec<Tree>) -> Self {
-        let mut passage = Self { stand_ins: Some(stand_ins), ..Self::new(Holder::Played) };
-        (passage.referents.is_definition, passage.referents.is_played) = (true, false);
-        passage
+        Self { stand_ins: Some(stand_ins), ..Self::new(Holder::Term) }
     }
 
     /// Notes a sentence that the grammar did not read. A flag changes nothing that a pronoun means.
@@ -98,6 +98,13 @@ impl Passage {
                 break;
             }
             match (self.try_reading(tree, *cost), &best) {
+                // A rule that refuses some words outright does so for their dearer readings too.
+                (Err(why), None) if tree.contains(|it| it.is("@refuse")) => {
+                    if readings.trees.iter().all(|(other, its)| its > cost || other == tree) {
+                        return Err(why);
+                    }
+                    failure = failure.or(Some(why));
+                }
                 (Err(why), _) => failure = failure.or(Some(why)),
                 (Ok(other), Some(best)) if other.cost >= best.cost => {
                     if other.cost == best.cost && !self.are_alike(best, &other) {
@@ -118,7 +125,8 @@ impl Passage {
     }
 
     fn are_alike(&self, first: &Candidate, second: &Candidate) -> bool {
-        (first.place, &first.effects, &first.after.needs) == (second.place, &second.effects, &second.after.needs)
+        (first.place, &first.effects, &first.after.needs)
+            == (second.place, &second.effects, &second.after.needs)
     }
 
     fn last_effects_with(&self, candidate: &Candidate) -> Vec<Effect> {
@@ -142,7 +150,8 @@ impl Passage {
     fn try_reading(&self, tree: &Tree, cost: i32) -> Result<Candidate, Failure> {
         let last = self.blocks.last().filter(|_| self.is_adjacent);
         if joins::leans_back(tree) {
-            let last = last.ok_or(Failure::Refused("this needs a sentence of Card English just before it"))?;
+            let last = last
+                .ok_or(Failure::Refused("this needs a sentence of Card English just before it"))?;
             let joined = joins::join(&last.tree, tree).map_err(Failure::Refused)?;
             return self.settle(Place::Joined, joined, &last.before, cost);
         }
@@ -151,22 +160,37 @@ impl Passage {
         match alone {
             // What speaks of a trigger's objects or results goes on with that trigger.
             Err(Failure::Refused(why)) => {
-                let joined = joins::continued(&last.tree, tree).filter(|_| why == IN_A_TRIGGER || looks_back(tree));
+                let joined = joins::continued(&last.tree, tree)
+                    .filter(|_| why == IN_A_TRIGGER || looks_back(tree));
                 joined.map_or(alone, |it| self.settle(Place::Joined, it, &last.before, cost))
             }
-            Ok(it) if self.holder == Holder::Held && ends_in_trigger(&last.effects) && it.effects.iter().any(is_immediate) => {
-                Err(Failure::Refused("say when this happens, or start it with \"Then\" to add it to the trigger"))
+            Ok(it)
+                if self.holder == Holder::Held
+                    && ends_in_trigger(&last.effects)
+                    && it.effects.iter().any(is_immediate) =>
+            {
+                Err(Failure::Refused(
+                    "say when this happens, or start it with \"Then\" to add it to the trigger",
+                ))
             }
             _ => alone,
         }
     }
 
-    fn settle(&self, place: Place, tree: Tree, before: &Referents, cost: i32) -> Result<Candidate, Failure> {
+    fn settle(
+        &self,
+        place: Place,
+        tree: Tree,
+        before: &Referents,
+        cost: i32,
+    ) -> Result<Candidate, Failure> {
         let mut after = before.clone();
         let effects = self.effects_of(&tree, &mut after)?;
         let latest = after.needs.len() > before.needs.len();
         if latest && plan(&self.needs_by_block(place, &after)).is_none() {
-            return Err(Failure::Refused("this refers to too many things at once: name some again"));
+            return Err(Failure::Refused(
+                "this refers to too many things at once: name some again",
+            ));
         }
         let cost = cost + after.distance - before.distance;
         Ok(Candidate { place, tree, effects, after, cost })
@@ -175,16 +199,23 @@ impl Passage {
     fn effects_of(&self, tree: &Tree, referents: &mut Referents) -> Result<Vec<Effect>, Failure> {
         let tree = self.stand_ins.as_ref().map_or_else(|| tree.clone(), |it| fill_slots(tree, it));
         let closed = tree.close().filter(|it| !it.is_too_large());
-        let closed = closed.ok_or(Failure::Refused("say where the cards are, or what this applies to"))?;
+        let closed =
+            closed.ok_or(Failure::Refused("say where the cards are, or what this applies to"))?;
         let json = referents.effects(&closed).map_err(Failure::Refused)?.to_json();
         serde_json::from_value(json).map_err(|why| Failure::Malformed(why.to_string()))
     }
 
     /// What had been mentioned before each block, and what the block needs kept.
-    fn needs_by_block<'a>(&'a self, place: Place, last: &'a Referents) -> Vec<(usize, &'a [(usize, Keep)])> {
+    fn needs_by_block<'a>(
+        &'a self,
+        place: Place,
+        last: &'a Referents,
+    ) -> Vec<(usize, &'a [(usize, Keep)])> {
         let own = (place == Place::Own).then_some(&self.referents);
-        let states: Vec<_> = self.blocks.iter().map(|it| &it.before).chain(own).chain([last]).collect();
-        let of_block = |pair: &[&'a Referents]| (pair[0].mentioned(), &pair[1].needs[pair[0].needs.len()..]);
+        let states: Vec<_> =
+            self.blocks.iter().map(|it| &it.before).chain(own).chain([last]).collect();
+        let of_block =
+            |pair: &[&'a Referents]| (pair[0].mentioned(), &pair[1].needs[pair[0].needs.len()..]);
         states.windows(2).map(of_block).collect()
     }
 
@@ -193,9 +224,9 @@ impl Passage {
         if self.referents.needs.is_empty() {
             return self.blocks.into_iter().map(|block| block.effects).collect();
         }
-        let mut referents = Referents::new(self.holder == Holder::Played);
-        referents.is_definition = self.stand_ins.is_some();
-        referents.plan = plan(&self.needs_by_block(Place::Joined, &self.referents)).unwrap_or_default();
+        let mut referents = Referents::new(self.holder);
+        referents.plan =
+            plan(&self.needs_by_block(Place::Joined, &self.referents)).unwrap_or_default();
         let again = |block: &Block| {
             block.follows_interruption.then(|| referents.forget());
             let unread = |_| vec![Effect::Opaque { text: "a pronoun".into() }];
@@ -234,7 +265,9 @@ fn plan(blocks: &[(usize, &[(usize, Keep)])]) -> Option<Plan> {
 }
 
 fn looks_back(tree: &Tree) -> bool {
-    tree.contains(|it| matches!(it.name(), "@did" | "@killed" | "@that_much" | "@that_many" | "@earlier"))
+    tree.contains(|it| {
+        matches!(it.name(), "@did" | "@killed" | "@that_much" | "@that_many" | "@earlier")
+    })
 }
 
 fn ends_in_trigger(effects: &[Effect]) -> bool {

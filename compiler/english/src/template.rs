@@ -5,10 +5,29 @@ use std::collections::BTreeMap;
 use crate::tree::{Name, Shape, Tree};
 
 /// What is settled later, by `joins` and `referents`.
-const MARKS: [Name; 20] = [
-    "@the", "@same", "@it", "@them", "@you", "@party", "@mention", "@that_much", "@that_many",
-    "@did", "@killed", "@earlier", "@again", "@while", "@then", "@otherwise", "@instead", "@slot",
-    "@refuse", "@first_hit",
+const MARKS: [Name; 22] = [
+    "@now",
+    "@give",
+    "@the",
+    "@same",
+    "@it",
+    "@them",
+    "@you",
+    "@party",
+    "@mention",
+    "@that_much",
+    "@that_many",
+    "@did",
+    "@killed",
+    "@earlier",
+    "@again",
+    "@while",
+    "@then",
+    "@otherwise",
+    "@instead",
+    "@slot",
+    "@refuse",
+    "@first_hit",
 ];
 
 #[derive(Debug, Clone)]
@@ -85,6 +104,10 @@ impl Change {
         for (key, value) in fields {
             let changed = match self {
                 Self::With => Some(tree.with(key, value)),
+                // A definition's trigger is not known yet, so its slot keeps the effects.
+                Self::Fill if key == "effects" && tree.is("@slot") => tree
+                    .argument()
+                    .map(|at| Tree::node("@slot", [("at", at.clone()), (key, value)])),
                 Self::Fill | Self::Offer | Self::Close => tree.fill(key, &value),
             };
             is_changed |= changed.is_some();

@@ -121,7 +121,17 @@ impl Tree {
             "all" | "any" | "union" | "sum" | "product" => return Self::joined(name, &inner),
             "not" => inner.inside("not").cloned(),
             "where" => Self::filtered(&inner),
-            "do" => inner.inside("grant").and_then(Self::kept_for_the_fight),
+            "do" => inner.inside("grant").and_then(Self::rule_alone),
+            "repeat" => inner
+                .get("effects")
+                .filter(|_| inner.get("times").and_then(Self::as_value) == Some(1.0))
+                .cloned(),
+            "compare" => Self::as_absence(&inner),
+            "if" => Self::decided(&inner),
+            "as" => inner
+                .get("effects")
+                .filter(|_| inner.get("who").is_some_and(|it| it.is("you")))
+                .cloned(),
             _ => None,
         };
         simpler.unwrap_or_else(|| Shape::Call(name, inner).into())
@@ -130,11 +140,13 @@ impl Tree {
     fn joined(name: Name, parts: &Self) -> Self {
         let parts = parts.items().iter().flat_map(|part| part.inside(name).unwrap_or(part).items());
         let mut parts: Vec<_> = parts.cloned().collect();
-        if name == "product" {
-            let factor: f64 = parts.iter().filter_map(Self::as_value).product();
+        if matches!(name, "product" | "sum") {
+            let numbers = parts.iter().filter_map(Self::as_value);
+            let (number, neutral) =
+                if name == "sum" { (numbers.sum(), 0.0) } else { (numbers.product(), 1.0) };
             parts.retain(|part| part.as_value().is_none());
-            if factor != 1.0 || parts.is_empty() {
-                parts.push(Self::value(factor));
+            if number != neutral || parts.is_empty() {
+                parts.push(Self::value(number));
             }
         }
         match &parts[..] {
@@ -153,10 +165,32 @@ impl Tree {
         Some(Self::node("where", [("from", inner.get("from")?.clone()), ("filter", both)]))
     }
 
-    /// A rule that you keep for the fight is written as the rule alone.
-    fn kept_for_the_fight(grant: &Self) -> Option<Self> {
-        let is_kept = grant.get("to")?.is("you") && grant.get("lasts")?.is("fight");
-        is_kept.then_some(Shape::Call("rule", grant.get("rule")?.clone()).into())
+    /// "No cards in your hand" is the same test as "your hand is empty".
+    fn as_absence(test: &Self) -> Option<Self> {
+        let objects = test.get("left")?.inside("count")?;
+        let is_none = test.get("is")?.is("below") && test.get("right")?.as_value()? == 1.0;
+        is_none.then(|| Self::call("not", Self::call("exists", objects.clone())))
+    }
+
+    /// What is left of "If {times} is at least 1, ..." once the slot is filled.
+    fn decided(branch: &Self) -> Option<Self> {
+        let test = branch.get("test")?.inside("compare")?;
+        let (left, right) = (test.get("left")?.as_value()?, test.get("right")?.as_value()?);
+        branch
+            .get("then")
+            .filter(|_| test.get("is").is_some_and(|it| it.is("at_least")) && left >= right)
+            .cloned()
+    }
+
+    /// A rule that you keep for the fight, or that a card `always` has, needs no grant.
+    fn rule_alone(grant: &Self) -> Option<Self> {
+        let rule = grant.get("rule")?;
+        let rule = match grant.get("lasts")?.name() {
+            "fight" if grant.get("to")?.is("you") => rule.clone(),
+            "always" => rule.with("scope", Self::word("anywhere")),
+            _ => return None,
+        };
+        Some(Shape::Call("rule", rule).into())
     }
 }
 
@@ -199,7 +233,11 @@ impl Tree {
 
     /// The fields of a record, or of the record that a call holds.
     pub fn fields(&self) -> &[(Name, Self)] {
-        if let Shape::Record(fields) = self.argument().unwrap_or(self).shape() { fields } else { &[] }
+        if let Shape::Record(fields) = self.argument().unwrap_or(self).shape() {
+            fields
+        } else {
+            &[]
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
@@ -207,7 +245,11 @@ impl Tree {
     }
 
     pub fn as_value(&self) -> Option<f64> {
-        if let Shape::Number(number) = self.inside("number")?.shape() { Some(*number) } else { None }
+        if let Shape::Number(number) = self.inside("number")?.shape() {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     /// Whether it is the filter that everything passes, or the condition that always holds.
@@ -252,7 +294,9 @@ impl Tree {
         Ok(match self.shape() {
             Shape::Call(name, inner) => Self::call(name, change(inner)?),
             Shape::Hole(name, Some(inner)) => Shape::Hole(name, Some(change(inner)?)).into(),
-            Shape::List(items) => Self::list(items.iter().map(change).collect::<Result<Vec<_>, _>>()?),
+            Shape::List(items) => {
+                Self::list(items.iter().map(change).collect::<Result<Vec<_>, _>>()?)
+            }
             Shape::Record(fields) => {
                 let changed = fields.iter().map(|(key, value)| Ok((*key, change(value)?)));
                 Self::record(changed.collect::<Result<Vec<_>, _>>()?)
@@ -266,7 +310,8 @@ impl Tree {
     /// Replaces each outermost node for which `change` gives something.
     pub fn replace(&self, change: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
         change(self).unwrap_or_else(|| {
-            let Ok(changed) = self.map(|child| Ok::<_, std::convert::Infallible>(child.replace(change)));
+            let Ok(changed) =
+                self.map(|child| Ok::<_, std::convert::Infallible>(child.replace(change)));
             changed
         })
     }

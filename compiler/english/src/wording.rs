@@ -14,7 +14,11 @@ pub type Id = usize;
 pub enum Step {
     /// Any one of some words, each with the verb form that it is, if it is one.
     Word(Vec<(Id, Forms)>),
-    Symbol { symbol: Id, variable: Option<usize>, forms: Forms },
+    Symbol {
+        symbol: Id,
+        variable: Option<usize>,
+        forms: Forms,
+    },
     /// Goes on from each of these steps.
     Fork(Vec<usize>),
     Jump(usize),
@@ -36,7 +40,10 @@ impl Ids {
 
     pub fn word(&mut self, word: &str) -> Id {
         let next = self.count();
-        self.words.get(word).copied().unwrap_or_else(|| *self.words.entry(word.into()).or_insert(next))
+        self.words
+            .get(word)
+            .copied()
+            .unwrap_or_else(|| *self.words.entry(word.into()).or_insert(next))
     }
 
     pub fn literal(&mut self, word: &str) -> Step {
@@ -147,6 +154,10 @@ impl<'a> Compiler<'a, '_> {
                 self.variables.len() - 1
             })
         });
-        Ok(Step::Symbol { symbol, variable, forms: if forms == 0 { inflection::ANY } else { forms } })
+        Ok(Step::Symbol {
+            symbol,
+            variable,
+            forms: if forms == 0 { inflection::ANY } else { forms },
+        })
     }
 }

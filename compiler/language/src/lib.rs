@@ -31,6 +31,7 @@ mod tree;
 mod vocabulary;
 mod wording;
 
+pub use cardc_english::Holder;
 pub use cardc_lower::{Primitive, Role, Takes};
 pub use describe::json_number;
 pub use markup::Symbols;

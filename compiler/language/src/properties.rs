@@ -43,7 +43,7 @@ static BATTLER: LazyLock<(Reader<'static>, Vec<Wording>)> = LazyLock::new(|| {
 
 fn read(text: &str) -> (Rules, Vec<Diagnostic>) {
     let mut found = Vec::new();
-    (BATTLER.0.read(text, Span::default(), EFFECT, cardc_lower::Usage::Played, &mut found), found)
+    (BATTLER.0.read(text, Span::default(), EFFECT, crate::Holder::Played, &mut found), found)
 }
 
 /// Makes a tree and its words together, from a supply of choices.

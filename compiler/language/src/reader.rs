@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use cardc_content::declare::Kinds;
 use cardc_content::resolve::Resolved;
-use cardc_lower::Usage;
+use cardc_english::Holder;
 use cardc_syntax::diagnostic::{Diagnostic, Sources, Span};
 use foldhash::fast::RandomState;
 use quick_cache::UnitWeighter;
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
         typed: &str,
         span: Span,
         class: &str,
-        usage: Usage,
+        holder: Holder,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Rules {
         let marked = markup::locate(typed, self.symbols);
@@ -96,13 +96,14 @@ impl<'a> Reader<'a> {
         let phrased = passage::read(self, &prose, &sentences, class);
         // A shipped status keeps the reading of the phrases that it was written in.
         let english = self.english.as_ref().filter(|_| !self.sources.is_shipped(span));
-        let (meaning, mut found) = match english.and_then(|it| meaning::Reading::new(self, it, &prose, class)) {
-            Some(reading) => {
-                let (terms, found) = reading.read(&sentences, &phrased, usage);
-                (Some(terms), found)
-            }
-            None => (None, phrased.diagnostics),
-        };
+        let (meaning, mut found) =
+            match english.and_then(|it| meaning::Reading::new(self, it, &prose, class)) {
+                Some(reading) => {
+                    let (terms, found) = reading.read(&sentences, &phrased, holder);
+                    (Some(terms), found)
+                }
+                None => (None, phrased.diagnostics),
+            };
         found.retain(|it| !diagnostics.contains(it));
         diagnostics.append(&mut found);
         let mut rules = Rules::new(Text::default(), phrased.terms);

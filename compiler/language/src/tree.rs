@@ -80,6 +80,9 @@ pub struct English {
     /// As it reads.
     pub text: String,
     pub effects: Vec<Effect>,
+    /// If phrases with a `value` read the same words, their trees, which give the price. A sentence
+    /// has a term for each of its effects, and the first holds all of them.
+    pub phrased: Option<Vec<Term>>,
 }
 
 #[derive(Debug, Clone)]
@@ -98,12 +101,12 @@ pub struct FreeText {
     pub readings: Option<[Vec<Effect>; 2]>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Stop {
     /// The words that some rule could go on from. It may be empty.
     pub read: Span,
     /// The word after them. Without one, the sentence ended too soon.
-    pub word: Option<Span>,
+    pub word: Option<(Span, String)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -3,7 +3,7 @@
 
 use cardc_content::declare::{FieldDecl, Kind, Shape};
 use cardc_content::resolve::{self, Draft};
-use cardc_language::{Gist, Primitive, Reader, Role, Symbols, markup};
+use cardc_language::{Gist, Holder, Primitive, Reader, Role, Symbols, markup};
 use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
 use cardc_syntax::source::{Data, Node, Written};
 use indexmap::IndexMap;
@@ -17,8 +17,8 @@ pub fn entry(
     reader: &Reader<'_>,
     symbols: &Symbols,
 ) -> (Entry, Vec<Diagnostic>) {
-    let usage = Usage::of_kind(&kind.name, false, kind.roles.cost.is_some());
-    let mut builder = EntryBuilder { reader, symbols, usage, diagnostics: Vec::new() };
+    let holder = holder(kind, false);
+    let mut builder = EntryBuilder { reader, symbols, holder, diagnostics: Vec::new() };
     let mut entry = Entry {
         look: draft.node.get("look").and_then(Written::read).map(Box::new),
         waivers: draft.waivers,
@@ -50,11 +50,19 @@ fn unknown_meaning(entry: &Entry) -> Option<Diagnostic> {
     })
 }
 
+fn holder(kind: &Kind, is_part: bool) -> Holder {
+    match Usage::of_kind(&kind.name, is_part, kind.roles.cost.is_some()) {
+        _ if kind.name == "keyword" => Holder::Term,
+        Usage::Played => Holder::Played,
+        Usage::Carried | Usage::Status => Holder::Held,
+    }
+}
+
 struct EntryBuilder<'a> {
     reader: &'a Reader<'a>,
     symbols: &'a Symbols,
     /// Of the entry or part whose fields are being built.
-    usage: Usage,
+    holder: Holder,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -63,7 +71,7 @@ impl EntryBuilder<'_> {
         let fields = self.fields(&kind.fields, node);
         let parts = kind.parts.iter().filter_map(|(name, part_kind)| {
             let parts = node.get(name)?.pairs().map(|(id, part)| {
-                self.usage = Usage::of_kind(&part_kind.name, true, false);
+                self.holder = holder(part_kind, true);
                 self.entry(part_kind, id, part)
             });
             Some((name.clone(), parts.collect()))
@@ -128,7 +136,7 @@ impl EntryBuilder<'_> {
                 node.text()?,
                 node.span,
                 class,
-                self.usage,
+                self.holder,
                 &mut self.diagnostics,
             )),
             (Shape::Formula, _) => Value::Formula(

@@ -2,6 +2,7 @@
 
 use cardc_content::declare::{FieldDecl, Kind, Shape};
 use cardc_language::{EFFECT, Rules};
+use cardc_program::Program;
 use indexmap::IndexMap;
 
 use crate::{Entry, Fields, Game, Value};
@@ -20,6 +21,11 @@ pub struct ReadBack {
 type Found<'a> = (&'a str, &'a str, &'a Rules);
 
 impl Game {
+    /// A program in words, with the game's names.
+    pub fn say(&self, program: &Program) -> String {
+        cardc_readback::say(program, &self.names)
+    }
+
     /// Of the texts of an entry and of its parts that have a program.
     pub fn read_back(&self, entry: &Entry) -> Vec<ReadBack> {
         let mut all = Vec::new();
@@ -40,7 +46,7 @@ impl Game {
             all.push(ReadBack {
                 field: format!("{prefix}{field}"),
                 text: rules.text.plain(),
-                said: cardc_readback::say(&program, &self.names),
+                said: self.say(&program),
                 is_understood: program.is_understood(),
             });
         }

@@ -26,11 +26,14 @@ impl Referents {
         let inner = effect.argument().unwrap_or(effect);
         match effect.name() {
             "do" => self.action(inner),
-            "rule" => Ok(Tree::call("rule", self.own_rule(inner)?)),
+            "rule" => self.lone_rule(inner),
             "if" if self.is_while(effect) => self.conditional_rules(effect),
             "@while" => self.conditional_rules(effect),
             "if" => self.branch(effect),
             "choose" => self.choice(effect),
+            "later" if effect.contains(|it| it.is("@now")) => {
+                Err("\"current\" could mean now or then: leave it out if it means then")
+            }
             "later" => {
                 let delay = self.operand_of(effect, "turns")?;
                 self.in_new_run(|this| this.effects_of(&delay, "effects"))
@@ -42,7 +45,10 @@ impl Referents {
                 }
                 Ok(may)
             }
+            "repeat" if let Some(effects) = with_one_choice(effect) => self.effects(&effects),
             "repeat" | "while" | "limited" | "for_each" | "as" => self.rounds(effect),
+            "@give" => self.gift(effect),
+            "@mention" if !inner.is("@the") => self.operand(inner).map(|_| Tree::list([])),
             "@mention" => {
                 let (selector, keep) = self.mention(inner)?;
                 let is_a_pick = self.mentions.last().is_some_and(|it| it.selector.is_none());
@@ -56,7 +62,8 @@ impl Referents {
                 self.effects(effect.get("is").unwrap_or(effect))
             }
             "@again" | "@first_hit" => {
-                let hit = self.run.hit.as_ref().filter(|(_, is_once)| *is_once || effect.is("@again"));
+                let hit =
+                    self.run.hit.as_ref().filter(|(_, is_once)| *is_once || effect.is("@again"));
                 let hit = hit.map(|(hit, _)| hit).filter(|it| !it.contains(|it| it.is("chosen")));
                 hit.cloned().ok_or("say how much damage: no single hit comes before this")
             }
@@ -74,7 +81,9 @@ impl Referents {
 
     fn action(&mut self, action: &Tree) -> Outcome<Tree> {
         let (mut kept, mut settled) = (None, action.clone());
-        for (key, value) in action.fields().iter().filter(|(key, it)| it.has_mark() || *key == "rule") {
+        for (key, value) in
+            action.fields().iter().filter(|(key, it)| it.has_mark() || *key == "rule")
+        {
             let value = match (action.name(), *key) {
                 ("grant", "rule") => self.rule(value)?,
                 // Only the objects that did move are "them".
@@ -85,14 +94,22 @@ impl Referents {
                     }
                     (selector, keep) => self.kept_before(selector, keep),
                 },
+                // Several copies are of one card.
+                ("create", "what") if value.is("@the") && !is_single(action) => {
+                    let (selector, keep) = self.mention(value)?;
+                    self.refer(self.mentions.len() - 1, false)?;
+                    self.kept_before(selector, keep)
+                }
                 _ => self.operand(value)?,
             };
             settled = settled.with(key, value);
         }
+        let settled = without_usual_owner(settled);
         if matches!(action.name(), "create" | "draw") {
             let is_unit = action.get("to").is_some_and(|zone| zone.is("board"));
-            let sorts = Tree::list(["card"].into_iter().chain(is_unit.then_some("unit")).map(Tree::word));
-            let is_plural = settled.get("count").and_then(Tree::as_value) != Some(1.0);
+            let sorts =
+                Tree::list(["card"].into_iter().chain(is_unit.then_some("unit")).map(Tree::word));
+            let is_plural = !is_single(&settled);
             if let Some(Keep::Slot(slot)) = self.note(sorts, None, is_plural) {
                 kept = Some(slot);
             }
@@ -113,6 +130,19 @@ impl Referents {
         Ok(Tree::list([effect].into_iter().chain(kept.map(|slot| bind(Tree::word("it"), slot)))))
     }
 
+    /// `@give(to: ..., rules: ...)` grants each rule.
+    fn gift(&mut self, gift: &Tree) -> Outcome<Tree> {
+        let to = gift.get("to").unwrap_or(gift);
+        let mut grants = Vec::new();
+        for effect in gift.get("rules").map_or(&[][..], Tree::items) {
+            let rule = effect.inside("rule").ok_or("only a trigger or a modifier can be given")?;
+            let to = if grants.is_empty() { to.clone() } else { Tree::call("@same", to.clone()) };
+            grants
+                .push(Tree::call("do", Tree::node("grant", [("to", to), ("rule", rule.clone())])));
+        }
+        self.effects(&Tree::list(grants))
+    }
+
     fn branch(&mut self, branch: &Tree) -> Outcome<Tree> {
         let branch = self.operand_of(branch, "test")?;
         let keys = ["then", "otherwise"].into_iter().filter(|key| branch.get(key).is_some());
@@ -126,6 +156,9 @@ impl Referents {
         let options = choice.get("options").map_or(&[][..], Tree::items).iter();
         let options: Vec<_> = options.filter_map(Tree::argument).cloned().collect();
         let options = self.arms(&options)?.into_iter().map(|it| Tree::call("option", it));
+        if !is_single(&choice) {
+            self.run.actions.push(Tree::word("choose"));
+        }
         Ok(choice.with("options", Tree::list(options)))
     }
 
@@ -141,7 +174,11 @@ impl Referents {
         let mentioned = &self.mentions[first..];
         if arms.len() > 1 && !mentioned.is_empty() {
             let agree = mentioned.iter().all(|it| it.selector == mentioned[0].selector);
-            self.close_since(first, "this could refer to either of two things: name it again", !agree);
+            self.close_since(
+                first,
+                "this could refer to either of two things: name it again",
+                !agree,
+            );
         }
         self.run.last = Last::Nothing;
         if self.run.hit != hit {
@@ -156,13 +193,22 @@ impl Referents {
         for key in ["times", "test", "of", "who"] {
             settled = self.operand_of(&settled, key)?;
         }
-        let (first, was_delegated, hit) = (self.mentions.len(), self.is_delegated, self.run.hit.clone());
+        // Its doer turned out to be you, and only its effects are left.
+        if !settled.is(effect.name()) {
+            return self.effects(&settled);
+        }
+        let (first, was_delegated, hit) =
+            (self.mentions.len(), self.is_delegated, self.run.hit.clone());
         // Inside, the objects that it goes through are one at a time.
         let (key, stand_in) = if effect.is("as") { ("who", "you") } else { ("of", "each") };
         if let Some(objects) = effect.get(key) {
             let sorts = match objects.name() {
                 "@the" => Tree::list(super::operands::parts(objects).0.to_vec()),
-                _ => Tree::list([Tree::word("unit")].into_iter().chain((key == "of").then(|| Tree::word("card")))),
+                _ => Tree::list(
+                    [Tree::word("unit")]
+                        .into_iter()
+                        .chain((key == "of").then(|| Tree::word("card"))),
+                ),
             };
             self.note(sorts, Some(Tree::word(stand_in)), false);
         }
@@ -179,4 +225,36 @@ impl Referents {
         }
         Ok(settled)
     }
+}
+
+fn is_single(node: &Tree) -> bool {
+    node.get("count").and_then(Tree::as_value) == Some(1.0)
+}
+
+/// A unit that a repeated effect chooses is chosen once, before the first round.
+fn with_one_choice(repeat: &Tree) -> Option<Tree> {
+    let is_chosen_unit = |it: &&Tree| {
+        let (sorts, selector) = super::operands::parts(it);
+        it.is("@the")
+            && sorts.iter().any(|sort| sort.is("unit"))
+            && selector.get("pick").is_some_and(|pick| pick.is("chosen"))
+    };
+    let [only] = repeat.get("effects")?.items() else { return None };
+    let unit = only.inside("do")?.fields().iter().map(|(_, value)| value).find(is_chosen_unit)?;
+    let again = only.replace(&mut |node| (node == unit).then(|| Tree::call("@same", unit.clone())));
+    let repeat = repeat.with("effects", Tree::list([again]));
+    Some(Tree::list([Tree::call("@mention", unit.clone()), repeat]))
+}
+
+/// "Into your hand" needs to name you only if the cards may be another's.
+fn without_usual_owner(action: Tree) -> Tree {
+    let is_others = |it: &Tree| {
+        matches!(it.name(), "heroes" | "units" | "target" | "subject" | "bound" | "it" | "beside")
+    };
+    let is_yours =
+        action.is("create") || action.get("what").is_some_and(|it| !it.contains(is_others));
+    if !(is_yours && action.get("owner").is_some_and(|owner| owner.is("you"))) {
+        return action;
+    }
+    Tree::node(action.name(), action.fields().iter().filter(|it| it.0 != "owner").cloned())
 }

@@ -10,12 +10,14 @@ mod rules;
 use std::collections::BTreeMap;
 
 use crate::failure::Refusal;
+use crate::passage::Holder;
 use crate::tree::Tree;
 
 pub type Outcome<T> = Result<T, Refusal>;
 
 /// A sentence can be mended by making it part of the trigger before it.
-pub const IN_A_TRIGGER: Refusal = "this refers to something inside a trigger: make them one sentence";
+pub const IN_A_TRIGGER: Refusal =
+    "this refers to something inside a trigger: make them one sentence";
 
 /// How a mention is kept for the pronouns that refer to it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,9 +39,9 @@ pub struct Referents {
     /// How many mentions the pronouns have reached back over.
     pub distance: i32,
     /// In a definition, a pronoun may refer to the card that uses it.
-    pub is_definition: bool,
+    is_definition: bool,
     /// The text is on a card that does its effects when it is played.
-    pub is_played: bool,
+    is_played: bool,
     run: Run,
     /// How many rules and delays the current effect is in.
     depth: usize,
@@ -99,8 +101,12 @@ enum Last {
 }
 
 impl Referents {
-    pub fn new(is_played: bool) -> Self {
-        Self { is_played, ..Self::default() }
+    pub fn new(holder: Holder) -> Self {
+        Self {
+            is_played: holder == Holder::Played,
+            is_definition: holder == Holder::Term,
+            ..Self::default()
+        }
     }
 
     pub fn mentioned(&self) -> usize {
@@ -109,7 +115,11 @@ impl Referents {
 
     /// Words that the grammar did not read came between, and may be what a pronoun means.
     pub fn forget(&mut self) {
-        self.close_since(0, "say what this refers to: the sentence before it is not Card English", true);
+        self.close_since(
+            0,
+            "say what this refers to: the sentence before it is not Card English",
+            true,
+        );
         self.run = Run::default();
     }
 
@@ -125,7 +135,15 @@ impl Referents {
     /// Returns how it is to be kept, if a later pronoun needs it.
     fn note(&mut self, sorts: Tree, selector: Option<Tree>, is_plural: bool) -> Option<Keep> {
         let (depth, effect, reach) = (self.depth, self.effect, Reach::Open);
-        self.mentions.push(Mention { sorts, phrase: None, selector, is_plural, depth, effect, reach });
+        self.mentions.push(Mention {
+            sorts,
+            phrase: None,
+            selector,
+            is_plural,
+            depth,
+            effect,
+            reach,
+        });
         self.plan.get(&(self.mentions.len() - 1)).copied()
     }
 }

@@ -10,13 +10,20 @@ impl Referents {
         }
         match tree.name() {
             "@the" => self.mention(tree).map(|(selector, keep)| self.kept_before(selector, keep)),
+            "@same" if let Some(pronoun) = tree.argument().filter(|it| !it.is("@the")) => {
+                self.operand(pronoun)
+            }
             "@same" => {
                 let is_same = |it: &Mention| it.phrase.as_ref() == tree.argument();
-                self.refer(self.mentions.iter().rposition(is_same).ok_or("name each target")?, false)
+                self.refer(
+                    self.mentions.iter().rposition(is_same).ok_or("name each target")?,
+                    false,
+                )
             }
             "@it" | "@them" => self.pronoun(tree),
             "@you" if self.is_delegated => Err("say this in a sentence whose subject is you"),
             "@you" => Ok(Tree::word("you")),
+            "@now" => self.operand(tree.argument().unwrap_or(tree)),
             "@party" => self.operand(parts(tree).1),
             "@that_much" | "@that_many" => {
                 let fits = matches!(self.run.last, Last::Amount | Last::Event)
@@ -69,12 +76,23 @@ impl Referents {
         let selector = self.operand(selector)?;
         let is_stable = matches!(
             selector.name(),
-            "you" | "this" | "target" | "ally" | "each" | "bound" | "entry" | "units" | "heroes"
-                | "subject" | "actor" | "source"
+            "you"
+                | "this"
+                | "target"
+                | "ally"
+                | "each"
+                | "bound"
+                | "entry"
+                | "units"
+                | "heroes"
+                | "subject"
+                | "actor"
+                | "source"
         );
         let has = |sort| sorts.iter().any(|it| it.is(sort));
         let is_plural = !has("one") && is_plural(&selector);
-        let keep = self.note(Tree::list(sorts.to_vec()), is_stable.then(|| selector.clone()), is_plural);
+        let keep =
+            self.note(Tree::list(sorts.to_vec()), is_stable.then(|| selector.clone()), is_plural);
         self.mentions.last_mut().into_iter().for_each(|it| it.phrase = Some(phrase.clone()));
         Ok((selector, keep))
     }
@@ -121,7 +139,10 @@ impl Referents {
         let (mention, rival) = (&self.mentions[at], next.map(|at| &self.mentions[at]));
         let is_here = mention.effect == self.effect;
         let differs = |it: &Mention| it.selector.is_none() || it.selector != mention.selector;
-        if is_here && otherwise.is_none() && rival.is_some_and(|it| differs(it) && !has(it, "unsaid")) {
+        if is_here
+            && otherwise.is_none()
+            && rival.is_some_and(|it| differs(it) && !has(it, "unsaid"))
+        {
             return Err("say which of the two this refers to");
         }
         if is_singular && mention.is_plural && !is_here {
@@ -133,7 +154,7 @@ impl Referents {
         self.refer(at, is_each)
     }
 
-    fn refer(&mut self, at: usize, is_each: bool) -> Outcome<Tree> {
+    pub(super) fn refer(&mut self, at: usize, is_each: bool) -> Outcome<Tree> {
         let mention = &self.mentions[at];
         let is_settled = |it: &&Tree| {
             // Each rule has its own event and its own target, and a card that is given one is `this` in it.

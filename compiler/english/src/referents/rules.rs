@@ -1,15 +1,38 @@
 //! Triggers and modifiers, whose events give their effects things to refer to.
 
 use super::operands::parts;
-use super::{IN_A_TRIGGER, Keep, Last, Outcome, Referents, Run, bind};
+use super::{IN_A_TRIGGER, Keep, Last, Outcome, Reach, Referents, Run, bind};
 use crate::tree::Tree;
 
 /// The events that have an amount.
 const WITH_AMOUNT: [&str; 6] = ["damage", "hp_loss", "heal", "gain", "lose", "signal"];
 
 impl Referents {
-    /// A rule that stands by itself. If it says where its card is, that is where it applies.
-    pub(super) fn own_rule(&mut self, rule: &Tree) -> Outcome<Tree> {
+    /// A rule that stands by itself. A card has one with a scope before it is played, so that
+    /// knows nothing that the card's effects pick. Any other is given, if it needs to know.
+    pub(super) fn lone_rule(&mut self, rule: &Tree) -> Outcome<Tree> {
+        let (first, needs) = (self.mentions.len(), self.needs.len());
+        let before = (first > 0 && self.depth == 0).then(|| self.clone());
+        let settled = self.own_rule(rule)?;
+        let looks_back = self.needs[needs..].iter().any(|(mention, _)| *mention < first);
+        match before.filter(|_| looks_back) {
+            None => Ok(Tree::call("rule", settled)),
+            Some(before) if settled.get("scope").is_some() => {
+                *self = before.clone();
+                self.mentions.iter_mut().for_each(|it| it.reach = Reach::Hidden);
+                let settled = self.own_rule(rule)?;
+                self.mentions[..first].clone_from_slice(&before.mentions);
+                Ok(Tree::call("rule", settled))
+            }
+            Some(_) => {
+                let grant = Tree::node("grant", [("to", Tree::word("you")), ("rule", settled)]);
+                Ok(Tree::call("do", grant))
+            }
+        }
+    }
+
+    /// If a rule says where its card is, that is where it applies.
+    fn own_rule(&mut self, rule: &Tree) -> Outcome<Tree> {
         let settled = self.rule(rule)?;
         if self.depth > 0 || settled.get("scope").is_some() {
             let is_in_zone = settled.get("scope").is_some_and(|scope| scope.is("in"));
@@ -25,13 +48,31 @@ impl Referents {
         if let Some(zone) = zone {
             return Ok(settled.with("scope", zone.clone()));
         }
+        let events = rule.get("kind").and_then(|kind| kind.get("on")).map_or(&[][..], Tree::items);
+        if events.iter().any(|event| event.get("subject").is_some_and(is_this_party)) {
+            return Ok(settled.with("scope", Tree::word("anywhere")));
+        }
+        if self.is_played && self.is_undone_each_turn(&settled) {
+            return Err("if this happens only once, say \"at the end of this turn\"");
+        }
         let is_this_card = |it: &Tree| {
-            it.is("@the") && matches!(parts(it), ([sort], this) if sort.is("card") && this.is("this"))
+            it.is("@the")
+                && matches!(parts(it), ([sort], this) if sort.is("card") && this.is("this"))
         };
         match self.is_played && rule.contains(is_this_card) {
             true => Err("say where this card must be, as in \"While this is in your hand, ...\""),
             false => Ok(settled),
         }
+    }
+
+    /// "Gain 2 Strength. At the end of your turn, lose 2 Strength." seldom means every turn.
+    fn is_undone_each_turn(&self, rule: &Tree) -> bool {
+        let items = |key| rule.get("kind").and_then(|it| it.get(key)).map_or(&[][..], Tree::items);
+        let ([event], [effect]) = (items("on"), items("effects")) else { return false };
+        let is = |node: &Tree, key, word| node.get(key).is_some_and(|it| it.is(word));
+        let loss = effect.inside("do").filter(|it| is(it, "operation", "remove"));
+        let gain = loss.map(|loss| loss.with("operation", Tree::word("add")));
+        is(event, "kind", "turn_end") && gain.is_some_and(|gain| self.run.actions.contains(&gain))
     }
 
     pub(super) fn rule(&mut self, rule: &Tree) -> Outcome<Tree> {
@@ -43,12 +84,19 @@ impl Referents {
             let events = events.or(body.inside("amount").and_then(|it| it.get("of")));
             let events = events.map_or(&[][..], Tree::items);
             let mut body = body.clone();
-            for (key, _) in body.clone().fields().iter().filter(|it| !matches!(it.0, "effects" | "with")) {
+            for (key, _) in
+                body.clone().fields().iter().filter(|it| !matches!(it.0, "effects" | "with"))
+            {
                 body = this.operand_of(&body, key)?;
             }
-            this.close_since(first, "name this again: it is picked each time that it is looked at", false);
+            this.close_since(
+                first,
+                "name this again: it is picked each time that it is looked at",
+                false,
+            );
             events.iter().take(1).for_each(|event| this.note_parties(event, &mut kept));
-            let has_amount = |event: &Tree| event.get("kind").is_some_and(|it| WITH_AMOUNT.contains(&it.name()));
+            let has_amount =
+                |event: &Tree| event.get("kind").is_some_and(|it| WITH_AMOUNT.contains(&it.name()));
             if !events.is_empty() && events.iter().all(has_amount) {
                 this.run.last = Last::Event;
             }
@@ -61,7 +109,10 @@ impl Referents {
                     body = body.with(key, Tree::list(kept.drain(..).chain([effects])));
                 }
             }
-            Ok(rule.with("kind", if kind.is("modifier") { Tree::call("modifier", body) } else { body }))
+            Ok(rule.with(
+                "kind",
+                if kind.is("modifier") { Tree::call("modifier", body) } else { body },
+            ))
         })
     }
 
@@ -77,7 +128,10 @@ impl Referents {
     }
 
     /// For effects that happen at another time, and know nothing of what this run did.
-    pub(super) fn in_new_run(&mut self, settle: impl FnOnce(&mut Self) -> Outcome<Tree>) -> Outcome<Tree> {
+    pub(super) fn in_new_run(
+        &mut self,
+        settle: impl FnOnce(&mut Self) -> Outcome<Tree>,
+    ) -> Outcome<Tree> {
         let (first, run) = (self.mentions.len(), std::mem::take(&mut self.run));
         self.depth += 1;
         let settled = settle(self)?;
@@ -96,8 +150,10 @@ impl Referents {
         let arms = ["then", "otherwise"].into_iter().filter_map(|key| branch.get(key));
         let is_unlimited = |rule: &Tree| rule.get("limits").is_none_or(|it| it.items().is_empty());
         let is_lasting = |effect: &Tree| {
-            let is_until = effect.argument().and_then(|it| it.get("lasts")).is_some_and(|it| it.is("until"));
-            your_rule(effect).is_some_and(|rule| !is_until && (!self.is_played || is_unlimited(rule)))
+            let is_until =
+                effect.argument().and_then(|it| it.get("lasts")).is_some_and(|it| it.is("until"));
+            your_rule(effect)
+                .is_some_and(|rule| !is_until && (!self.is_played || is_unlimited(rule)))
         };
         self.depth == 0
             && !branch.get("test").is_some_and(|test| test.contains(is_of_the_moment))
@@ -108,9 +164,11 @@ impl Referents {
     pub(super) fn conditional_rules(&mut self, branch: &Tree) -> Outcome<Tree> {
         let mut rules = Vec::new();
         let Some(test) = branch.get("test") else { return Ok(branch.clone()) };
-        for (key, test) in [("then", test.clone()), ("otherwise", Tree::call("not", test.clone()))] {
+        for (key, test) in [("then", test.clone()), ("otherwise", Tree::call("not", test.clone()))]
+        {
             for effect in branch.get(key).map_or(&[][..], Tree::items) {
-                let rule = your_rule(effect).ok_or("\"while\" needs an effect that lasts: use \"if\"")?;
+                let rule =
+                    your_rule(effect).ok_or("\"while\" needs an effect that lasts: use \"if\"")?;
                 let tests = [test.clone()].into_iter().chain(rule.get("only_if").cloned());
                 let conditional = rule.with("only_if", Tree::call("all", Tree::list(tests)));
                 rules.push(effect.replace(&mut |node| (node == rule).then(|| conditional.clone())));
@@ -122,6 +180,16 @@ impl Referents {
 
 /// The rule that an effect gives you.
 fn your_rule(effect: &Tree) -> Option<&Tree> {
-    let grant = effect.inside("do").filter(|it| it.is("grant") && it.get("to").is_some_and(|to| to.is("you")));
+    let grant = effect
+        .inside("do")
+        .filter(|it| it.is("grant") && it.get("to").is_some_and(|to| to.is("you")));
     effect.inside("rule").or_else(|| grant?.get("rule"))
+}
+
+/// Whether an event is about the card itself, as in "When you draw this card".
+fn is_this_party(party: &Tree) -> bool {
+    let (sorts, filter) = parts(party);
+    party.is("@party")
+        && matches!(sorts, [sort] if sort.is("card"))
+        && filter.inside("is").is_some_and(|it| it.is("this"))
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use cardc_content::resolve::Resolved;
-use cardc_english::{Definition, English, Failure, Fault, Filling, Grammar, Lexicon, Piece, Role, Saying, Slot};
+use cardc_english::{
+    Definition, English, Failure, Fault, Filling, Grammar, Lexicon, Piece, Role, Saying, Slot,
+};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources, Span};
 use cardc_syntax::source::{Literal, Node};
 
@@ -37,14 +39,21 @@ enum Wordings<'a> {
 }
 
 impl<'a> Terms<'a> {
-    pub fn new(resolved: &'a Resolved, wordings: &'a [Wording], symbols: &Symbols, sources: &'a Sources) -> Self {
+    pub fn new(
+        resolved: &'a Resolved,
+        wordings: &'a [Wording],
+        symbols: &Symbols,
+        sources: &'a Sources,
+    ) -> Self {
         let term = |id, wordings, typed: &str, span| {
             let marked = markup::locate(typed, symbols);
             let plain = marked.text.plain();
             Term { id, wordings, span, marked, tokens: tokens(&plain), plain }
         };
         let mut of_phrases = BTreeMap::<&str, Vec<_>>::new();
-        for wording in wordings.iter().filter(|it| it.phrase.rules.is_some() && it.previous.is_none()) {
+        for wording in
+            wordings.iter().filter(|it| it.phrase.rules.is_some() && it.previous.is_none())
+        {
             of_phrases.entry(&wording.phrase.id).or_default().push(wording);
         }
         let phrases = of_phrases.into_iter().filter_map(|(id, wordings)| {
@@ -53,14 +62,15 @@ impl<'a> Terms<'a> {
             Some(term(id, Wordings::Phrase(phrase, wordings), typed, *span))
         });
         let keywords = resolved.drafts.get("keyword").into_iter().flatten();
-        let keywords = keywords.filter(|(_, it)| it.node.get("means").is_none()).filter_map(|(id, draft)| {
-            let rules: &Node = draft.node.get("rules")?;
-            let names = names::of_entry("keyword", id, &draft.node, symbols);
-            let mut keyword = term(id, Wordings::Keyword(names), rules.text()?, rules.span);
-            let numbers = keyword.tokens.iter_mut().filter(|token| token.text == "x");
-            numbers.for_each(|token| token.text = KEYWORD_NUMBER.into());
-            Some(keyword)
-        });
+        let keywords =
+            keywords.filter(|(_, it)| it.node.get("means").is_none()).filter_map(|(id, draft)| {
+                let rules: &Node = draft.node.get("rules")?;
+                let names = names::of_entry("keyword", id, &draft.node, symbols);
+                let mut keyword = term(id, Wordings::Keyword(names), rules.text()?, rules.span);
+                let numbers = keyword.tokens.iter_mut().filter(|token| token.text == "x");
+                numbers.for_each(|token| token.text = KEYWORD_NUMBER.into());
+                Some(keyword)
+            });
         Self { terms: phrases.chain(keywords).collect(), sources }
     }
 
@@ -77,7 +87,9 @@ impl<'a> Terms<'a> {
         }
         let (english, faults) = English::new(grammar, lexicon, &definitions);
         // A keyword's rules are read again as an entry's, and what stops them is reported there.
-        let of_phrases = faults.iter().filter(|it| matches!(terms[it.definition].wordings, Wordings::Phrase(..)));
+        let of_phrases = faults
+            .iter()
+            .filter(|it| matches!(terms[it.definition].wordings, Wordings::Phrase(..)));
         found.extend(of_phrases.map(|fault| terms[fault.definition].unread(fault, self.sources)));
         (english, found)
     }
@@ -93,14 +105,17 @@ impl Term<'_> {
         let (role, slots, sayings) = match &self.wordings {
             Wordings::Keyword(names) => {
                 let has_number = self.tokens.iter().any(|token| token.text == KEYWORD_NUMBER);
-                let slot = has_number.then(|| Slot { word: KEYWORD_NUMBER.into(), role: Role::Number });
+                let slot =
+                    has_number.then(|| Slot { word: KEYWORD_NUMBER.into(), role: Role::Number });
                 let sayings = names.iter().flat_map(|name| keyword_sayings(name, has_number));
                 (Role::Keyword, slot.into_iter().collect(), sayings.collect())
             }
             Wordings::Phrase(phrase, wordings) => {
                 let class = phrase.classes.first().map_or(EFFECT, String::as_str);
-                let role = role(&Class::Phrases(class.into())).ok_or(format!("it is a `{class}`"))?;
-                let slots = phrase.slots.iter().map(|slot| self.slot(slot)).collect::<Result<_, _>>()?;
+                let role =
+                    role(&Class::Phrases(class.into())).ok_or(format!("it is a `{class}`"))?;
+                let slots =
+                    phrase.slots.iter().map(|slot| self.slot(slot)).collect::<Result<_, _>>()?;
                 (role, slots, wordings.iter().map(|it| saying(it)).collect::<Result<_, _>>()?)
             }
         };
@@ -109,31 +124,45 @@ impl Term<'_> {
 
     fn slot(&self, slot: &crate::Slot) -> Result<Slot, String> {
         let role = role(&slot.class).filter(|_| slot.list.is_none());
-        let role = role.ok_or(format!("its slot `{}` takes a list, or a `{}`", slot.name, slot.class))?;
+        let role =
+            role.ok_or(format!("its slot `{}` takes a list, or a `{}`", slot.name, slot.class))?;
         let word = format!("{{{}}}", slot.name.to_lowercase());
         match self.tokens.iter().any(|token| token.text == word) {
             true => Ok(Slot { word, role }),
-            false => Err(format!("they never use `{word}`, so the words in that slot would be lost")),
+            false => {
+                Err(format!("they never use `{word}`, so the words in that slot would be lost"))
+            }
         }
     }
 
     fn unread(&self, fault: &Fault, sources: &Sources) -> Diagnostic {
-        let sentence = sentences(&self.plain, &self.tokens).get(fault.sentence).copied().unwrap_or_default();
+        let sentence =
+            sentences(&self.plain, &self.tokens).get(fault.sentence).copied().unwrap_or_default();
         let span = |tokens: &[Token]| match tokens.first().zip(tokens.last()) {
-            Some((first, last)) => Literal::new(self.span, sources).span(self.marked.typed(first.range.start..last.range.end)),
+            Some((first, last)) => Literal::new(self.span, sources)
+                .span(self.marked.typed(first.range.start..last.range.end)),
             None => self.span,
         };
         let help = "reword them, or define that word too: a phrase cannot be defined by itself";
         match &fault.failure {
             Failure::Stopped(at) => match sentence.get(*at) {
                 Some(word) => {
-                    let why = format!("Card English stops at \"{}\"", &self.plain[word.range.clone()]);
+                    let why =
+                        format!("Card English stops at \"{}\"", &self.plain[word.range.clone()]);
                     self.fault(span(std::slice::from_ref(word)), &why, help)
                 }
-                None => self.fault(span(sentence), "this is not a whole sentence of Card English", help),
+                None => {
+                    self.fault(span(sentence), "this is not a whole sentence of Card English", help)
+                }
             },
-            Failure::Refused(help) => self.fault(span(sentence), "this could be read wrongly", help),
-            Failure::Ambiguous(_) => self.fault(span(sentence), "this has two readings", "split it, or say it more fully"),
+            Failure::Refused(help) => {
+                self.fault(span(sentence), "this could be read wrongly", help)
+            }
+            Failure::Ambiguous(_) => self.fault(
+                span(sentence),
+                "this has two readings",
+                "split it, or say it more fully",
+            ),
             Failure::Malformed(why) => self.fault(span(sentence), why, help),
         }
     }
@@ -176,7 +205,12 @@ fn saying(wording: &Wording) -> Result<Saying<'_>, String> {
         fillings.push(match (form, role(&slot.class)) {
             (Form::Number(number), _) => (*at, Filling::Number(*number)),
             (Form::Entry { id, .. }, Some(Role::Status | Role::Resource)) => (*at, Filling::Id(id)),
-            _ => return Err(format!("the default of `{}` is not a number, a status or a resource", slot.name)),
+            _ => {
+                return Err(format!(
+                    "the default of `{}` is not a number, a status or a resource",
+                    slot.name
+                ));
+            }
         });
     }
     Ok(Saying { pieces: wording.elements.iter().map(piece).collect(), fillings })
@@ -186,6 +220,7 @@ fn saying(wording: &Wording) -> Result<Saying<'_>, String> {
 fn keyword_sayings(name: &str, has_number: bool) -> impl Iterator<Item = Saying<'_>> {
     let pieces = || name.split(' ').map(Piece::Word);
     let alone = Saying { pieces: pieces().collect(), fillings: vec![(0, Filling::Number(1.0))] };
-    let numbered = Saying { pieces: pieces().chain([Piece::Slot(0)]).collect(), fillings: Vec::new() };
+    let numbered =
+        Saying { pieces: pieces().chain([Piece::Slot(0)]).collect(), fillings: Vec::new() };
     [alone].into_iter().chain(has_number.then_some(numbered))
 }

@@ -8,6 +8,7 @@ use cardc_english::{Lexicon, Meaning};
 use cardc_syntax::source::Node;
 use rayon::prelude::*;
 
+use super::Genre;
 use crate::Symbols;
 use crate::names::{self, with_plural, words_of};
 
@@ -23,14 +24,24 @@ const FLAGS: [(&str, &str); 5] = [
 /// What relics and potions may call cards in a game that has none of its own yet.
 const USUAL_TYPES: [&str; 5] = ["attack", "skill", "power", "status", "curse"];
 
-pub fn of(resolved: &Resolved, kinds: &Kinds, symbols: &Symbols) -> Lexicon {
+/// Of one resource, side by side.
+const MOST_ICONS: usize = 10;
+const USUAL_HAND_LIMIT: f64 = 10.0;
+
+pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Symbols) -> Lexicon {
     let mut lexicon = Lexicon::default();
     let mut add = |names: Vec<String>, meaning: Meaning| {
         names.into_iter().for_each(|name| lexicon.add(name, meaning.clone()));
     };
-    let plain = |name: &str| words_of(&with_plural(name.replace('_', " ")));
+    // The plural of "mech" is not that of "torch".
+    let plain = |name: &str| {
+        let name = name.replace('_', " ");
+        words_of(&[vec![format!("{name}s")], with_plural(name)].concat())
+    };
     let flags: Vec<_> = flags(resolved).collect();
-    for (kind, drafts) in resolved.drafts.iter().filter_map(|(kind, it)| Some((kinds.get(kind)?, it))) {
+    for (kind, drafts) in
+        resolved.drafts.iter().filter_map(|(kind, it)| Some((kinds.get(kind)?, it)))
+    {
         let named = drafts.par_iter().filter_map(|(id, draft)| {
             let meaning = meaning(kind, id, draft)?;
             let mut names = names::of_entry(&kind.name, id, &draft.node, symbols);
@@ -43,20 +54,36 @@ pub fn of(resolved: &Resolved, kinds: &Kinds, symbols: &Symbols) -> Lexicon {
             if let Some((_, flag)) = flags.iter().find(|it| kind.name == "keyword" && it.0 == *id) {
                 add(names.clone(), Meaning::Flag(flag));
             }
+            if matches!(meaning, Meaning::Resource(_)) {
+                for count in 1..=MOST_ICONS {
+                    let icons = [format!("{{{id}}}"), format!("[{id}]")].map(|it| it.repeat(count));
+                    add(words_of(&icons), Meaning::Icons(id.clone(), count));
+                }
+            }
             add(names, meaning);
         }
         if !has_objects(kind) || drafts.is_empty() {
             continue;
         }
-        for tag in tags(kind, drafts.values()) {
+        for tag in tags(kind, genre, drafts.values()) {
             add(plain(tag), Meaning::Tag(tag.to_lowercase()));
         }
         if !matches!(kind.name.as_str(), "card" | "enemy") {
             add([plain(&kind.name), plain(&kind.label)].concat(), Meaning::Kind(kind.name.clone()));
         }
-        for (name, field) in kind.fields.iter().filter(|(_, it)| matches!(it.shape, Shape::Int(_))) {
-            if field.show && field.status.is_none() && kind.roles.cost.as_ref() != Some(name) {
-                add(words_of(&[name.replace('_', " "), field.label.clone()]), Meaning::Field(name.clone()));
+        for (name, field) in kind.fields.iter().filter(|(_, it)| matches!(it.shape, Shape::Int(_)))
+        {
+            // The grammar has its own words for a unit's attack and health.
+            let is_of_units = genre == Genre::Units && matches!(name.as_str(), "attack" | "health");
+            if !is_of_units
+                && field.show
+                && field.status.is_none()
+                && kind.roles.cost.as_ref() != Some(name)
+            {
+                add(
+                    words_of(&[name.replace('_', " "), field.label.clone()]),
+                    Meaning::Field(name.clone()),
+                );
             }
         }
     }
@@ -64,6 +91,9 @@ pub fn of(resolved: &Resolved, kinds: &Kinds, symbols: &Symbols) -> Lexicon {
         USUAL_TYPES.into_iter().for_each(|tag| add(plain(tag), Meaning::Tag(tag.into())));
     }
     add(plain("deck"), if says_draw_pile(resolved) { Meaning::RunDeck } else { Meaning::DrawDeck });
+    let combat = resolved.drafts.get("combat").filter(|all| all.len() == 1);
+    let limit = combat.and_then(|all| all.values().next()?.node.get("hand_limit")?.number());
+    add(vec!["full".into()], Meaning::FullHand(limit.unwrap_or(USUAL_HAND_LIMIT)));
     lexicon
 }
 
@@ -96,9 +126,17 @@ fn meaning(kind: &Kind, id: &str, draft: &Draft) -> Option<Meaning> {
 }
 
 /// The words that class a kind's entries, which a fight knows as their tags.
-fn tags<'a>(kind: &'a Kind, drafts: impl Iterator<Item = &'a Draft>) -> BTreeSet<&'a str> {
+fn tags<'a>(
+    kind: &'a Kind,
+    genre: Genre,
+    drafts: impl Iterator<Item = &'a Draft>,
+) -> BTreeSet<&'a str> {
     let roles = [&kind.roles.r#type, &kind.roles.rarity, &kind.roles.faction];
-    let fields: Vec<_> = roles.into_iter().flatten().chain(&kind.category).collect();
+    let mut fields: Vec<_> = roles.into_iter().flatten().chain(&kind.category).collect();
+    if genre == Genre::Units {
+        let choices = kind.fields.iter().filter(|(_, it)| matches!(it.shape, Shape::Choice(_)));
+        fields.extend(choices.map(|(name, _)| name));
+    }
     let declared = fields.iter().filter_map(|name| match &kind.fields.get(*name)?.shape {
         Shape::Choice(words) => Some(words.iter().map(String::as_str)),
         _ => None,
@@ -106,7 +144,14 @@ fn tags<'a>(kind: &'a Kind, drafts: impl Iterator<Item = &'a Draft>) -> BTreeSet
     let mut tags: BTreeSet<_> = declared.flatten().collect();
     for draft in drafts {
         let own = fields.iter().map(|it| it.as_str()).chain(["tags"]);
-        tags.extend(own.filter_map(|name| draft.node.get(name)).flat_map(Node::items).filter_map(Node::text));
+        tags.extend(
+            own.filter_map(|name| draft.node.get(name))
+                .flat_map(Node::items)
+                .filter_map(Node::text),
+        );
+    }
+    if genre == Genre::Market {
+        tags = tags.into_iter().flat_map(|tag| tag.split(['_', ' ', '-'])).collect();
     }
     tags
 }

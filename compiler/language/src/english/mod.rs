@@ -7,26 +7,55 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cardc_content::declare::Kinds;
-use cardc_content::resolve::Resolved;
+use cardc_content::resolve::{Draft, Resolved};
 use cardc_english::{English, Grammar, Readings, Word};
+use cardc_program::Effect;
+use cardc_readback::Names;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources, Span};
 use cardc_syntax::source::shipped;
 use foldhash::fast::RandomState;
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
-use super::Symbols;
 use super::token::Token;
 use super::vocabulary::Vocabulary;
+use super::{Symbols, read_back_names};
 
 /// Enough for the sentences that come again.
 const SENTENCES_KEPT: usize = 4_096;
 
 pub struct GameEnglish {
     english: English,
+    names: Names,
     /// The flag that each keyword stands for, if it stands for one.
     flags: BTreeMap<String, &'static str>,
     known: Cache<String, Arc<Readings>, UnitWeighter, RandomState>,
+}
+
+/// What sort of game it is, which decides what words such as "gain" and "enemy" mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Genre {
+    /// Heroes and their allies fight enemies.
+    Squad,
+    /// Cards become units that attack each other.
+    Units,
+    /// Players buy cards for their decks.
+    Market,
+}
+
+impl Genre {
+    fn of(resolved: &Resolved, kinds: &Kinds) -> Self {
+        let all = |kind| resolved.drafts.get(kind).into_iter().flat_map(|drafts| drafts.values());
+        let unit_types = kinds.get("combat").and_then(|kind| kind.fields.get("unit_types"));
+        let has_types = |combat: &Draft| combat.node.get("unit_types").is_some();
+        if unit_types.is_some_and(|it| it.standard) && all("combat").any(has_types) {
+            Self::Units
+        } else if kinds.get("market").is_some_and(|it| it.standard) && all("market").count() > 0 {
+            Self::Market
+        } else {
+            Self::Squad
+        }
+    }
 }
 
 impl GameEnglish {
@@ -38,8 +67,11 @@ impl GameEnglish {
         sources: &Sources,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        let (grammar, lexicon) =
-            rayon::join(|| grammar(folders(resolved)), || lexicon::of(resolved, kinds, symbols));
+        let genre = Genre::of(resolved, kinds);
+        let (grammar, lexicon) = rayon::join(
+            || grammar(folders(resolved, genre)),
+            || lexicon::of(resolved, kinds, genre, symbols),
+        );
         let grammar = grammar.map_err(|why| {
             let message = format!("cardc's own grammar cannot be read: {why}");
             diagnostics.push(Diagnostic::new(Code::Schema, Span::default(), message));
@@ -49,8 +81,10 @@ impl GameEnglish {
         vocabulary.is_whole &= faults.is_empty();
         diagnostics.extend(faults);
         let (state, lifecycle) = (RandomState::default(), Default::default());
-        let known = Cache::with(SENTENCES_KEPT, SENTENCES_KEPT as u64, UnitWeighter, state, lifecycle);
-        Some(Self { english, flags: lexicon::flags(resolved).collect(), known })
+        let known =
+            Cache::with(SENTENCES_KEPT, SENTENCES_KEPT as u64, UnitWeighter, state, lifecycle);
+        let names = read_back_names(resolved);
+        Some(Self { english, names, flags: lexicon::flags(resolved).collect(), known })
     }
 
     pub fn knows(&self, word: &str) -> bool {
@@ -70,6 +104,11 @@ impl GameEnglish {
         })
     }
 
+    /// The effects of a text that is, word for word, their read-back.
+    pub fn as_read_back(&self, text: &str) -> Option<Vec<Effect>> {
+        cardc_readback::read(text, &self.names)
+    }
+
     pub fn requirement(&self, tokens: &[Token], plain: &str) -> Arc<Readings> {
         Arc::new(self.english.requirement(&words(tokens, plain)))
     }
@@ -85,10 +124,14 @@ fn words<'a>(tokens: &'a [Token], plain: &str) -> Vec<Word<'a>> {
 }
 
 /// The folders of the grammar that apply to a game. Each can replace rules of those before it.
-fn folders(resolved: &Resolved) -> Vec<&'static str> {
+fn folders(resolved: &Resolved, genre: Genre) -> Vec<&'static str> {
     let uses_battler = !resolved.shipped_phrases.is_empty();
-    let all = [("english", true), ("english/battler", uses_battler)];
-    all.into_iter().filter(|(_, applies)| *applies).map(|(folder, _)| folder).collect()
+    let genre = match genre {
+        Genre::Squad => "english/squad",
+        Genre::Units => "english/units",
+        Genre::Market => "english/market",
+    };
+    ["english", genre].into_iter().chain(uses_battler.then_some("english/battler")).collect()
 }
 
 /// Each set of folders is read once in a process.
@@ -97,11 +140,17 @@ fn grammar(folders: Vec<&'static str>) -> Result<Arc<Grammar>, String> {
     static READ: Mutex<Grammars> = Mutex::new(BTreeMap::new());
     let read = |folders: &Vec<&str>| {
         let paths = folders.iter().flat_map(|folder| {
-            shipped::names(folder, ".toml").into_iter().map(move |name| format!("{folder}/{name}.toml"))
+            shipped::names(folder, ".toml")
+                .into_iter()
+                .map(move |name| format!("{folder}/{name}.toml"))
         });
         let paths: Vec<_> = paths.collect();
         let files = paths.iter().filter_map(|path| Some((path.as_str(), shipped::text(path)?)));
         Grammar::parse(&files.collect::<Vec<_>>()).map(Arc::new)
     };
-    READ.lock().unwrap_or_else(PoisonError::into_inner).entry(folders).or_insert_with_key(read).clone()
+    READ.lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(folders)
+        .or_insert_with_key(read)
+        .clone()
 }

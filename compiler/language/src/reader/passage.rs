@@ -39,7 +39,12 @@ pub struct Phrased {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn read(reader: &Reader<'_>, prose: &Prose<'_>, sentences: &[&[Token]], class: &str) -> Phrased {
+pub fn read(
+    reader: &Reader<'_>,
+    prose: &Prose<'_>,
+    sentences: &[&[Token]],
+    class: &str,
+) -> Phrased {
     let mut passage = Passage {
         reader,
         prose,

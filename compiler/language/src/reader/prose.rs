@@ -19,7 +19,13 @@ pub struct Prose<'a> {
 }
 
 impl<'a> Prose<'a> {
-    pub fn new(marked: &'a Marked, plain: &'a str, tokens: &'a [Token], span: Span, sources: &Sources) -> Self {
+    pub fn new(
+        marked: &'a Marked,
+        plain: &'a str,
+        tokens: &'a [Token],
+        span: Span,
+        sources: &Sources,
+    ) -> Self {
         Self { marked, plain, tokens, literal: Literal::new(span, sources) }
     }
 

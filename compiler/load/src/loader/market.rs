@@ -36,6 +36,7 @@ impl<'a> Loader<'a> {
                     visibility: Visibility::Everyone,
                     is_active: false,
                     limit: None,
+                    replaces: false,
                 });
             }
         }

@@ -2,6 +2,7 @@
 
 mod cards;
 mod combat;
+mod first_draw;
 mod market;
 mod reach;
 mod scenes;

@@ -30,6 +30,7 @@ pub struct Reach {
 impl<'a> Loader<'a> {
     pub(super) fn follow(&mut self, program: &mut Program, place: &Place) {
         program.walk(&mut |node| self.follow_node(node, place));
+        super::first_draw::wait_for_the_hand(program, &self.content.combat);
         program.walk_mut(&mut |node| {
             // An entry has another key in the game if it was first loaded in another role.
             if let NodeMut::Selector(Selector::Entry(key)) = node

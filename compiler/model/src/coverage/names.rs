@@ -24,7 +24,9 @@ const PAYS: &str = "spend spends pay pays";
 const MAKES: &str = "add adds shuffle shuffles put puts create creates summon summons";
 const CURRENCIES: &str = "gold coin coins money credit credits gem gems";
 /// What rules count without its being any game's own term.
-const PLAIN: &str = "damage dmg card cards turn turns hp health life energy all x";
+const PLAIN: &str = "damage dmg card cards turn turns hp health life energy e durability all x";
+/// Nouns that end the name of something counted, as in "Orb slots".
+const COUNTED: &str = "slot slots token tokens counter counters point points";
 const ZONES: &str = "pile mat zone row area";
 
 /// The candidates, by id.
@@ -87,10 +89,13 @@ impl Name {
     }
 
     fn suggestion(&self, game: &Game, tally: passage::Occurrences) -> Suggestion {
-        let mut body = format!("name = {}\n", toml::Value::from(&*self.written));
+        let name = self.written.trim_matches(['{', '}', '[', ']']);
+        let mut body = format!("name = {}\n", toml::Value::from(name));
         let id = identifier(&self.written);
         match self.kind {
-            "resource" if is_among(CURRENCIES, &id) => body += "keep = true\n",
+            "resource" if is_among(CURRENCIES, &id) || name != self.written => {
+                body += "keep = true\n"
+            }
             "card" => body.extend(game.kinds["card"].fields.iter().filter_map(required_line)),
             _ => {}
         }
@@ -143,7 +148,9 @@ fn taken(game: &Game) -> BTreeSet<String> {
         _ => &[],
     });
     let words = terms.flat_map(|entry| [entry.id.clone(), entry.name()]).chain(unused);
-    let words = words.chain(super::shape::status_names(game)).chain(choices.cloned());
+    let numbers = game.kinds.values().filter(|kind| kind.face).flat_map(|kind| kind.fields.keys());
+    let words =
+        words.chain(super::shape::status_names(game)).chain(choices.chain(numbers).cloned());
     words.map(|word| singular(&identifier(&word)).to_owned()).collect()
 }
 
@@ -199,12 +206,21 @@ fn names_in(passage: &Passage, is_english: bool) -> Vec<(&'static str, &str)> {
         return Vec::from_iter(written(bare).map(|name| ("keyword", name)));
     }
     let (mut names, mut at) = (Vec::new(), 1);
+    if is_english {
+        let mut words = tokens.iter().filter(|token| token.number.is_none());
+        let icon = words.find(|it| it.text == "gain").and(words.next());
+        let icon = icon.filter(|it| it.text.starts_with(['{', '[']) && it.text.len() > 2);
+        names.extend(icon.map(|it| ("resource", &text[it.range.clone()])));
+    }
     for run in tokens.get(1..).unwrap_or_default().split(|token| !is_capital(token)) {
         let (before, after) = (&tokens[..at.min(tokens.len())], tokens.get(at + run.len()));
         let name = match (run.len(), is_english) {
             (1 | 2, false) => written(run).map(|name| ("status", name)),
             (1 | 2, true) if after.is_some_and(|next| is_among(ZONES, &next.text)) => {
                 written(&tokens[at..=at + run.len()]).map(|name| ("zone", name))
+            }
+            (1, true) if after.is_some_and(|next| is_among(COUNTED, &next.text)) => {
+                written(&tokens[at..=at + 1]).and_then(|name| kind_after(before, name, None))
             }
             (1 | 2, true) => written(run).and_then(|name| kind_after(before, name, after)),
             _ => None,

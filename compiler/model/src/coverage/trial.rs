@@ -70,7 +70,8 @@ impl TrialBuild {
                 now.and_then(|now| gaps::meaning(&self.game, now)) != Some(meant)
             })
         };
-        before.entries.par_iter().filter(is_changed).collect()
+        // A shipped status comes and goes with the words that name it.
+        before.entries.par_iter().filter(|entry| !entry.shipped).filter(is_changed).collect()
     }
 }
 

@@ -125,7 +125,7 @@ impl<'g> Engine<'_, '_, 'g> {
 
     pub(super) fn play(&mut self, play: Play) -> Flow {
         let Play { unit, card, entry, target, paid } = play;
-        let (prepared, serial) = (self.game.prepared(entry), self.state.progress.serial);
+        let prepared = self.game.prepared(entry);
         let is_card = prepared.form == Form::Card;
         if self.game.entry(entry).uses.is_some() {
             let counter = self.query().uses_counter(card, entry);
@@ -139,7 +139,7 @@ impl<'g> Engine<'_, '_, 'g> {
         if is_card && !is_lost && !self.announce(play)? {
             return Ok(());
         }
-        let source = Source::Entry(entry);
+        let (source, serial) = (Source::Entry(entry), self.state.progress.serial);
         let mut aimed = target.filter(|&it| {
             self.state.side_of(it) != self.state.side_of(unit)
                 || (self.game.content.combat.has_attacks && prepared.is_aimed)

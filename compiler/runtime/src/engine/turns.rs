@@ -1,6 +1,7 @@
 //! The course of a fight: its start, the turns and who acts in them, and its end.
 
 use cardc_program::{Flag, Stat};
+use smallvec::SmallVec;
 
 use super::Engine;
 use crate::content::First;
@@ -188,12 +189,14 @@ impl Engine<'_, '_, '_> {
     }
 
     fn end_turn(&mut self, unit: ObjectId) -> Flow {
+        // A status that the end of the turn itself gives has not lasted a turn yet.
+        let columns = self.game.decaying.iter().map(|status| column::STATUSES + status);
+        let had: SmallVec<[_; 8]> = columns.filter(|&it| self.state.number(unit, it) > 0).collect();
         if self.can_act(unit) {
             self.report(|_| Event::TurnEnded { unit });
             self.fire(Occurrence::new(Kind::TurnEnd, unit))?;
         }
-        for &status in &self.game.decaying {
-            let column = column::STATUSES + status;
+        for column in had {
             let stacks = self.state.number(unit, column);
             if stacks > 0 && self.can_act(unit) {
                 self.lower(unit, column, stacks - 1, &Context::of_combat(unit))?;

@@ -1,6 +1,7 @@
 //! The sentences of a text, each in canonical form.
 
 use cardc_language::{Form, Rules, Term};
+use cardc_program::{Effect, NodeMut, Value, Walk};
 
 use super::effects::Writer;
 use super::form::{Canon, Stages};
@@ -95,6 +96,29 @@ impl<'a> Sentence<'a> {
             }
         }
         sources
+    }
+
+    /// For a sentence of Card English: its effects with each number in turn a little larger, and
+    /// the numbers of its form then.
+    pub fn each_larger(&self, background: &Background<'a>) -> Vec<(Vec<Effect>, Vec<f64>)> {
+        let larger = |wanted: usize| {
+            let (mut english, mut at) = (self.term.english()?.clone(), 0);
+            english.effects.walk_mut(&mut |node| {
+                if let NodeMut::Value(Value::Number(number)) = node {
+                    *number += if at == wanted { SMALL_STEP } else { 0.0 };
+                    at += 1;
+                }
+            });
+            let (effects, mut terms) = (english.effects.clone(), self.rules.effects.clone());
+            let place = self.rules.effects.element_offset(self.term).filter(|_| wanted < at)?;
+            terms[place].form = Form::English(english.into());
+            let meaning = Meaning::new(background.game, &terms, self.purpose, None);
+            let order = Order::new(background, &meaning.program, self.is_aimed);
+            let canon = canon_of(&terms[place], place, Writer { meaning: &meaning, order: &order });
+            let numbers = canon.numbers.iter().filter(|_| canon.shape == self.canon.shape);
+            Some((effects, numbers.map(|(number, _)| *number).collect()))
+        };
+        (0..).map_while(larger).collect()
     }
 
     /// Its form if one of its numbers were a little larger, unless that changes its shape.

@@ -5,8 +5,10 @@
 //! expression may ask for a price.
 
 mod context;
+mod estimate;
 mod filters;
 mod functions;
+mod guesses;
 mod list_cache;
 mod memo;
 mod narrow;

@@ -5,10 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use cardc_language::{EFFECT, Form, Op, Phrase, Primitive, Takes, Term};
 use cardc_model::{Entry, Game, Value};
+use cardc_program::Effect;
 use cardc_syntax::diagnostic::{Diagnostic, Span};
 use foldhash::fast::RandomState;
 use minijinja::Value as Jinja;
 
+use super::estimate::Estimate;
 use super::list_cache::ListCache;
 use super::memo::{Input, Memo};
 use super::view::{View, names_of};
@@ -138,6 +140,11 @@ impl Pricer {
         self.total(scope, effects, Setting::default())
     }
 
+    /// The price of effects that have no phrases.
+    pub fn program(&self, scope: &Scope, effects: &[Effect]) -> Result<f64, Stop> {
+        Estimate::new(self, scope).effects(effects)
+    }
+
     /// A price for each effect, or for each run of effects that one list was spread into.
     pub fn terms(&self, scope: &Arc<Scope>, effects: &[Term]) -> Vec<PricedTerm> {
         effects
@@ -195,7 +202,12 @@ impl Pricer {
             Form::Number(n) => return Ok(n + step),
             Form::List(items) => return self.total(scope, items, setting),
             Form::Free(_) => return Err(Stop::Unpriced("it has free text".into())),
-            Form::English(_) => return Err(Stop::Unpriced("no phrase reads it".into())),
+            Form::English(english) => {
+                return match &english.phrased {
+                    Some(terms) => self.total(scope, terms, setting),
+                    None => self.program(scope, &english.effects),
+                };
+            }
             Form::Entry { .. } | Form::Choice(_) => return Ok(0.0),
             Form::Keyword { id, amount } => {
                 let amount = Input::Number(amount.unwrap_or(1.0) + step);

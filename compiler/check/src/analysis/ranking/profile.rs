@@ -147,10 +147,15 @@ impl<'a> Effect<'a> {
         background: &'a Background<'a>,
     ) -> Self {
         let Sentence { field, term, canon, stage, .. } = sentence;
+        let scope = Scope::new(pricer, true);
+        let price = match term.english() {
+            Some(english) => pricer.program(&scope, &english.effects),
+            None => pricer.sum(&scope, std::slice::from_ref(term)),
+        };
         Self {
             shape: (&canon.shape, stage.unwrap_or(0), field),
             numbers: &canon.numbers,
-            price: pricer.sum(&Scope::new(pricer, true), std::slice::from_ref(term)).ok(),
+            price: price.ok(),
             sentence,
             pricer,
             background,
@@ -170,9 +175,28 @@ impl<'a> Effect<'a> {
             Some(if is_negated { slope.reverse() } else { slope })
         };
         self.slopes.get_or_init(|| {
+            if self.sentence.term.english().is_some() {
+                return self.slopes_of_program();
+            }
             let sources = self.sentence.sources(self.background).into_iter();
             sources.map(|source| source.and_then(slope).unwrap_or(Ordering::Equal)).collect()
         })
+    }
+
+    fn slopes_of_program(&self) -> Vec<Ordering> {
+        let (mut slopes, scope) =
+            (vec![Ordering::Equal; self.numbers.len()], Scope::new(self.pricer, true));
+        for (effects, moved) in self.sentence.each_larger(self.background) {
+            let Some((price, after)) = self.price.zip(self.pricer.program(&scope, &effects).ok())
+            else {
+                continue;
+            };
+            for ((slope, before), moved) in slopes.iter_mut().zip(self.numbers).zip(moved) {
+                let change = (after - price) * (moved - before.0);
+                *slope = slope.then(change.partial_cmp(&0.0).unwrap_or(Ordering::Equal));
+            }
+        }
+        slopes
     }
 
     /// Whether an entry without it could be as good.
