@@ -4,5 +4,6 @@
 
 pub mod bindings;
 pub mod diff;
+pub mod fitted;
 pub mod pack;
 pub mod report;

@@ -9,7 +9,7 @@ pub const NUMBER: &str = "number";
 /// The classes of the noun phrases of Card English.
 pub const NOUN_PHRASES: [&str; 2] = ["cards", "units"];
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Phrase {
     pub id: String,
     /// The id in the phrase's header.

@@ -13,8 +13,8 @@ mod notes;
 mod programs;
 mod unplayable;
 
-pub use fields::references;
+pub use fields::{counted, references};
 pub use loader::{Loaded, Loader};
-pub use matchup::{hero_of, load_matchup};
+pub use matchup::{Foes, add_foes, hero_of, load_matchup};
 pub use notes::Note;
 pub use unplayable::{Place, Unplayable};

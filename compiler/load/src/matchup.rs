@@ -51,6 +51,22 @@ pub fn load_matchup<'a>(
     Ok((reader.loader.finish_at(Place::of(matchup), has_rival)?, setup))
 }
 
+/// A matchup's enemies, apart from its heroes.
+#[derive(Clone)]
+pub struct Foes {
+    pub units: Vec<UnitSetup>,
+    pub scaling: Scaling,
+}
+
+/// Asks a loader for a matchup's enemies.
+pub fn add_foes<'a>(pack: &'a Pack, matchup: &'a Entry, loader: Loader<'a>) -> (Loader<'a>, Foes) {
+    let mut reader = Reader { pack, matchup, loader };
+    reader.loader.set_side(Side::Enemy);
+    let foes = Foes { units: reader.enemies(None), scaling: reader.scaling() };
+    reader.loader.set_side(Side::Player);
+    (reader.loader, foes)
+}
+
 fn card(entry: cardc_program::EntryId) -> CardSetup {
     CardSetup { entry, stats: Vec::new() }
 }

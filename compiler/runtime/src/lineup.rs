@@ -57,6 +57,14 @@ impl<'g> Lineup<'g> {
         Self::link(game, setup).map_err(|why| Error::invalid("setup", why))
     }
 
+    /// Shuffles the player's cards so that a seed puts them in the same order whatever is added
+    /// after them. Two decks can then be compared with less noise.
+    pub fn paired(mut self) -> Self {
+        let first = self.state.pile(Side::Player, ZoneIndex::DRAW).iter().copied().min();
+        self.state.luck.pair(first.unwrap_or_default());
+        self
+    }
+
     fn link(game: &'g Game, setup: &Setup) -> Result<Self, String> {
         let (mut state, moment) = (State::new(game), moment(game, &setup.start)?);
         state.progress.is_scene = matches!(moment, Moment::Scene(_));

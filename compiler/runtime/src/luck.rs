@@ -3,17 +3,38 @@
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
+use crate::ids::ObjectId;
+
 #[derive(Debug, Clone)]
-pub struct Luck(Pcg64Mcg);
+pub struct Luck(Pcg64Mcg, Option<Pairing>);
+
+/// Makes a card's place in a shuffle depend on that card alone, and on how many shuffles came before.
+#[derive(Debug, Clone, Copy)]
+struct Pairing {
+    stream: u64,
+    /// Cards are told apart by how far their ids are from this one.
+    first: ObjectId,
+}
 
 impl Luck {
     /// For a state that is yet to be given a seed.
     pub fn unseeded() -> Self {
-        Self(Pcg64Mcg::new(1))
+        Self(Pcg64Mcg::new(1), None)
     }
 
     pub fn new(seed: u64) -> Self {
-        Self(Pcg64Mcg::seed_from_u64(seed))
+        Self(Pcg64Mcg::seed_from_u64(seed), None)
+    }
+
+    /// From now on, piles are shuffled so that one more card leaves the order of the others alone.
+    pub fn pair(&mut self, first: ObjectId) {
+        self.1 = Some(Pairing { stream: 0, first });
+    }
+
+    /// The same sort of luck, from another seed.
+    pub fn reseeded(&self, seed: u64) -> Self {
+        let pairing = self.1.map(|it| Pairing { stream: scatter(seed), ..it });
+        Self(Pcg64Mcg::seed_from_u64(seed), pairing)
     }
 
     /// From 0 to one less than `n`.
@@ -50,6 +71,21 @@ impl Luck {
             items.swap(last, self.below(last + 1));
         }
     }
+
+    pub fn shuffle_pile(&mut self, pile: &mut [ObjectId]) {
+        let Some(Pairing { stream, first }) = &mut self.1 else { return self.shuffle(pile) };
+        *stream = scatter(*stream);
+        pile.sort_by_key(|card| scatter(*stream ^ u64::from(card.0.wrapping_sub(first.0))));
+    }
+}
+
+/// Spreads a number's bits, so that a sum of such numbers stands for a multiset.
+#[inline]
+pub fn scatter(number: u64) -> u64 {
+    let product = u128::from(number ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    let once = (product >> 64) as u64 ^ product as u64;
+    let product = u128::from(once) * 0xbf58_476d_1ce4_e5b9;
+    (product >> 64) as u64 ^ product as u64
 }
 
 #[cfg(test)]
@@ -65,6 +101,24 @@ mod tests {
             let mut deck = [0, 1, 2, 3];
             Luck::new(number).shuffle(&mut deck);
             *seen.entry(deck).or_insert(0) += 1;
+        }
+        assert_eq!(seen.len(), 24);
+        assert!(seen.values().all(|times| (880..1_120).contains(times)), "{seen:?}");
+    }
+
+    #[test]
+    fn a_paired_shuffle_is_fair_and_keeps_its_order_with_one_more_card() {
+        let shuffled = |seed, first: u16, cards: u16| {
+            let mut luck = Luck::unseeded();
+            luck.pair(ObjectId(first));
+            let mut pile: Vec<_> = (first..first + cards).map(ObjectId).collect();
+            luck.reseeded(seed).shuffle_pile(&mut pile);
+            pile.iter().map(|card| card.0 - first).filter(|card| *card < 4).collect::<Vec<_>>()
+        };
+        let mut seen = BTreeMap::new();
+        for seed in 0..24_000 {
+            assert_eq!(shuffled(seed, 2, 4), shuffled(seed, 3, 5));
+            *seen.entry(shuffled(seed, 2, 4)).or_insert(0) += 1;
         }
         assert_eq!(seen.len(), 24);
         assert!(seen.values().all(|times| (880..1_120).contains(times)), "{seen:?}");

@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to cardc, and its API may change in any release.
 
+mod balance;
 mod error;
 mod examples;
 mod export;
@@ -22,6 +23,7 @@ pub mod sheets;
 mod transaction;
 mod validation;
 
+pub use balance::BalanceOptions;
 pub use error::Error;
 pub use examples::ExampleResult;
 pub use export::{Destination, Export, Exporter, Needs};

@@ -1,9 +1,10 @@
-//! The combat simulator behind `cardc simulate`: players and statistics, as a client of the runtime.
-//! It sees a game only through its pack.
+//! The combat simulator behind `cardc simulate` and `cardc balance`: players and statistics, as a
+//! client of the runtime. It sees a game only through its pack.
 //!
 //! This crate is internal to cardc, and its API may change in any release. Scripts use
 //! `cardc simulate --format json`.
 
+pub mod balance;
 mod impact;
 mod log;
 mod matchup;

@@ -6,7 +6,7 @@ use cardc_runtime::{Detail, Error, Fight, Lineup, Outcome, Setup};
 use rayon::prelude::*;
 
 use crate::log::{Log, LogWriter};
-use crate::player::{CardValues, Player, card_values};
+use crate::player::{CardValues, Player, Style, card_values};
 use crate::random::{RandomPlayer, fight_seed};
 use crate::summary::Summary;
 use crate::tally::Tally;
@@ -41,8 +41,8 @@ impl<'a> Matchup<'a> {
         card: Option<&'a Entry>,
     ) -> Result<Self, Vec<Unplayable>> {
         let (loaded, setup) = load_matchup(pack, entry, card)?;
-        let values =
-            card_values(&loaded.game, &setup).map_err(|error| vec![loaded.explain(&error)])?;
+        let values = card_values(&loaded.game, &setup, Style::CAREFUL)
+            .map_err(|error| vec![loaded.explain(&error)])?;
         Ok(Self { pack, entry, loaded, setup, values })
     }
 

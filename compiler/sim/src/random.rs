@@ -9,6 +9,11 @@ pub fn fight_seed(seed: u64, number: u32) -> u64 {
     Pcg64Mcg::seed_from_u64(seed).next_u64().wrapping_add(number.into())
 }
 
+/// From 0 to one less than `count`.
+pub fn below(generator: &mut Pcg64Mcg, count: usize) -> usize {
+    ((u128::from(generator.next_u64()) * count as u128) >> 64) as usize
+}
+
 /// Takes any legal action, each as likely as another.
 pub struct RandomPlayer {
     generator: Pcg64Mcg,
@@ -22,8 +27,7 @@ impl RandomPlayer {
 
     pub fn play_out(&mut self, fight: &mut Fight<'_>) -> Result<(), Error> {
         let Self { generator, actions } = self;
-        let mut below =
-            |count: usize| ((u128::from(generator.next_u64()) * count as u128) >> 64) as usize;
+        let mut below = |count| below(generator, count);
         loop {
             fight.actions_into(actions);
             let Some(&action) = actions.get(below(actions.len())) else { return Ok(()) };

@@ -1,12 +1,14 @@
 //! The command line: it reads flags, asks a session, and prints the answer.
 
 mod art;
+mod balance;
 mod completions;
 mod diff;
 mod dump;
 mod explain;
 mod export;
 mod failure;
+mod faults;
 mod format;
 mod import;
 mod init;
@@ -16,6 +18,7 @@ mod progress;
 mod schema;
 mod serve;
 mod simulate;
+mod table;
 mod template;
 mod templates;
 mod terminal;
@@ -97,6 +100,11 @@ enum Command {
         after_help = "Examples:\n  cardc simulate content/expedition\n  cardc simulate --matchup aegis_scout --log 1\n  cardc simulate --impact"
     )]
     Simulate(simulate::Args),
+    /// Measure what each card is worth in play, fit prices, and find the numbers to change
+    #[command(
+        after_help = "Examples:\n  cardc balance content/expedition\n  cardc balance --deck starter --only card.jab"
+    )]
+    Balance(balance::Args),
     /// Say what a check looks for, or what cardc makes of an entry
     #[command(
         after_help = "Examples:\n  cardc explain status-cap\n  cardc explain card.slash content/expedition\n  cardc explain read-back content/expedition"
@@ -152,6 +160,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Report(args) => write::report(&args),
         Command::Test(args) => test::run(&args),
         Command::Simulate(args) => simulate::run(&args),
+        Command::Balance(args) => balance::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::InstallHook(args) => install_hook::run(&args),

@@ -45,6 +45,7 @@ pub fn html(report: &Report, renderer: &Renderer<'_>) -> Result<String, Error> {
     environment.get_template("report.html")?.render(context! {
         report => Serde(report),
         charts => charts.collect::<Vec<_>>(),
+        fit_chart => Serde(report.worth.fit.as_ref().and_then(Chart::of_fit)),
         impact_chart => Serde(Chart::of_impact(&report.impact)),
         pictures => pictures(report, renderer),
         members_shown => MEMBERS,

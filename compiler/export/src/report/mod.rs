@@ -13,6 +13,7 @@ mod impact;
 mod ledger;
 mod status;
 mod twins;
+mod worth;
 
 use cardc_check::analysis::Prices;
 use cardc_content::declare::Kind;
@@ -21,6 +22,7 @@ use cardc_syntax::diagnostic::{Diagnostic, Sources};
 pub use html::html;
 pub use impact::Simulated;
 use serde::Serialize;
+pub use worth::Worth;
 
 /// What a report is made from.
 pub struct Subject<'a> {
@@ -33,12 +35,14 @@ pub struct Subject<'a> {
     /// How many cards an opening hand holds.
     pub hand: usize,
     pub simulated: &'a Simulated,
+    pub worth: &'a Worth,
 }
 
 #[derive(Serialize)]
 pub struct Report {
     game: Title,
     budgets: Vec<budget::Budget>,
+    worth: Worth,
     impact: impact::Impact,
     curves: Vec<curve::Curves>,
     statuses: Vec<status::Status>,
@@ -77,6 +81,7 @@ impl Report {
                 entries: subject.entries().count(),
             },
             budgets: subject.kinds().filter_map(|kind| budget::of(subject, kind)).collect(),
+            worth: subject.worth.clone(),
             impact: impact::of(subject),
             curves: subject.kinds().filter_map(|kind| curve::of(subject.game, kind)).collect(),
             statuses: status::all(subject),

@@ -84,7 +84,7 @@ impl Engine<'_, '_, '_> {
     fn mix(&mut self, side: Side, zone: ZoneIndex) {
         let (pile, objects) = self.state.pile_mut(side, zone);
         pile.iter().for_each(|card| objects[card.index()].is_revealed = false);
-        self.run.luck.shuffle(pile);
+        self.run.luck.shuffle_pile(pile);
     }
 
     /// Ends a hero's turn with the cards that it may keep.

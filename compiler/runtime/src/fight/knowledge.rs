@@ -10,7 +10,7 @@ use crate::content::Visibility;
 use crate::context::Objects;
 use crate::ids::{ObjectId, Side};
 use crate::layout::ZoneIndex;
-use crate::luck::Luck;
+use crate::luck::{Luck, scatter};
 use crate::state::{ActiveRule, Counter, State, address};
 
 /// Whether a side can see an object.
@@ -76,15 +76,6 @@ fn likeness(state: &State<'_>, id: ObjectId, singled_out: &[ObjectId]) -> u64 {
         | numbers << 2
         | u64::from(object.is_reset) << 1
         | u64::from(object.is_waiting)
-}
-
-/// Spreads a number's bits, so that a sum of such numbers stands for a multiset.
-#[inline]
-fn scatter(number: u64) -> u64 {
-    let product = u128::from(number ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    let once = (product >> 64) as u64 ^ product as u64;
-    let product = u128::from(once) * 0xbf58_476d_1ce4_e5b9;
-    (product >> 64) as u64 ^ product as u64
 }
 
 impl Fight<'_> {

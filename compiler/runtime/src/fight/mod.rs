@@ -23,7 +23,6 @@ use crate::event::{Detail, Event, Outcome};
 use crate::game::Game;
 use crate::ids::{ObjectId, Side};
 use crate::lineup::{Lineup, Opening};
-use crate::luck::Luck;
 use crate::query::peek;
 use crate::run::{Answers, Chooser, Halt};
 use crate::setup::Setup;
@@ -104,7 +103,7 @@ impl<'g> Lineup<'g> {
     pub fn restart(&self, fight: &mut Fight<'g>, seed: u64) -> Result<(), Error> {
         let seeded = |state: &mut State<'g>| {
             state.clone_from(&self.state);
-            state.luck = Luck::new(seed);
+            state.luck = self.state.luck.reseeded(seed);
         };
         seeded(&mut fight.state);
         (fight.steps, fight.stopped) = (0, None);

@@ -1,15 +1,16 @@
 //! The balance report.
 
-use cardc_export::report::{self, Report, Simulated, Subject};
+use cardc_export::report::{self, Report, Simulated, Subject, Worth};
 use cardc_render::raster::Renderer;
+use cardc_sim::balance::{FIGHTS_ALLOWED, KINDS, Refusal};
 use cardc_sim::{Impact, Trials};
 use cardc_syntax::diagnostic::Diagnostic;
 
-use crate::Error;
 use crate::export::{Context, Exporter, Needs};
 use crate::findings::{self, CheckOptions};
 use crate::progress::{Monitor, Silent};
 use crate::validation::{CompiledGame, Validation};
+use crate::{BalanceOptions, Error};
 
 const FILE: &str = "report.html";
 const HAND: u8 = 5;
@@ -17,7 +18,9 @@ const HAND: u8 = 5;
 /// How many fights each card gets in each matchup, by how many such pairs a game has at most.
 /// They keep a report to seconds.
 const FIGHTS: [(usize, u32); 4] = [(25, 1_000), (100, 250), (250, 100), (3_000, 50)];
-/// That of `cardc simulate`, so that the two agree.
+/// The same for each entry's worth, by how many entries a game has at most.
+const WORTH_FIGHTS: [(usize, u32); 2] = [(150, 108), (600, 36)];
+/// That of `cardc simulate` and `cardc balance`, so that they agree.
 const SEED: u64 = 1;
 
 #[derive(Debug, clap::Args)]
@@ -25,7 +28,7 @@ pub struct BalanceReport {
     /// How many cards an opening hand holds, for the decks' odds
     #[arg(long, value_name = "CARDS", default_value_t = HAND, value_parser = clap::value_parser!(u8).range(1..))]
     hand: u8,
-    /// How many fights measure each card's impact in each matchup; 0 plays none [default: 1000, or fewer in a large game]
+    /// How many fights measure each card's worth, and its impact in each matchup; 0 plays none [default: by the game's size]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000_000))]
     fights: Option<u32>,
 }
@@ -73,6 +76,7 @@ impl BalanceReport {
             open: &open.collect::<Vec<_>>(),
             hand: self.hand.into(),
             simulated: &simulate(compiled, self.fights, monitor),
+            worth: &worth(compiled, self.fights, monitor),
         })
     }
 }
@@ -101,6 +105,21 @@ fn simulate(compiled: &CompiledGame, fights: Option<u32>, monitor: &dyn Monitor)
         Ok(impact) => Simulated::Measured(impact),
         Err(faults) => Simulated::Unplayable(faults.iter().map(ToString::to_string).collect()),
     }
+}
+
+fn worth(compiled: &CompiledGame, fights: Option<u32>, monitor: &dyn Monitor) -> Worth {
+    if compiled.game.all("deck").is_empty() && compiled.game.all("matchup").is_empty() {
+        return Worth::new(Err(Refusal::NoDeck));
+    }
+    let entries: usize = KINDS.iter().map(|kind| compiled.game.all(kind).len()).sum();
+    let most = WORTH_FIGHTS.into_iter().find_map(|(most, each)| (entries <= most).then_some(each));
+    let Some(fights) = fights.or(most).filter(|fights| FIGHTS_ALLOWED.contains(fights)) else {
+        return Worth::skipped();
+    };
+    let options = BalanceOptions { deck: None, only: &[], trials: Trials { fights, seed: SEED } };
+    compiled
+        .balance(&options, monitor)
+        .map_or_else(|error| Worth::unplayable(vec![error.to_string()]), Worth::new)
 }
 
 fn page(report: &Report, compiled: &CompiledGame) -> Result<String, Error> {

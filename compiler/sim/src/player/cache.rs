@@ -10,6 +10,10 @@ impl<T: Copy> Cache<T> {
         Self(vec![None; slots])
     }
 
+    pub fn clear(&mut self) {
+        self.0.fill(None);
+    }
+
     fn slot(&self, key: u64) -> usize {
         ((u128::from(key) * self.0.len() as u128) >> 64) as usize
     }

@@ -6,9 +6,11 @@ mod cache;
 mod outlook;
 mod policy;
 mod search;
+mod style;
 
-pub use appraisal::card_values;
+pub use appraisal::{card_values, with_newest};
 pub use policy::CardValues;
+pub use style::Style;
 
 use cardc_runtime::{Error, Fight, Side};
 
@@ -17,8 +19,6 @@ use search::{Plan, Search};
 
 /// A turn with more plays than this is an endless combo, and is ended.
 const MAX_PLAYS: usize = 60;
-/// How many effects it runs in its searches in one fight. After that it plays greedily.
-const MAX_WORK: u32 = 1_000_000;
 
 pub struct Player<'g> {
     values: &'g CardValues,
@@ -30,7 +30,20 @@ pub struct Player<'g> {
 impl<'g> Player<'g> {
     /// A player for any fights of the same game as this one.
     pub fn new(values: &'g CardValues, fight: &Fight<'g>) -> Self {
-        Self { values, search: Search::new(values, fight), plans: Cache::new(1 << 14), work: 0 }
+        Self::with_memory(values, fight, 1 << 14)
+    }
+
+    /// The same, with room to remember this many plans.
+    pub fn with_memory(values: &'g CardValues, fight: &Fight<'g>, plans: usize) -> Self {
+        let search = Search::new(values, fight, plans * 4);
+        Self { values, search, plans: Cache::new(plans), work: 0 }
+    }
+
+    /// Makes it ready for a fight with another setup.
+    pub fn start_afresh(&mut self, values: &'g CardValues) {
+        self.values = values;
+        self.plans.clear();
+        self.search.start_afresh(values);
     }
 
     /// Plays every hero of a fight that has just started, to its end. `watch` sees the fight at
@@ -63,7 +76,7 @@ impl<'g> Player<'g> {
     ) -> Result<(), Error> {
         let (tick, mut key, mut plays) = (fight.board().tick(), fight.key(side), 0);
         'planning: while plays < MAX_PLAYS {
-            if self.work > MAX_WORK {
+            if self.work > self.values.style.work {
                 return self.values.play_greedily(fight, watch);
             }
             let plan = self.plan(fight, side, key)?;

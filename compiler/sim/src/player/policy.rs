@@ -5,12 +5,19 @@ use cardc_runtime::{
     Action, Answer, Board, EntryIndex, Error, Fight, Form, Game, ObjectId, Question, Side, Topic,
 };
 
+use super::style::Style;
+
 /// Greedy play takes any card whose value is above this, which is any that is not plainly harmful.
 const HARMFUL: f32 = -1.5;
 const MAX_GREEDY_PLAYS: usize = 16;
 
 /// By side and by entry, what playing it gains in a usual position, in HP.
-pub struct CardValues([Vec<CardValue>; 2]);
+#[derive(Clone)]
+pub struct CardValues {
+    by_side: [Vec<CardValue>; 2],
+    /// That of the player whose values these are.
+    pub style: Style,
+}
 
 #[derive(Clone, Copy)]
 struct CardValue {
@@ -31,8 +38,12 @@ struct Variant {
 
 impl CardValues {
     /// `appraise` gives what an entry gains in all, and how much of that comes later.
-    pub fn new(game: &Game, mut appraise: impl FnMut(Side, EntryIndex) -> (f32, f32)) -> Self {
-        Self(Side::BOTH.map(|side| {
+    pub fn new(
+        game: &Game,
+        style: Style,
+        mut appraise: impl FnMut(Side, EntryIndex) -> (f32, f32),
+    ) -> Self {
+        let by_side = Side::BOTH.map(|side| {
             let value = |(at, entry): (usize, &cardc_runtime::Entry)| {
                 let (gain, later) = appraise(side, EntryIndex(at as u16));
                 // X usually comes to about 2.
@@ -50,16 +61,23 @@ impl CardValues {
                 }
             };
             game.content().entries.iter().enumerate().map(value).collect()
-        }))
+        });
+        Self { by_side, style }
+    }
+
+    /// What `appraise` gave for an entry.
+    pub fn appraised(&self, side: Side, entry: EntryIndex) -> (f32, f32) {
+        let value = self.by_side[side.index()][entry.index()];
+        (value.gain, value.later)
     }
 
     /// The part of an entry's value that does not show as soon as it is played.
     pub fn later(&self, side: Side, entry: EntryIndex) -> f32 {
-        self.0[side.index()][entry.index()].later
+        self.by_side[side.index()][entry.index()].later
     }
 
     fn of(&self, board: Board<'_>, side: Side, card: ObjectId) -> CardValue {
-        self.0[side.index()][board.entry(card).index()]
+        self.by_side[side.index()][board.entry(card).index()]
     }
 
     /// Takes an action, and answers its questions in the way that `variant` stands for. Returns

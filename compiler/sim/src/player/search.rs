@@ -7,14 +7,12 @@ use cardc_program::Zone;
 use cardc_runtime::{Action, Detail, EntryIndex, Error, Fight, ObjectId, Side};
 
 use super::cache::Cache;
-use super::outlook::{life, outlook, standing, winner};
+use super::outlook::{after_answer, life, outlook, remaining, standing, winner};
 use super::policy::CardValues;
+use super::style::Screening;
 
-/// How many lines of play are kept at each depth, against enemies and against a rival.
-const WIDTH: usize = 16;
+/// How many lines of play are kept at each depth against a rival.
 const RIVAL_WIDTH: usize = 8;
-/// How many of the lines with the best estimates are decided between by their outlooks.
-const FINALISTS: usize = 5;
 /// How many plays ahead it plans.
 const DEPTH: usize = 6;
 /// How many ways of answering one play's questions are tried.
@@ -89,10 +87,15 @@ fn energy(fight: &Fight<'_>, side: Side) -> i32 {
 }
 
 impl<'g> Search<'g> {
-    pub fn new(values: &'g CardValues, fight: &Fight<'g>) -> Self {
+    pub fn new(values: &'g CardValues, fight: &Fight<'g>, memory: usize) -> Self {
         let (actions, lines, len, kept, side, tick, work) = Default::default();
-        let (scratch, outlooks) = (fight.clone(), Cache::new(1 << 16));
+        let (scratch, outlooks) = (fight.clone(), Cache::new(memory));
         Self { values, scratch, actions, lines, len, kept, outlooks, side, tick, work }
+    }
+
+    pub fn start_afresh(&mut self, values: &'g CardValues) {
+        self.values = values;
+        self.outlooks.clear();
     }
 
     /// The action that a step stands for in a real fight.
@@ -140,7 +143,7 @@ impl<'g> Search<'g> {
             if !self.has_rival() && !newest.is_empty() {
                 let first = if peers == 1 { 0 } else { peers };
                 for line in first..self.len {
-                    self.lines[line].estimate = self.outlook(line)? + self.lines[line].bonus;
+                    self.lines[line].estimate = self.estimate(line)? + self.lines[line].bonus;
                 }
             }
         }
@@ -148,10 +151,14 @@ impl<'g> Search<'g> {
             return Ok(0);
         }
         self.keep_finalists();
+        if let [only] = self.kept[..] {
+            return Ok(only);
+        }
         let mut best = (f32::MIN, 0);
         for at in 0..self.kept.len() {
             let line = self.kept[at];
-            let score = self.outlook(line)? + self.lines[line].bonus;
+            let Line { estimate, bonus, .. } = self.lines[line];
+            let score = self.outlook(line)? + bonus + estimate * self.values.style.prior;
             if score > best.0 {
                 best = (score, line);
             }
@@ -173,7 +180,7 @@ impl<'g> Search<'g> {
         let promise =
             |at: usize| lines[at].estimate + ENERGY_BONUS * energy(&lines[at].fight, side) as f32;
         self.kept.sort_unstable_by(|&a, &b| promise(b).total_cmp(&promise(a)).then(a.cmp(&b)));
-        self.kept.truncate(if self.has_rival() { RIVAL_WIDTH } else { WIDTH });
+        self.kept.truncate(if self.has_rival() { RIVAL_WIDTH } else { self.values.style.width });
     }
 
     /// Keeps the lines that are worth an outlook, shortest first. A quick estimate does not know what
@@ -187,8 +194,15 @@ impl<'g> Search<'g> {
         });
         let safety = |at: &usize| life(lines[*at].fight.board(), self.side, true);
         let safest = self.kept.iter().copied().rev().max_by(|a, b| safety(a).total_cmp(&safety(b)));
-        self.kept.truncate(FINALISTS);
-        self.kept.extend(safest);
+        let later = |at: &usize| lines[*at].later;
+        let patient = self.kept.iter().copied().rev().max_by(|a, b| later(a).total_cmp(&later(b)));
+        let style = &self.values.style;
+        self.kept.truncate(style.finalists);
+        match style.screening {
+            Screening::Outlook => self.kept.extend(safest),
+            Screening::Answer if style.finalists > 1 => self.kept.extend(patient),
+            Screening::Answer => {}
+        }
         self.kept.sort_unstable();
         self.kept.dedup();
     }
@@ -196,7 +210,7 @@ impl<'g> Search<'g> {
     fn best_win(&self, among: Range<usize>) -> Option<usize> {
         let board = |at: usize| self.lines[at].fight.board();
         let wins = among.filter(|&at| winner(board(at)) == Some(self.side));
-        let worth = |at: usize| standing(board(at), self.side, true);
+        let worth = |at: usize| standing(board(at), self.side, true, &self.values.style);
         wins.rev().max_by(|&a, &b| worth(a).total_cmp(&worth(b)))
     }
 
@@ -257,7 +271,8 @@ impl<'g> Search<'g> {
 
     /// Takes the scratch fight for a new line.
     fn add_line(&mut self, before: usize, last: Step, later: f32, bonus: f32) {
-        let estimate = standing(self.scratch.board(), self.side, true) + later + bonus;
+        let estimate =
+            standing(self.scratch.board(), self.side, true, &self.values.style) + later + bonus;
         if self.len == self.lines.len() {
             self.lines.push(Line {
                 fight: self.scratch.clone(),
@@ -281,6 +296,18 @@ impl<'g> Search<'g> {
         self.lines[line].fight.imagine(self.side, self.tick.into());
     }
 
+    fn estimate(&mut self, line: usize) -> Result<f32, Error> {
+        if self.values.style.screening == Screening::Outlook {
+            return self.outlook(line);
+        }
+        let Line { ref fight, later, .. } = self.lines[line];
+        self.scratch.clone_from(fight);
+        let answered = after_answer(&mut self.scratch, self.side, self.tick, self.values)?;
+        self.work = self.work.saturating_add(work_since(fight.steps(), &self.scratch));
+        Ok(answered
+            + later * self.values.style.late * remaining(self.lines[0].fight.board(), self.side))
+    }
+
     fn outlook(&mut self, line: usize) -> Result<f32, Error> {
         // A card may have ended the turn, and either side may come to one position.
         let key = self.lines[line].last.expected ^ (u64::from(self.tick) << 1 | self.side as u64);
@@ -288,11 +315,15 @@ impl<'g> Search<'g> {
             Some(known) => known,
             None => {
                 self.deal(line);
-                self.scratch.clone_from(&self.lines[line].fight);
-                let fight = &mut self.scratch;
-                let before = fight.steps();
-                let found =
-                    (outlook(fight, self.side, self.tick, self.values)?, work_since(before, fight));
+                let (from, futures) = (&self.lines[line].fight, self.values.style.futures);
+                let mut found = (0.0, 0_u32);
+                for future in 0..futures {
+                    let fight = &mut self.scratch;
+                    fight.clone_from(from);
+                    found.0 +=
+                        outlook(fight, self.side, self.tick, self.values, future)? / futures as f32;
+                    found.1 = found.1.saturating_add(work_since(from.steps(), fight));
+                }
                 self.outlooks.insert(key, found);
                 found
             }

@@ -1,7 +1,5 @@
 //! `cardc simulate`. The simulator gets the game's pack, as an engine would, and nothing else.
 
-mod faults;
-mod table;
 mod text;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +12,7 @@ use serde::Serialize;
 
 use super::format::Report;
 use super::progress::Progress;
-use super::{Failure, terminal};
+use super::{Failure, faults, terminal};
 
 const FIGHTS: u32 = 2_000;
 /// Impact plays this many for every card.

@@ -6,8 +6,8 @@ use cardc_pack::{Pack, Value};
 use cardc_sim::{Band, Change, Impact, Measure, Outcome, Side, Spread, Summary};
 use cardc_syntax::diagnostic::wording::{self, number};
 
-use super::table::Table;
 use super::{MatchupLog, Results};
+use crate::command::table::Table;
 
 pub fn render(results: &Results, pack: &Pack) -> String {
     let mut lines: Vec<String> = results.logs.iter().flat_map(|it| log(it, results.seed)).collect();

@@ -1,6 +1,7 @@
 //! Lays out the report's charts, which `templates/report/chart.html` draws.
 
 mod budget;
+mod fit;
 mod impact;
 mod names;
 

@@ -1,0 +1,71 @@
+//! The worth to expect of each card, from the other cards of its cost, rarity and deck.
+
+use std::collections::BTreeSet;
+
+use cardc_pack::Pack;
+
+use super::results::{Band, Verdict};
+use super::stats::{Estimate, Row, discount_outliers, ridge, rounded};
+use super::study::Tried;
+use super::tuning::is_playable;
+
+/// Fewer cards than this say nothing of each other.
+const FEWEST: usize = 6;
+/// How far a band reaches to either side, as a share of what such a card adds to a dead one.
+const REACH: f64 = 0.35;
+/// How many cards' worth of doubt there is that a class of cards differs from the rest.
+const DOUBT: f64 = 2.0;
+
+/// By place in `tried`. A card has no part in its own band.
+pub fn of(pack: &Pack, tried: &[Tried<'_>]) -> Vec<Option<Band>> {
+    let judged: Vec<_> =
+        (0..tried.len()).filter(|&at| tried[at].card().is_some_and(is_playable)).collect();
+    let mut bands = vec![None; tried.len()];
+    if judged.len() < FEWEST {
+        return bands;
+    }
+    let classes: Vec<_> = judged.iter().map(|&at| classes(pack, &tried[at])).collect();
+    let all: BTreeSet<_> = classes.iter().flatten().collect();
+    let row = |(&at, own): (&usize, &Vec<String>)| {
+        let is_in = all.iter().map(|class| f64::from(own.contains(class)));
+        let output = tried[at].estimate().worth - tried[at].dead_card();
+        Row { inputs: [1.0].into_iter().chain(is_in).collect(), output, weight: 1.0 }
+    };
+    let mut rows: Vec<_> = judged.iter().zip(&classes).map(row).collect();
+    let penalties: Vec<_> = [0.0].into_iter().chain(all.iter().map(|_| DOUBT)).collect();
+    discount_outliers(&mut rows, &penalties);
+    for (place, &at) in judged.iter().enumerate() {
+        let others = rows[..place].iter().chain(&rows[place + 1..]);
+        let above_dead = rows[place].predict(&ridge(others, &penalties));
+        let (expect, reach) = (tried[at].dead_card() + above_dead, REACH * above_dead.abs());
+        let [expect, min, max] = [expect, expect - reach, expect + reach].map(rounded);
+        bands[at] = Some(Band { expect, min, max });
+    }
+    bands
+}
+
+fn classes(pack: &Pack, tried: &Tried<'_>) -> Vec<String> {
+    let entry = tried.entry;
+    let rarity = pack.types().kinds.get(entry.kind()).and_then(|kind| kind.roles.rarity.as_ref());
+    let rarity = rarity.and_then(|field| entry.get(field).as_str());
+    let decks: Vec<_> = tried.runs.iter().map(|run| &run.study.source.id).collect();
+    vec![
+        format!("cost {:?}", tried.cost().map(|cost| cost.min(12))),
+        format!("rarity {rarity:?}"),
+        format!("decks {decks:?}"),
+        format!("upgrade {}", entry.meta.upgrade_of.is_some()),
+    ]
+}
+
+impl Band {
+    /// A distance from the middle that chance could account for is no finding.
+    pub(super) fn judge(self, Estimate { worth, margin }: Estimate) -> Verdict {
+        if worth > self.max.max(self.expect + margin) {
+            Verdict::Strong
+        } else if worth < self.min.min(self.expect - margin) {
+            Verdict::Weak
+        } else {
+            Verdict::Within
+        }
+    }
+}
