@@ -6,6 +6,7 @@ mod comparisons;
 mod own_rules;
 mod played;
 mod properties;
+mod quiet;
 mod waivers;
 
 use crate::project::{Project, assert_current};

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use crate::project::{Project, cards, repository};
+use crate::project::{Project, repository};
 
 /// An error and a warning, with text that each format has to escape.
 fn faulty() -> Project {
@@ -51,12 +51,13 @@ fn sarif_is_valid() {
 
 #[test]
 fn repeated_warnings_fold() {
-    let project = Project::battler(&cards(('a'..='j').map(|letter| format!("Hum in {letter}."))));
+    let needless = |n| format!("[card.c{n}]\nallow.near-miss = \"No reason.\"\n");
+    let project = Project::battler(&(0..10).map(needless).collect::<String>());
     let said = project.succeed("validate --skip-layout");
     assert_eq!(said.matches("╭─").count(), 3);
-    assert!(said.contains("warning[free-text]: 7 more like this"), "{said}");
+    assert!(said.contains("warning[unused-waiver]: 7 more like this"), "{said}");
     assert!(said.ends_with(
-        "0 errors, 10 warnings; 10 entries checked without layout, 0 waived, 10 unpriced\n"
+        "0 errors, 10 warnings; 10 entries checked without layout, 0 waived, 0 unpriced\n"
     ));
     assert_eq!(project.succeed("validate --skip-layout --all").matches("╭─").count(), 10);
     assert_eq!(project.diagnostics("--skip-layout").len(), 10);

@@ -16,6 +16,7 @@ mod faces;
 mod mishaps;
 mod own_files;
 
+mod balance;
 mod checks;
 mod content;
 mod docs;

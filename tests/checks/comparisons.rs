@@ -103,7 +103,7 @@ fn what_has_no_meaning_is_compared_as_written() {
 
 #[test]
 fn free_text_can_differ_only_in_numbers() {
-    assert_eq!(flagged("numbers-only", ["Peek at 1 card.", "Peek at three cards."]), BOTH);
+    assert_eq!(flagged("numbers-only", ["Peek at 1 card.", "Peek at two cards."]), BOTH);
     assert_eq!(flagged("numbers-only", ["Peek at 1 card.", "Peek at 1 relic."]), NONE);
 }
 
@@ -135,10 +135,7 @@ fn only_the_same_kind_category_and_mechanics_collide() {
         rules = "Deal 6 damage."
     "#;
     let project = Project::battler(game);
-    assert_eq!(
-        project.flagged("description-test"),
-        ["card.heir card.plain", "card.heir_plus card.plain_plus"]
-    );
+    assert_eq!(project.flagged("description-test"), ["card.heir card.plain"]);
     assert_eq!(project.flagged("duplicate-name"), NONE);
 }
 

@@ -24,4 +24,5 @@ pub use failure::Failure;
 pub use grammar::Grammar;
 pub use lexicon::{Lexicon, Meaning, Word};
 pub use parser::Readings;
-pub use passage::{Holder, Passage, Place};
+pub use passage::{Passage, Place};
+pub use referents::Holder;

@@ -5,22 +5,11 @@ use cardc_program::{Effect, Slot};
 use crate::failure::Failure;
 use crate::joins;
 use crate::parser::{Readings, fill_slots};
-use crate::referents::{IN_A_TRIGGER, Keep, Plan, Referents};
+use crate::referents::{Holder, IN_A_TRIGGER, Keep, Plan, Referents};
 use crate::tree::Tree;
 
 /// The most sentences of one text that the grammar reads.
 const SENTENCES: usize = 100;
-
-/// What a text is on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Holder {
-    /// Its effects happen when it is played or reached.
-    Played,
-    /// Its rules apply for as long as it is had: a relic, a status, an unplayable card.
-    Held,
-    /// A keyword or a phrase, whose pronouns may refer to the text that uses it.
-    Term,
-}
 
 /// Where a sentence's effects went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

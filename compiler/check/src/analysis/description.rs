@@ -8,8 +8,11 @@ use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 use rayon::prelude::*;
 
 use super::canon::{self, Mechanics, Sentence};
+use super::flow::Flow;
 use super::order::Background;
 use super::programs::Programs;
+use super::tier::Tier;
+use cardc_content::resolve::Waiver;
 
 /// An entry that comparisons look at.
 pub struct Described<'a> {
@@ -28,12 +31,22 @@ pub struct Described<'a> {
     pub(super) unranked: String,
     /// For a kind with variants: the entry's name, and which variant it is.
     pub variant: Option<(String, String)>,
+    pub tier: Tier,
+    /// The highest tier that it is ranked against: its own, or any once it waives `strictly-better`.
+    pub ceiling: Tier,
+    pub flow: Option<Flow>,
 }
 
 pub fn of_game(game: &Game) -> Vec<Described<'_>> {
     let background = Background::of(game);
     let describe = |entry| Described::new(&Programs::of(game, entry)?, &background);
     game.entries.par_iter().filter_map(describe).collect()
+}
+
+/// The entry's waiver of a check. A check does not pass over a case as too slight where the designer has
+/// waived it, so that the waiver stays in use.
+pub fn waiver<'a>(entry: &'a Entry, code: &str) -> Option<&'a Waiver> {
+    entry.waivers.iter().find(|waiver| waiver.code.to_string() == code)
 }
 
 /// Whether comparisons look at an entry.
@@ -52,6 +65,7 @@ impl<'a> Described<'a> {
         }
         let Mechanics { ranked: mut all, sentences, others } = Mechanics::new(programs, background);
         all.append(&others);
+        let tier = Tier::of(kind, entry);
         Some(Self {
             kind,
             entry,
@@ -66,6 +80,9 @@ impl<'a> Described<'a> {
             sentences,
             unranked: others.exact(),
             variant: variant(kind, entry),
+            tier,
+            ceiling: if waiver(entry, "strictly-better").is_some() { Tier::HIGHEST } else { tier },
+            flow: Flow::of(programs),
         })
     }
 

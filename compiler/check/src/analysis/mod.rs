@@ -7,12 +7,14 @@ pub mod caps;
 pub mod description;
 pub mod excess;
 mod expression;
+pub mod flow;
 pub mod odds;
 pub mod order;
 pub mod plays;
 pub mod programs;
 pub mod ranking;
 pub mod standing;
+pub mod tier;
 pub mod twins;
 
 pub use appraisal::{Band, Prices};

@@ -5,6 +5,7 @@ mod dead_condition;
 mod declaration;
 mod description_test;
 mod duplicate_name;
+mod endless_loop;
 mod free_text;
 mod group;
 mod knob_range;
@@ -14,7 +15,9 @@ mod numbers_only;
 mod rule;
 mod status_cap;
 mod strictly_better;
+mod too_many_cards;
 mod uncapped_scaling;
+mod upgrades;
 mod vanilla;
 mod weights;
 
@@ -48,22 +51,35 @@ struct Subject<'a> {
 /// What a check says of one of the game's own entries.
 type Judge<'a> = Box<dyn Fn(&Programs<'_>) -> Vec<Diagnostic> + Sync + 'a>;
 
-/// Every design check, in the manual's order.
+/// Every design check, in the order of the manual and of findings: what matters most comes first.
 const ALL: &[DesignCheck] = &[
-    free_text::FREE_TEXT,
-    near_miss::NEAR_MISS,
-    description_test::DESCRIPTION_TEST,
-    numbers_only::NUMBERS_ONLY,
-    strictly_better::STRICTLY_BETTER,
-    vanilla::VANILLA,
-    duplicate_name::DUPLICATE_NAME,
     status_cap::STATUS_CAP,
-    uncapped_scaling::UNCAPPED_SCALING,
+    endless_loop::ENDLESS_LOOP,
+    near_miss::NEAR_MISS,
     dead_condition::DEAD_CONDITION,
+    too_many_cards::TOO_MANY_CARDS,
+    description_test::DESCRIPTION_TEST,
+    strictly_better::STRICTLY_BETTER,
     budget::OVER_BUDGET,
     budget::UNDER_BUDGET,
+    uncapped_scaling::UNCAPPED_SCALING,
+    numbers_only::NUMBERS_ONLY,
+    vanilla::VANILLA,
+    duplicate_name::DUPLICATE_NAME,
     weights::WEIGHTS,
     knob_range::KNOB_RANGE,
+    free_text::FREE_TEXT,
+];
+
+/// The checks whose findings about an upgrade add nothing to the same about its base.
+const SAME_FOR_UPGRADES: [&DesignCheck; 7] = [
+    &endless_loop::ENDLESS_LOOP,
+    &too_many_cards::TOO_MANY_CARDS,
+    &description_test::DESCRIPTION_TEST,
+    &strictly_better::STRICTLY_BETTER,
+    &uncapped_scaling::UNCAPPED_SCALING,
+    &numbers_only::NUMBERS_ONLY,
+    &vanilla::VANILLA,
 ];
 
 /// Every built-in code, in the manual's order.
@@ -93,6 +109,7 @@ pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic
         Logic::OfEach(_) => Vec::new(),
     };
     diagnostics.par_extend(Vec::from_iter(subject.wanted()).into_par_iter().flat_map_iter(compare));
+    upgrades::drop_repeats(game, &SAME_FOR_UPGRADES.map(DesignCheck::code), diagnostics);
     for (entry, reason) in rule::check(game, &prices, diagnostics) {
         prices.mark_unpriced(entry, reason);
     }

@@ -1,17 +1,20 @@
 //! The check `numbers-only`.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use cardc_syntax::diagnostic::Diagnostic;
 
 use super::declaration::declare_check;
 use super::{Subject, group};
-use crate::analysis::description::Described;
+use crate::analysis::description::{Described, waiver};
 
 declare_check! {
     /// Entries of one kind and category whose mechanics differ only in numbers, free text too.
     ///
-    /// It compares and is waived as `description-test` is.
+    /// Only entries that are near each other count: their costs differ by at most 1, and the dearer's price
+    /// is at most 2.5 times the other's. A starter is near only other starters, and a token or a curse is
+    /// near nothing. It compares and is waived as `description-test` is.
     ///
     /// This fires:
     ///
@@ -39,34 +42,55 @@ declare_check! {
     NUMBERS_ONLY = "numbers-only", Warn, OfAll(check);
 }
 
-fn check(_: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
+/// How far apart the costs of two near entries can be, and by what factor their prices.
+const COSTS: f64 = 1.0;
+const PRICES: f64 = 2.5;
+/// How many others, to either side in order of price, each entry is set against.
+const NEIGHBOURS: usize = 200;
+
+fn check(subject: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
     let sets = group::sets(all, |&described| (&described.category, &described.shape));
-    sets.filter_map(|set| finding(&set)).collect()
+    sets.filter_map(|set| finding(subject, &set)).collect()
 }
 
-fn finding(set: &[&Described<'_>]) -> Option<Diagnostic> {
-    // An entry belongs if it has a stranger of its shape that is not also its exact twin.
-    let twins = group::sets(set.iter().copied(), |described| described.exact());
-    let twins: BTreeMap<&str, usize> = twins
-        .flat_map(|twins| strangers(&twins))
-        .map(|(twin, count)| (twin.entry.id.as_str(), count))
-        .collect();
-    let members = strangers(set).into_iter().filter(|(described, count)| {
-        *count > twins.get(described.entry.id.as_str()).copied().unwrap_or(0)
+fn finding(subject: Subject<'_>, set: &[&Described<'_>]) -> Option<Diagnostic> {
+    // Without a price, its numbers stand for its power.
+    let power = |it: &Described<'_>| {
+        subject.prices.value(it.entry).unwrap_or_else(|| it.numbers.iter().sum()).abs()
+    };
+    let mut by_power: Vec<_> = set.iter().map(|&it| (power(it), it)).collect();
+    by_power.sort_by(|a, b| {
+        a.0.total_cmp(&b.0).then(a.1.numbers.partial_cmp(&b.1.numbers).unwrap_or(Ordering::Equal))
     });
-    let members: Vec<_> =
-        members.map(|(described, _)| (described.entry, described.span())).collect();
+    // Exact twins are the Description Test's, and only crowd out the neighbours here.
+    let runs: Vec<_> = by_power.chunk_by(|a, b| a.1.numbers == b.1.numbers).collect();
+    let mut near = BTreeSet::new();
+    for (at, run) in runs.iter().enumerate() {
+        let below = runs[..at].iter().rev().copied().flatten().take(NEIGHBOURS);
+        let others = below.chain(runs[at + 1..].iter().copied().flatten().take(NEIGHBOURS));
+        let members =
+            run.iter().filter(|member| others.clone().any(|other| are_near(member, other)));
+        near.extend(members.map(|(_, described)| &described.entry.id));
+    }
+    let members = set.iter().filter(|described| near.contains(&described.entry.id));
     group::finding(
         NUMBERS_ONLY.code(),
-        &members,
+        &members.map(|described| (described.entry, described.span())).collect::<Vec<_>>(),
         "differ only in their numbers",
         "give each a condition, keyword or effect of its own",
     )
 }
 
-fn strangers<'a, 'b>(set: &[&'a Described<'b>]) -> Vec<(&'a Described<'b>, usize)> {
-    set.iter()
-        .copied()
-        .zip(group::strangers(&set.iter().map(|described| &described.variant).collect::<Vec<_>>()))
-        .collect()
+fn are_near(
+    &(power, mine): &(f64, &Described<'_>),
+    &(other, theirs): &(f64, &Described<'_>),
+) -> bool {
+    let cost = |it: &Described<'_>| it.entry.number(it.kind.roles.cost.as_ref()?);
+    let is_close = power.max(other) <= PRICES * power.min(other)
+        && cost(mine).zip(cost(theirs)).is_none_or(|(a, b)| (a - b).abs() <= COSTS)
+        && mine.tier.is_peer_of(theirs.tier);
+    let names = |a: &Described<'_>, b: &Described<'_>| {
+        waiver(a.entry, "numbers-only").is_some_and(|it| it.with.contains(&b.entry.key()))
+    };
+    (is_close || names(mine, theirs) || names(theirs, mine)) && !mine.is_variant_of(theirs)
 }

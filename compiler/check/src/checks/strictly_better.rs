@@ -14,6 +14,12 @@ declare_check! {
     /// Which way an effect is better comes from its price, so "Take 5 damage" is better lower, and an extra
     /// effect is better or worse than none. A difference with no price, or in a `mechanic` field that is not
     /// `better`, makes two entries incomparable, and so does another order of effects where order matters.
+    /// An effect done more often, to all enemies, or with no condition counts as more of that effect.
+    ///
+    /// An entry is meant to outclass those of a lower rarity and the starters, so that is not reported.
+    /// Tokens, curses and unplayable cards are not ranked. The words `basic`, `starter` and `starting`, as a
+    /// type, rarity or tag, mark a starter; `token`, `curse`, `status`, `special` and `generated` the rest.
+    ///
     /// There is one finding for each outclassed entry, which names up to five better ones, and the
     /// outclassed entry waives it.
     ///

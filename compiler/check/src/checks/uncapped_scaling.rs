@@ -7,13 +7,16 @@ use cardc_syntax::diagnostic::{Diagnostic, wording};
 use super::declaration::declare_check;
 use super::{Judge, Subject};
 use crate::analysis::bound::{Bound, Setting, Unlimited};
+use crate::analysis::caps::Caps;
+use crate::analysis::description::waiver;
 use crate::analysis::plays;
-use crate::analysis::programs::Text;
+use crate::analysis::programs::{Programs, Text};
 
 declare_check! {
     /// A status that is multiplied, or applied in an amount that scales, with no stated limit.
     ///
-    /// The status's cap is no such limit: the card does not say it, and the cap check cannot bound the card.
+    /// An amount that scales is reported only if the status has a cap, or if it scales with that same status,
+    /// so that plays compound. The status's cap is no such limit: the card does not say it, and the cap check cannot bound the card.
     ///
     /// This fires:
     ///
@@ -46,17 +49,32 @@ fn may_scale(text: &Text<'_>) -> bool {
 }
 
 fn check(subject: Subject<'_>) -> Judge<'_> {
+    let caps = Caps::of(subject.game);
     Box::new(move |programs| {
         if !programs.texts.iter().any(may_scale) {
             return Vec::new();
         }
         let (plays, setting) =
             (plays::of(programs), Setting::bare(subject.prices.statuses(), programs.entry));
-        let unlimited: Vec<_> =
-            plays.iter().flat_map(|play| Bound::new(play, setting).unlimited).collect();
+        let is_waived = waiver(programs.entry, "uncapped-scaling").is_some();
+        let matters = |it: &Unlimited| {
+            is_waived
+                || it.multiplies
+                || caps.get(it.status.as_str()).is_some()
+                || compounds(programs, it)
+        };
+        let unlimited = plays.iter().flat_map(|play| Bound::new(play, setting).unlimited);
+        let unlimited: Vec<_> = unlimited.filter(matters).collect();
         let effects = unlimited.chunk_by(|a, b| a.span == b.span);
         effects.map(|of_effect| finding(&subject, programs.entry, of_effect)).collect()
     })
+}
+
+/// Whether the sentence reads the stacks of the status that it gives.
+fn compounds(programs: &Programs<'_>, unlimited: &Unlimited) -> bool {
+    let reads_it = &mut |node: Node<'_>| matches!(node, Node::Value(Value::Stat { stat: Stat::Status(id), .. }) if *id == unlimited.status);
+    let mut sentences = programs.texts.iter().flat_map(Text::sentences);
+    sentences.any(|(span, effect)| span.contains(unlimited.span) && effect.contains_node(reads_it))
 }
 
 fn finding(subject: &Subject<'_>, entry: &Entry, of_effect: &[Unlimited]) -> Diagnostic {

@@ -10,7 +10,6 @@ mod rules;
 use std::collections::BTreeMap;
 
 use crate::failure::Refusal;
-use crate::passage::Holder;
 use crate::tree::Tree;
 
 pub type Outcome<T> = Result<T, Refusal>;
@@ -18,6 +17,17 @@ pub type Outcome<T> = Result<T, Refusal>;
 /// A sentence can be mended by making it part of the trigger before it.
 pub const IN_A_TRIGGER: Refusal =
     "this refers to something inside a trigger: make them one sentence";
+
+/// What a text is on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    /// Its effects happen when it is played or reached.
+    Played,
+    /// Its rules apply for as long as it is had: a relic, a status, an unplayable card.
+    Held,
+    /// A keyword or a phrase, whose pronouns may refer to the text that uses it.
+    Term,
+}
 
 /// How a mention is kept for the pronouns that refer to it.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -50,7 +50,15 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
             }
             Some((id, names, meaning))
         });
-        for (id, names, meaning) in named.collect::<Vec<_>>() {
+        let mut named: Vec<_> = named.collect();
+        if drafts.values().any(|draft| draft.shipped) {
+            // A shipped name gives way to the game's own.
+            let (shipped, own): (Vec<_>, Vec<_>) =
+                named.iter_mut().partition(|it| drafts[it.0].shipped);
+            let taken: BTreeSet<_> = own.iter().flat_map(|it| &it.1).collect();
+            shipped.into_iter().for_each(|it| it.1.retain(|name| !taken.contains(name)));
+        }
+        for (id, names, meaning) in named {
             if let Some((_, flag)) = flags.iter().find(|it| kind.name == "keyword" && it.0 == *id) {
                 add(names.clone(), Meaning::Flag(flag));
             }

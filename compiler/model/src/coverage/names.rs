@@ -101,7 +101,7 @@ impl Name {
         }
         Suggestion {
             words: passage::words(&self.written),
-            trial_rules: passage::trial_rules(game, EFFECT).filter(|_| self.kind == "keyword"),
+            trial_rules: passage::trial_rules(game, EFFECT, "").filter(|_| self.kind == "keyword"),
             ..Suggestion::new(format!("{}.{id}", self.kind), Some(body), tally)
         }
     }
@@ -220,7 +220,8 @@ fn names_in(passage: &Passage, is_english: bool) -> Vec<(&'static str, &str)> {
                 written(&tokens[at..=at + run.len()]).map(|name| ("zone", name))
             }
             (1, true) if after.is_some_and(|next| is_among(COUNTED, &next.text)) => {
-                written(&tokens[at..=at + 1]).and_then(|name| kind_after(before, name, None))
+                written(&tokens[at..=at + 1])
+                    .and_then(|name| kind_after(before, singular(name), None))
             }
             (1 | 2, true) => written(run).and_then(|name| kind_after(before, name, after)),
             _ => None,

@@ -39,7 +39,7 @@ pub struct Suggestion {
     /// Words, in lower case, that any text that it reads must have.
     pub(super) words: Vec<String>,
     /// Any `rules` of its class, if it must have some to be read in Card English.
-    pub(super) trial_rules: Option<&'static str>,
+    pub(super) trial_rules: Option<String>,
 }
 
 impl Passage {
@@ -59,18 +59,38 @@ impl Suggestion {
 
     /// Its table. With `is_filled`, it has a meaning, if only one for a trial.
     pub fn table(&self, is_filled: bool) -> String {
-        let rules = self.trial_rules.filter(|_| is_filled).map(|it| format!("rules = \"{it}\"\n"));
+        let rules =
+            self.trial_rules.as_ref().filter(|_| is_filled).map(|it| format!("rules = \"{it}\"\n"));
         let table = |body| format!("[{}]\n{body}{}", self.key, rules.unwrap_or_default());
         self.body.as_ref().map(table).unwrap_or_default()
     }
 }
 
-/// What stands for a definition of this class on trial.
-pub fn trial_rules(game: &Game, class: &str) -> Option<&'static str> {
+/// What stands for a definition of this class on trial. A definition must use every slot of its `wording`.
+pub fn trial_rules(game: &Game, class: &str, wording: &str) -> Option<String> {
+    let slots = wording.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let slots = slots.map(|slot| slot.split_once(':').unwrap_or((slot, slot)));
+    let conditions = || -> String {
+        let condition = |(name, class)| match class {
+            "status" => format!(" and you have {{{name}}}"),
+            _ => format!(" and you have {{{name}}} or more HP"),
+        };
+        slots.clone().map(condition).collect()
+    };
+    let effect = |(name, class)| match class {
+        "status" => format!(" Gain 1 {{{name}}}."),
+        "cards" => format!(" Discard {{{name}}}."),
+        "units" => format!(" Deal 1 damage to {{{name}}}."),
+        _ => format!(" Draw {{{name}}} cards."),
+    };
     let rules = match class {
-        cardc_language::EFFECT => "Draw 1 card.",
-        "condition" => "your hand is empty",
-        "trigger" => "Whenever you draw a card",
+        cardc_language::EFFECT => {
+            format!("Draw 1 card.{}", slots.clone().map(effect).collect::<String>())
+        }
+        "condition" => format!("your hand is empty{}", conditions()),
+        "trigger" => {
+            format!("Whenever you draw a card{}", conditions().replacen(" and", " while", 1))
+        }
         _ => return None,
     };
     game.settings.uses_english().then_some(rules)

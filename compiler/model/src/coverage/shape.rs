@@ -86,7 +86,7 @@ pub fn phrases(
         let body = format!("{is}say = {}\n", toml::Value::from(say));
         Suggestion {
             words: shapes[0].words.clone(),
-            trial_rules: passage::trial_rules(game, &key.class),
+            trial_rules: passage::trial_rules(game, &key.class, &shapes[0].wording),
             ..Suggestion::new(format!("phrase.{id}"), Some(body), tally)
         }
     };

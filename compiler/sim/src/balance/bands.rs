@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cardc_pack::Pack;
 
 use super::results::{Band, Verdict};
-use super::stats::{Estimate, Row, discount_outliers, ridge, rounded};
+use super::stats::{Estimate, Row, discount_outliers, median, ridge, rounded};
 use super::study::Tried;
 use super::tuning::is_playable;
 
@@ -13,6 +13,8 @@ use super::tuning::is_playable;
 const FEWEST: usize = 6;
 /// How far a band reaches to either side, as a share of what such a card adds to a dead one.
 const REACH: f64 = 0.35;
+/// It reaches at least this many times as far as the median card is from the middle of its own.
+const SPREAD: f64 = 1.5;
 /// How many cards' worth of doubt there is that a class of cards differs from the rest.
 const DOUBT: f64 = 2.0;
 
@@ -34,10 +36,14 @@ pub fn of(pack: &Pack, tried: &[Tried<'_>]) -> Vec<Option<Band>> {
     let mut rows: Vec<_> = judged.iter().zip(&classes).map(row).collect();
     let penalties: Vec<_> = [0.0].into_iter().chain(all.iter().map(|_| DOUBT)).collect();
     discount_outliers(&mut rows, &penalties);
+    let fit = ridge(rows.iter(), &penalties);
+    let misses = rows.iter().map(|row| (row.output - row.predict(&fit)).abs());
+    let least_reach = SPREAD * median(misses.collect()).unwrap_or_default();
     for (place, &at) in judged.iter().enumerate() {
         let others = rows[..place].iter().chain(&rows[place + 1..]);
         let above_dead = rows[place].predict(&ridge(others, &penalties));
-        let (expect, reach) = (tried[at].dead_card() + above_dead, REACH * above_dead.abs());
+        let expect = tried[at].dead_card() + above_dead;
+        let reach = (REACH * above_dead.abs()).max(least_reach);
         let [expect, min, max] = [expect, expect - reach, expect + reach].map(rounded);
         bands[at] = Some(Band { expect, min, max });
     }

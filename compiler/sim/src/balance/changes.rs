@@ -37,19 +37,6 @@ struct Search<'t> {
 pub fn find(tried: &Tried<'_>, band: Band) -> Option<Change> {
     let (text, card) = (&tried.entry.rules()?.text, tried.card()?);
     let search = Search { tried, worth: tried.estimate().worth, band };
-    if std::env::var("X_SLOPES").is_ok() {
-        let number = *numbers::of(text, &card.program).first()?;
-        let at = |to| search.probe(Knob::Rules(number), to, 1).unwrap_or(f64::NAN);
-        eprintln!(
-            "SLOPE {} {} {:.2} {:.2} {:.2}",
-            tried.entry.id,
-            number.value,
-            at(number.value / 2),
-            search.worth,
-            at(number.value * 2)
-        );
-        return None;
-    }
     let numbers = numbers::of(text, &card.program).into_iter().take(NUMBERS).map(Knob::Rules);
     numbers.chain(tried.cost().map(Knob::Cost)).find_map(|knob| {
         let (field, from, to, rules) = match knob {

@@ -65,7 +65,6 @@ impl<'a> Request<'a> {
         let (studies, hosted): (Vec<_>, Vec<_>) =
             self.studies(&mut balance.notes)?.into_iter().unzip();
         balance.decks = studies.iter().map(Study::summary).collect();
-        players::experiment(&studies);
         let tried = self.try_all(&studies, &hosted, &mut balance.unmeasured);
         let shown =
             tried.iter().zip(bands::of(self.pack, &tried)).filter(|(it, _)| self.shows(it.entry));
@@ -84,7 +83,7 @@ impl<'a> Request<'a> {
             );
             list.sort_by(|a, b| b.estimate.worth.total_cmp(&a.estimate.worth));
         }
-        if self.only.is_empty() && std::env::var("X_QUICK").is_err() {
+        if self.only.is_empty() {
             let step = (self.stage)("trying pairs and players", studies.len() * (pairs::STEPS + 1));
             balance.pairs = pairs::strongest(&studies, &tried, &*step);
             balance.players = Some(players::compare(&studies, &*step));
@@ -196,10 +195,7 @@ fn worth(tried: &Tried<'_>) -> Worth {
 fn card(tried: &Tried<'_>, band: Option<Band>) -> Card {
     let worth = worth(tried);
     let verdict = band.map(|band| band.judge(worth.estimate));
-    let outside = band.filter(|_| {
-        (verdict != Some(Verdict::Within) && std::env::var("X_QUICK").is_err())
-            || std::env::var("X_SLOPES").is_ok()
-    });
+    let outside = band.filter(|_| verdict != Some(Verdict::Within));
     Card {
         worth,
         cost: tried.cost(),

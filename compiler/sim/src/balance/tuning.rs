@@ -19,8 +19,12 @@ const CLOSE: f64 = 10.0;
 /// A matchup's enemies are left out if no amount of HP brings their score this near.
 const NEAR: f64 = 25.0;
 /// Tuning halves the range of an opponent's strength this often, from this factor either way.
-const HALVINGS: usize = 6;
+const HALVINGS: usize = 5;
 const RANGE: f64 = 4.0;
+/// Before that, a partner's HP and strength are corrected together this often.
+const PACINGS: usize = 5;
+/// About what the score falls by when a partner hits twice as hard.
+const SCORE_PER_DOUBLING: f64 = 70.0;
 /// The numbers of the fights that tune, which no measurement uses.
 const FIRST_NUMBER: u32 = 1 << 31;
 /// A hero with no HP gets what its deck deals in this many turns.
@@ -172,9 +176,25 @@ impl Arena {
         card_values(&self.game, &setup, Style { foe_weight, ..Style::PATIENT })
     }
 
+    /// Brings a partner nearer to the HP with which a win takes so many turns, and to a close fight.
+    fn pace(&mut self, bouts: &[Bout], turns: u32) {
+        let played: Vec<_> = self.trial(&[]).play(bouts).into_iter().flatten().collect();
+        let wins: Vec<_> =
+            played.iter().filter(|it| it.is_won).map(|it| f64::from(it.turns)).collect();
+        let longer = median(wins).map_or(1.0, |taken| (f64::from(turns) / taken).clamp(0.5, 2.0));
+        let miss = mean(played.iter().map(|it| it.score)) - CLOSE;
+        let level = &mut self.opponents[bouts[0].opponent].1[bouts[0].stage];
+        level.hp *= longer;
+        level.strength *= (miss / SCORE_PER_DOUBLING).exp2() / longer.sqrt();
+    }
+
     /// Returns how far from close the last fights were.
     fn tune(&mut self, opponent: usize, stage: usize, fights: u32) -> f64 {
         let (bouts, mut step, mut miss) = (bouts(opponent, stage, fights), RANGE, 0.0);
+        if let Opponent::Partner(partner) = self.opponents[opponent].0 {
+            (0..PACINGS).for_each(|_| self.pace(&bouts, partner.turns));
+            step = step.sqrt();
+        }
         for _ in 0..HALVINGS {
             let played = self.trial(&[]).play(&bouts);
             miss = mean(played.iter().flatten().map(|it| it.score)) - CLOSE;

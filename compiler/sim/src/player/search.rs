@@ -304,8 +304,7 @@ impl<'g> Search<'g> {
         self.scratch.clone_from(fight);
         let answered = after_answer(&mut self.scratch, self.side, self.tick, self.values)?;
         self.work = self.work.saturating_add(work_since(fight.steps(), &self.scratch));
-        Ok(answered
-            + later * self.values.style.late * remaining(self.lines[0].fight.board(), self.side))
+        Ok(answered + later * remaining(self.lines[0].fight.board(), self.side))
     }
 
     fn outlook(&mut self, line: usize) -> Result<f32, Error> {

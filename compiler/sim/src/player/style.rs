@@ -20,8 +20,8 @@ pub struct Style {
     pub foe_weight: f32,
     /// How many effects it runs in its searches in one fight. After that it plays greedily.
     pub work: u32,
+    /// What a line's estimate counts for, beside its outlook.
     pub prior: f32,
-    pub late: f32,
 }
 
 /// How each line of play gets its estimate.
@@ -47,7 +47,6 @@ impl Style {
         foe_weight: 1.0,
         work: 1_000_000,
         prior: 0.0,
-        late: 1.0,
     };
 
     /// For measuring cards: it plays for the margin, and follows a few lines to the fight's end.

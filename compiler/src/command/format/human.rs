@@ -1,6 +1,6 @@
 //! Findings for people: each with the lines in question, then a line that sums the run up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Write};
 
 use cardc_check::checks;
@@ -29,40 +29,51 @@ pub fn render(validations: &[Validation], style: Style) -> String {
     reports.join("\n")
 }
 
+/// Errors come first, and then the warnings of each check, in the manual's order.
 fn report(validation: &Validation, style: Style) -> String {
-    let mut text = String::new();
-    let mut seen = BTreeMap::<(bool, (usize, Code)), usize>::new();
-    let shown = |is_error| {
-        if style.unfolded {
-            usize::MAX
-        } else if is_error {
-            ERRORS_SHOWN
-        } else {
-            WARNINGS_SHOWN
-        }
-    };
-    // Errors come last, where the eye lands.
-    for is_error in [false, true] {
-        for finding in validation.findings.iter().filter(|finding| finding.is_error == is_error) {
-            let count =
-                seen.entry((is_error, checks::sort_key(&finding.diagnostic.code))).or_default();
-            *count += 1;
-            if *count <= shown(is_error) {
-                text += &self::finding(validation, finding, style.color);
-            }
-        }
-        for ((_, (_, code)), count) in
-            seen.iter().filter(|&(key, &count)| key.0 == is_error && count > shown(is_error))
-        {
-            let more = count - shown(is_error);
-            let _ = writeln!(
-                text,
-                "{}: {more} more like this; `cardc validate --all` shows them\n",
-                heading(is_error, code, style.color)
-            );
+    let (errors, mut warnings): (Vec<_>, Vec<_>) =
+        validation.findings.iter().partition(|it| it.is_error);
+    let mut text = folded(validation, &errors, ERRORS_SHOWN, style);
+    warnings.sort_by_cached_key(|finding| checks::sort_key(&finding.diagnostic.code));
+    let groups = warnings.chunk_by(|a, b| a.diagnostic.code == b.diagnostic.code);
+    let (free_text, others): (Vec<_>, Vec<_>) =
+        groups.partition(|group| group[0].diagnostic.code == checks::FREE_TEXT.code());
+    text.extend(others.iter().map(|group| folded(validation, group, WARNINGS_SHOWN, style)));
+    text.extend(free_text.iter().map(|group| match group.len() {
+        count if count > WARNINGS_SHOWN && !style.unfolded => free_text_line(group, style),
+        count => folded(validation, group, count, style),
+    }));
+    text
+}
+
+/// Shows the first so many findings of each check, and counts the rest.
+fn folded(validation: &Validation, findings: &[&Finding], most: usize, style: Style) -> String {
+    let (mut text, most) = (String::new(), if style.unfolded { usize::MAX } else { most });
+    let mut seen = BTreeMap::<(usize, Code), usize>::new();
+    for finding in findings {
+        let count = seen.entry(checks::sort_key(&finding.diagnostic.code)).or_default();
+        *count += 1;
+        if *count <= most {
+            text += &self::finding(validation, finding, style.color);
         }
     }
+    for ((_, code), count) in seen.iter().filter(|(_, count)| **count > most) {
+        let (heading, more) = (heading(findings[0].is_error, code, style.color), count - most);
+        let _ =
+            writeln!(text, "{heading}: {more} more like this; `cardc validate --all` shows them\n");
+    }
     text
+}
+
+fn free_text_line(findings: &[&Finding], style: Style) -> String {
+    let entries: BTreeSet<_> = findings.iter().flat_map(|it| &it.diagnostic.entries).collect();
+    format!(
+        "{}: {} of {} are not understood; `cardc phrases` lists the terms to define, and \
+         `cardc validate --all` shows each\n\n",
+        heading(false, &findings[0].diagnostic.code, style.color),
+        wording::count(findings.len(), "sentence"),
+        wording::count(entries.len(), "entry"),
+    )
 }
 
 pub fn summary(validation: &Validation) -> String {

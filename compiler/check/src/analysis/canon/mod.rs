@@ -1,6 +1,7 @@
 //! Mechanics in a canonical form, free of wording and of any order that makes no difference, so
 //! that equal strings mean equal mechanics.
 
+mod core;
 mod effects;
 mod form;
 mod sentence;

@@ -1,12 +1,14 @@
 //! The sentences of a text, each in canonical form.
 
 use cardc_language::{Form, Rules, Term};
-use cardc_program::{Effect, NodeMut, Value, Walk};
+use cardc_program::{Action, Effect, Node, NodeMut, Selector, Value, Walk};
 
+use super::core::Core;
 use super::effects::Writer;
 use super::form::{Canon, Stages};
 use crate::analysis::order::{Background, Footprint, Order, rounds};
 use crate::analysis::programs::{Meaning, Purpose, Text};
+use crate::analysis::tier;
 
 /// Small enough to leave sorted numbers in their order, and exact in binary.
 const SMALL_STEP: f64 = 1.0 / 1024.0;
@@ -15,6 +17,9 @@ pub struct Sentence<'a> {
     pub field: &'a str,
     pub term: &'a Term,
     pub canon: Canon<'a>,
+    pub core: Option<Core<'a>>,
+    /// Its effect, if that makes a card which can only be in the way.
+    pub junk: Option<Box<Effect>>,
     /// Its stage among `ordered` phrases. A keyword has none.
     pub stage: Option<usize>,
     /// When it happens, among those of its text.
@@ -38,10 +43,18 @@ impl<'a> Sentence<'a> {
         let footprints = order.footprints(effects, true);
         let sentence = |(at, term)| {
             let place = meaning.sentence(at).and_then(|effect| effects.element_offset(effect));
+            let writer = Writer { meaning, order: &order };
+            let effect = place.map(|at| &effects[at]).filter(|it| says_all(term, it, meaning));
+            let is_junk = &mut |node: Node<'_>| {
+                matches!(node, Node::Action(Action::Create { what: Selector::Entry(key), .. })
+                    if tier::is_junk(background.game, key.as_str()))
+            };
             Self {
                 field,
                 term,
-                canon: canon_of(term, at, Writer { meaning, order: &order }),
+                canon: canon_of(term, at, writer),
+                core: effect.and_then(|effect| Core::of(effect, writer)),
+                junk: effect.filter(|it| it.contains_node(is_junk)).cloned().map(Box::new),
                 stage: stages.of_term(term),
                 place: place.unwrap_or(at),
                 footprint: place.map(|place| footprints[place]).unwrap_or_default(),
@@ -134,12 +147,11 @@ impl<'a> Sentence<'a> {
 
 /// A sentence is compared as written unless its program says all of it. So is a keyword, since
 /// other cards can ask for it by name.
+fn says_all(term: &Term, effect: &Effect, meaning: &Meaning<'_>) -> bool {
+    !matches!(term.form, Form::Keyword { .. }) && meaning.is_whole(term, effect)
+}
+
 fn canon_of<'a>(term: &'a Term, at: usize, writer: Writer<'_, 'a>) -> Canon<'a> {
-    let is_keyword = matches!(term.form, Form::Keyword { .. });
-    match writer.meaning.sentence(at) {
-        Some(effect) if !is_keyword && writer.meaning.is_whole(term, effect) => {
-            writer.sentence(effect)
-        }
-        _ => Canon::as_written(term),
-    }
+    let effect = writer.meaning.sentence(at).filter(|it| says_all(term, it, writer.meaning));
+    effect.map_or_else(|| Canon::as_written(term), |effect| writer.sentence(effect))
 }

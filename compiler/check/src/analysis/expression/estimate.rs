@@ -3,13 +3,15 @@
 //! Prices are in points of damage, for a fight of four turns, as `battler`'s are. Statuses have
 //! their own `value`. `guesses` says what the amounts, targets and triggers usually come to.
 
+use cardc_model::{Entry, Game};
 use cardc_program::{
-    Action, Adjustment, Duration, Effect, Ending, EventKind, Filter, Flag, Modifier, Operation,
-    Pattern, Polarity, Rule, RuleKind, Selector, Stat, Stats, Value, Zone,
+    Action, Adjustment, Duration, Effect, Ending, EventKind, Filter, Flag, Modifier, Node,
+    Operation, Pattern, Polarity, Rule, RuleKind, Selector, Stat, Stats, Value, Walk, Zone,
 };
 
+use super::Stop;
 use super::guesses::{Guesses, TURNS};
-use super::{Pricer, Scope, Stop};
+use crate::analysis::tier::is_junk;
 
 const HP: f64 = 1.2;
 const CARD: f64 = 3.0;
@@ -20,16 +22,19 @@ const DELAY: f64 = 0.85;
 
 type Price = Result<f64, Stop>;
 
+/// What so many stacks of a status are worth, on a target of this value.
+pub type Worth<'a> = &'a dyn Fn(&Entry, f64, f64) -> Price;
+
 #[derive(Clone, Copy)]
 pub struct Estimate<'a> {
-    pricer: &'a Pricer,
-    scope: &'a Scope,
+    game: &'a Game,
+    worth: Worth<'a>,
     guess: Guesses<'a>,
 }
 
 impl<'a> Estimate<'a> {
-    pub fn new(pricer: &'a Pricer, scope: &'a Scope) -> Self {
-        Self { pricer, scope, guess: Guesses::new(&pricer.game) }
+    pub fn new(game: &'a Game, worth: Worth<'a>) -> Self {
+        Self { game, worth, guess: Guesses::new(game) }
     }
 
     pub fn effects(self, effects: &[Effect]) -> Price {
@@ -91,7 +96,9 @@ impl<'a> Estimate<'a> {
                     Stat::Resource(_) => 1.0,
                     _ => guess.turns(lasts) / TURNS,
                 };
-                share * self.gain(stat, gain, guess.target(of))?
+                // Only a card has a cost, and the cards that rules pick are their owner's.
+                let target = if *stat == Stat::Cost { -guess.count(of) } else { guess.target(of) };
+                share * self.gain(stat, gain, target)?
             }
             Action::Cleanse { who, which, count } => {
                 let worth = count.as_ref().map_or(6.0, |count| 3.0 * guess.value(count));
@@ -114,7 +121,12 @@ impl<'a> Estimate<'a> {
             Action::Create { what, count, to, .. } => guess.value(count) * self.created(what, to),
             Action::Upgrade { what } | Action::Transform { what, .. } => 2.0 * guess.count(what),
             Action::Play { what, .. } => PLAY * guess.count(what),
-            Action::Grant { to, rule, lasts } => -guess.target(to) * self.rule(rule, lasts)?,
+            Action::Grant { to, rule, lasts } => {
+                let is_on_cards =
+                    rule.contains_node(&mut |it| matches!(it, Node::Selector(Selector::This)));
+                self.rule(rule, lasts)?
+                    * if is_on_cards { guess.count(to) } else { -guess.target(to) }
+            }
             Action::Reset { what } => 4.0 * guess.target(what),
             Action::EndTurn => -2.0,
             Action::EndFight(Ending::Win) => 100.0,
@@ -131,8 +143,8 @@ impl<'a> Estimate<'a> {
     fn gain(self, stat: &Stat, amount: f64, target: f64) -> Price {
         let each = match stat {
             Stat::Status(id) => {
-                let status = self.pricer.game.entry("status", id.as_str());
-                let worth = |it| self.pricer.worth(self.scope, it, amount.abs(), Some(target));
+                let status = self.game.entry("status", id.as_str());
+                let worth = |it| (self.worth)(it, amount.abs(), target);
                 return Ok(status.map_or(Ok(0.0), worth)? * amount.signum());
             }
             Stat::Hp => HP,
@@ -151,7 +163,7 @@ impl<'a> Estimate<'a> {
         match to {
             Zone::Board | Zone::Carried => 10.0,
             Zone::Declared(_) => PLAY,
-            _ if self.guess.is_junk(what) => -2.0,
+            _ if matches!(what, Selector::Entry(key) if is_junk(self.game, key.as_str())) => -2.0,
             Zone::Hand => CARD,
             _ => 0.0,
         }

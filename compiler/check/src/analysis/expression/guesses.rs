@@ -1,6 +1,6 @@
 //! What a program's amounts, targets, conditions and triggers usually come to, for its price.
 
-use cardc_model::{Game, Value as Field};
+use cardc_model::Game;
 use cardc_program::{
     Cause, Condition, Duration, EventKind, Filter, Limit, Measure, Pattern, Period, Pick, Selector,
     Stat, Stats, Team, Value, Zone,
@@ -151,18 +151,6 @@ impl<'a> Guesses<'a> {
 
     pub fn is_choice(self, objects: &Selector) -> bool {
         matches!(objects, Selector::Some { pick: Pick::Chosen(_) | Pick::UpTo(_), .. })
-    }
-
-    /// Whether it is a card that can only be in the way: it cannot be played, or does nothing.
-    pub fn is_junk(self, model: &Selector) -> bool {
-        let Selector::Entry(key) = model else { return false };
-        match self.game.find(key.as_str()).and_then(|card| card.get("rules")) {
-            Some(Field::Rules(rules)) => {
-                rules.keywords().any(|id| id == "unplayable")
-                    || rules.keywords().count() == rules.effects.len()
-            }
-            _ => false,
-        }
     }
 
     pub fn odds(self, test: &Condition) -> f64 {

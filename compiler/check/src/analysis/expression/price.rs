@@ -142,7 +142,9 @@ impl Pricer {
 
     /// The price of effects that have no phrases.
     pub fn program(&self, scope: &Scope, effects: &[Effect]) -> Result<f64, Stop> {
-        Estimate::new(self, scope).effects(effects)
+        let worth =
+            |status: &Entry, stacks, target| self.worth(scope, status, stacks, Some(target));
+        Estimate::new(&self.game, &worth).effects(effects)
     }
 
     /// A price for each effect, or for each run of effects that one list was spread into.

@@ -210,7 +210,9 @@ impl View {
     fn effects(&self, entry: &Entry) -> Jinja {
         let mut effects = Vec::new();
         for (field, rules) in entry.with_parts().into_iter().flat_map(Entry::rules) {
-            effects.extend(rules.terms().into_iter().filter_map(|term| self.effect(field, term)));
+            effects.extend(
+                rules.packed_terms().into_iter().filter_map(|term| self.effect(field, term)),
+            );
         }
         Jinja::from(effects)
     }

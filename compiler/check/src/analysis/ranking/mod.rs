@@ -20,6 +20,7 @@ use self::profile::{Profile, Shaped};
 use super::Prices;
 use super::description::Described;
 use super::order::Background;
+use super::tier::Tier;
 
 /// How many better entries are named for one that is outclassed.
 const NAMED: usize = 5;
@@ -38,8 +39,9 @@ pub fn outclassed<'a>(
     prices: &'a Prices,
     background: &'a Background<'a>,
 ) -> Vec<(&'a Described<'a>, Vec<&'a Described<'a>>)> {
+    let ranked = described.par_iter().filter(|described| described.ceiling != Tier::Unpicked);
     let profiles: Vec<Profile<'a>> =
-        described.par_iter().map(|described| Profile::new(described, prices, background)).collect();
+        ranked.map(|described| Profile::new(described, prices, background)).collect();
     let mut alike = IndexMap::<_, Vec<&Profile<'a>>, RandomState>::default();
     for profile in &profiles {
         alike
@@ -81,14 +83,21 @@ struct Family<'a> {
 struct Map<'a> {
     /// For each number of each effect, the slopes that it has among the members.
     slopes: Vec<BTreeSet<Ordering>>,
-    /// Each set at its scores, then each effect's price and its numbers, as they are and negated.
+    /// Each set at its scores and its tier, then each effect's price and its numbers, as they are and negated.
     tree: Tree<Equals<'a>>,
 }
 
 impl<'a> Family<'a> {
     fn new(members: &'a mut [&'a Profile<'a>]) -> Self {
         members.sort_by(|a, b| {
-            let key = |profile: &'a Profile<'a>| (&profile.scores, &profile.described.numbers);
+            let key = |profile: &'a Profile<'a>| {
+                (
+                    &profile.scores,
+                    &profile.described.numbers,
+                    profile.tiers(),
+                    &profile.described.shape,
+                )
+            };
             key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
         });
         let sets: Vec<Equals<'a>> = members.chunk_by(|a, b| a.equals(b)).collect();
@@ -116,9 +125,10 @@ impl<'a> Map<'a> {
         }
         let point = |&set: &Equals<'a>| {
             let mut point = set[0].scores.clone();
+            point.push(-set[0].described.tier.rank());
             for effect in &set[0].effects {
                 point.push(effect.price.unwrap_or(f64::MAX));
-                point.extend(effect.numbers.iter().flat_map(|&(n, _)| [n, -n]));
+                point.extend(effect.numbers.iter().flat_map(|&n| [n, -n]));
             }
             (point, set)
         };
@@ -134,11 +144,12 @@ impl<'a> Map<'a> {
             return None;
         }
         let (mut floor, mut slopes) = (worse.scores.clone(), self.slopes.iter());
+        floor.push(-worse.described.ceiling.rank());
         for (mine, theirs) in pairs().filter_map(|(mine, theirs)| Some((mine?, theirs))) {
             floor.push(theirs.map_or(0.0, |effect| effect.price.unwrap_or(f64::MIN)));
             for (at, slopes) in (0..mine.numbers.len()).zip(&mut slopes) {
                 floor.extend(theirs.map_or([f64::MIN; 2], |effect| {
-                    let (n, own) = (effect.numbers[at].0, effect.slopes()[at]);
+                    let (n, own) = (effect.numbers[at], effect.slopes()[at]);
                     let may_be = |way| slopes.iter().any(|slope| slope.then(own) == way);
                     [(Ordering::Less, n), (Ordering::Greater, -n)]
                         .map(|(way, bound)| if may_be(way) { f64::MIN } else { bound })

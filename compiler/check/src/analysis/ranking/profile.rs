@@ -6,12 +6,14 @@ use std::sync::{Arc, OnceLock};
 use cardc_content::declare::{Better, FieldDecl, Shape};
 use cardc_language::Term;
 use cardc_model::Value;
+use cardc_program::{Action, Modifier, Node, Walk, Zone};
 
 use crate::analysis::Prices;
 use crate::analysis::canon::Sentence;
 use crate::analysis::description::Described;
 use crate::analysis::expression::{Pricer, Scope};
 use crate::analysis::order::Background;
+use crate::analysis::tier::Tier;
 
 pub struct Profile<'a> {
     pub described: &'a Described<'a>,
@@ -27,7 +29,8 @@ pub struct Profile<'a> {
 
 pub struct Effect<'a> {
     pub shape: Shaped<'a>,
-    pub numbers: &'a [(f64, Option<&'a Term>)],
+    /// Those of the effect alone; how often it is done; and 1 if to all enemies, and if for sure.
+    pub numbers: Vec<f64>,
     pub price: Option<f64>,
     sentence: &'a Sentence<'a>,
     pricer: &'a Arc<Pricer>,
@@ -75,11 +78,18 @@ impl<'a> Profile<'a> {
     /// Whether the two, of one league, are equal in everything.
     pub fn equals(&self, other: &Self) -> bool {
         let (mine, theirs) = (self.described, other.described);
-        (&self.scores, &mine.numbers, &mine.shape)
-            == (&other.scores, &theirs.numbers, &theirs.shape)
+        (&self.scores, &mine.numbers, &mine.shape, self.tiers())
+            == (&other.scores, &theirs.numbers, &theirs.shape, other.tiers())
+    }
+
+    pub fn tiers(&self) -> (Tier, Tier) {
+        (self.described.tier, self.described.ceiling)
     }
 
     pub fn beats(&self, other: &Self) -> bool {
+        if self.described.tier == Tier::Unpicked || self.described.tier > other.described.ceiling {
+            return false;
+        }
         let scores =
             self.scores.iter().zip(&other.scores).map(|(mine, theirs)| mine.partial_cmp(theirs));
         let effects = self.matched(other).map(|pair| match pair {
@@ -146,15 +156,20 @@ impl<'a> Effect<'a> {
         pricer: &'a Arc<Pricer>,
         background: &'a Background<'a>,
     ) -> Self {
-        let Sentence { field, term, canon, stage, .. } = sentence;
+        let Sentence { field, term, core, stage, .. } = sentence;
         let scope = Scope::new(pricer, true);
-        let price = match term.english() {
-            Some(english) => pricer.program(&scope, &english.effects),
-            None => pricer.sum(&scope, std::slice::from_ref(term)),
+        let price = match (&sentence.junk, term.english()) {
+            (Some(effect), _) => pricer.program(&scope, std::slice::from_ref(effect)),
+            (None, Some(english)) => pricer.program(&scope, &english.effects),
+            (None, None) => pricer.sum(&scope, std::slice::from_ref(term)),
         };
+        let canon = core.as_ref().map_or(&sentence.canon, |core| &core.canon);
+        let extent = core.as_ref().map_or([1.0, 0.0, 1.0], |core| {
+            [core.times, core.is_to_all.into(), core.condition.is_none().into()]
+        });
         Self {
             shape: (&canon.shape, stage.unwrap_or(0), field),
-            numbers: &canon.numbers,
+            numbers: canon.numbers.iter().map(|it| it.0).chain(extent).collect(),
             price: price.ok(),
             sentence,
             pricer,
@@ -165,6 +180,21 @@ impl<'a> Effect<'a> {
 
     /// For each number, which way the price goes when it grows.
     pub fn slopes(&self) -> &[Ordering] {
+        self.slopes.get_or_init(|| {
+            let sign = self.price.and_then(|it| it.partial_cmp(&0.0)).unwrap_or(Ordering::Equal);
+            let mut slopes = match self.sentence.term.english() {
+                Some(_) => self.slopes_of_program(),
+                None if self.sentence.junk.is_some() => {
+                    vec![sign; self.sentence.canon.numbers.len()]
+                }
+                None => self.slopes_of_phrases(),
+            };
+            slopes.extend([sign; 3]);
+            slopes.split_off(slopes.len().saturating_sub(self.numbers.len()))
+        })
+    }
+
+    fn slopes_of_phrases(&self) -> Vec<Ordering> {
         let slope = |(number, is_negated): (&Term, bool)| {
             let (price, scope) = (self.price?, Scope::new(self.pricer, true));
             let by = |step: f64| {
@@ -174,24 +204,17 @@ impl<'a> Effect<'a> {
             let slope = by(1.0).filter(|slope| slope.is_ne()).or_else(|| by(-1.0))?;
             Some(if is_negated { slope.reverse() } else { slope })
         };
-        self.slopes.get_or_init(|| {
-            if self.sentence.term.english().is_some() {
-                return self.slopes_of_program();
-            }
-            let sources = self.sentence.sources(self.background).into_iter();
-            sources.map(|source| source.and_then(slope).unwrap_or(Ordering::Equal)).collect()
-        })
+        let sources = self.sentence.sources(self.background).into_iter();
+        sources.map(|source| source.and_then(slope).unwrap_or(Ordering::Equal)).collect()
     }
 
     fn slopes_of_program(&self) -> Vec<Ordering> {
-        let (mut slopes, scope) =
-            (vec![Ordering::Equal; self.numbers.len()], Scope::new(self.pricer, true));
+        let (numbers, scope) = (&self.sentence.canon.numbers, Scope::new(self.pricer, true));
+        let mut slopes = vec![Ordering::Equal; numbers.len()];
         for (effects, moved) in self.sentence.each_larger(self.background) {
-            let Some((price, after)) = self.price.zip(self.pricer.program(&scope, &effects).ok())
-            else {
-                continue;
-            };
-            for ((slope, before), moved) in slopes.iter_mut().zip(self.numbers).zip(moved) {
+            let after = self.pricer.program(&scope, &effects).ok();
+            let Some((price, after)) = self.price.zip(after) else { continue };
+            for ((slope, before), moved) in slopes.iter_mut().zip(numbers).zip(moved) {
                 let change = (after - price) * (moved - before.0);
                 *slope = slope.then(change.partial_cmp(&0.0).unwrap_or(Ordering::Equal));
             }
@@ -199,19 +222,34 @@ impl<'a> Effect<'a> {
         slopes
     }
 
+    fn condition(&self) -> Option<&String> {
+        self.sentence.core.as_ref()?.condition.as_ref()
+    }
+
     /// Whether an entry without it could be as good.
     pub fn is_dispensable(&self) -> bool {
         self.against_nothing() == Some(Ordering::Less)
     }
 
-    /// Whether having it is better or worse than not. `None` if it has no price either way.
+    /// Whether having it is better or worse than not. `None` if it has no price either way, or if
+    /// that depends on the deck: some decks want to discard or exhaust cards, and a rule may cut both ways.
     fn against_nothing(&self) -> Option<Ordering> {
-        self.price?.partial_cmp(&0.0).filter(|order| order.is_ne())
+        let is_doubtful = &mut |node: Node<'_>| match node {
+            Node::Action(Action::Move { to, .. }) => *to != Zone::Hand,
+            Node::Action(Action::Transform { .. } | Action::Play { .. }) => true,
+            _ => matches!(node, Node::Modifier(Modifier::Replace { .. } | Modifier::Flag { .. })),
+        };
+        let is_sure =
+            self.sentence.term.english().is_none_or(|it| !it.effects.contains_node(is_doubtful));
+        self.price?.partial_cmp(&0.0).filter(|order| order.is_ne() && is_sure)
     }
 
     /// Against an effect of the same shape: `Some` if every number that differs points one way.
     fn against(&self, other: &Self) -> Option<Ordering> {
-        let numbers = |at: usize| (self.numbers[at].0, other.numbers[at].0);
+        if self.condition().zip(other.condition()).is_some_and(|(mine, theirs)| mine != theirs) {
+            return None;
+        }
+        let numbers = |at: usize| (self.numbers[at], other.numbers[at]);
         let mut differing =
             (0..self.numbers.len()).filter(|&at| numbers(at).0 != numbers(at).1).peekable();
         if differing.peek().is_none() {
