@@ -17,14 +17,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 TESTS = Path(__file__).resolve().parent
 CARDC = os.environ.get("CARDC", TESTS.parent / "target/debug/cardc")
 KINDS = {"relics": "relic", "potions": "potion"}
 
 
-def cardc(*arguments):
+def cardc(*arguments: str | Path) -> str:
     """Runs a command that must succeed, and returns what it printed."""
     done = subprocess.run([CARDC, *arguments], capture_output=True, encoding="utf-8", check=False)
     if done.returncode != 0:
@@ -34,14 +36,14 @@ def cardc(*arguments):
     return done.stdout
 
 
-def packed_entries(game, kind):
+def packed_entries(game: Path, kind: str) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as out:
         cardc("pack", game, "--out", out)
         [twin] = Path(out).glob("*.json")
-        return json.loads(twin.read_text(encoding="utf-8"))["entries"][kind]
+        return dict(json.loads(twin.read_text(encoding="utf-8"))["entries"][kind])
 
 
-def opaque_texts(value):
+def opaque_texts(value: object) -> Iterator[str]:
     if isinstance(value, dict) and "opaque" in value:
         yield value["opaque"]["text"]
     elif isinstance(value, (dict, list)):
@@ -49,20 +51,22 @@ def opaque_texts(value):
             yield from opaque_texts(inner)
 
 
-def describe(game, kind, missed):
+def describe(game: Path, kind: str, missed: dict[str, Any]) -> list[str]:
     """Each entry that is not understood, with its opaque sentences and where their reading stopped."""
     report = json.loads(cardc("validate", game, "--skip-layout", "--format", "json"))
     findings = [found for found in report["diagnostics"] if found["code"] == "free-text"]
     lines = [f"\n{game.name}:"]
     for name, entry in missed.items():
         key = f"{kind}.{name}"
-        lines.append(f"- {key}: {json.dumps(entry.get('rules', {}).get('text'), ensure_ascii=False)}")
+        lines.append(
+            f"- {key}: {json.dumps(entry.get('rules', {}).get('text'), ensure_ascii=False)}"
+        )
         lines += [f"    not read: {' '.join(text.split())}" for text in opaque_texts(entry)]
         lines += [f"    {found['message']}" for found in findings if key in found["entries"]]
     return lines
 
 
-def measure(sheet, folder, lists):
+def measure(sheet: Path, folder: Path, lists: list[str] | None) -> str:
     """The row of the table for one file. With `lists`, adds to it what is not understood."""
     words = re.split(r"[-_ ]", sheet.stem.lower())
     kind = KINDS.get(words[-1], "card")
@@ -85,13 +89,23 @@ def measure(sheet, folder, lists):
     return f"| `{sheet.name}` | {len(names)} | {cells[0]} | {''.join(cells[1:])} |"
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("paths", nargs="+", type=Path, help="folders of CSV files, or single files")
-    parser.add_argument("--list", action="store_true", help="list each entry that is not understood")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the games in this new folder")
+    parser.add_argument(
+        "--list", action="store_true", help="list each entry that is not understood"
+    )
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep the games in this new folder"
+    )
     options = parser.parse_args()
-    sheets = [sheet for path in options.paths for sheet in (sorted(path.glob("*.csv")) if path.is_dir() else [path])]
+    sheets = [
+        sheet
+        for path in options.paths
+        for sheet in (sorted(path.glob("*.csv")) if path.is_dir() else [path])
+    ]
     if not sheets:
         parser.error("there is no CSV file to measure")
     if not shutil.which(CARDC):
@@ -99,7 +113,7 @@ def main():
     if options.keep and options.keep.exists():
         parser.error(f"{options.keep} already exists: remove it, or name another folder")
 
-    lists = [] if options.list else None
+    lists: list[str] | None = [] if options.list else None
     print("| Corpus | Entries | As imported | With a glossary |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         for sheet in sheets:

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "KIND.ID")]
     only: Vec<String>,
     /// How many fights measure each entry; four times as many halve the margins
-    #[arg(long, value_name = "N", default_value_t = 360)]
+    #[arg(long, value_name = "N", default_value_t = 288)]
     #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*FIGHTS_ALLOWED.start())..=i64::from(*FIGHTS_ALLOWED.end())))]
     fights: u32,
     /// The same seed gives the same results
