@@ -147,7 +147,9 @@ mod tests {
             let bytes = sealed(&[marker, 0xff, 0xff, 0xff, 0xff, 0xa0].repeat(50));
             assert!(matches!(decode::<Value>(&bytes), Err(Error::Malformed(_))), "{marker:x}");
         }
-        assert!(matches!(verify(&sealed(&[1, 2])), Err(Error::Malformed(_))));
+        for payload in [&[1, 2][..], &[1, 0xc3], &[1, 0x91], &[1, 0x81], &[1, 0xcb]] {
+            assert!(matches!(verify(&sealed(payload)), Err(Error::Malformed(_))), "{payload:x?}");
+        }
     }
 
     #[test]

@@ -3,17 +3,22 @@
 
 use std::fmt;
 
+use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::{Error, MAX_DEPTH};
 
 /// Passes exactly one value, which JSON can hold too.
-pub(crate) fn check(mut payload: &[u8]) -> Result<(), Error> {
-    let mut reader = rmp_serde::Deserializer::new(&mut payload);
+pub(crate) fn check(payload: &[u8]) -> Result<(), Error> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(payload);
     // The reader refuses the depth that it is given.
     reader.set_max_depth(MAX_DEPTH + 1);
     AnyValue.deserialize(&mut reader).map_err(Error::malformed)?;
-    if payload.is_empty() { Ok(()) } else { Err(Error::malformed("bytes follow its value")) }
+    // This reader copies no text, and does not tell its position. At the end, no marker can be read.
+    match bool::deserialize(&mut reader) {
+        Err(rmp_serde::decode::Error::InvalidMarkerRead(_)) => Ok(()),
+        _ => Err(Error::malformed("bytes follow its value")),
+    }
 }
 
 struct AnyValue;

@@ -2,7 +2,7 @@
 
 use cardc_content::resolve::Example;
 use cardc_examples::ExampleError;
-use cardc_export::pack::{self, Meta, Twin};
+use cardc_export::pack::{self, Contents, Meta};
 use cardc_model::Game;
 use cardc_pack::Pack;
 use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
@@ -70,8 +70,8 @@ fn chosen<'a>(game: &'a Game, only: &[String]) -> Result<Vec<(&'a String, &'a Ex
 
 /// The game's pack, and the shipped statuses that only its examples use.
 fn pack_for_examples(game: &Game) -> Result<Pack, Error> {
-    let encoded = pack::encode(&game.with_example_entries(), &|_| Meta::default(), Twin::Unwanted);
-    encoded.and_then(|encoded| Pack::from_bytes(&encoded.pack)).map_err(Error::request)
+    let encoded = pack::encode(&game.with_example_entries(), &|_| Meta::default(), Contents::Whole);
+    encoded.and_then(|bytes| Pack::from_bytes(&bytes)).map_err(Error::request)
 }
 
 fn diagnostic(game: &Game, id: &str, fault: ExampleError) -> Diagnostic {

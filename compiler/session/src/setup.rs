@@ -119,7 +119,7 @@ fn with_rule(settings: &str, game: &Game) -> Option<String> {
         source::not_content(&game.settings.exclude).into_iter().collect();
     let gap = if settings.is_empty() { "" } else { "\n" };
     let new = format!(
-        "{settings}{gap}# Completes and checks the game's files. After changing a kind, validation `cardc schema` again.\n\
+        "{settings}{gap}# Completes and checks the game's files. After changing a kind, run `cardc schema` again.\n\
          [[rule]]\ninclude = [\"**/*.toml\"]\nexclude = {exclude}\nschema.path = \"{SCHEMA}\"\n"
     );
     new.parse::<DocumentMut>().is_ok().then_some(new)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cardc_check::analysis::Prices;
-use cardc_export::pack::{self, Encoded, Meta, Twin};
+use cardc_export::pack::{self, Contents, Meta};
 use cardc_layout::Faces;
 use cardc_model::{Entry, Game};
 use cardc_pack::Pack;
@@ -102,10 +102,10 @@ impl CompiledGame {
     }
 
     pub fn pack_bytes(&self) -> Result<Vec<u8>, Error> {
-        Ok(self.encode(Twin::Unwanted)?.pack)
+        self.encode(Contents::Whole)
     }
 
-    pub(crate) fn encode(&self, twin: Twin) -> Result<Encoded, Error> {
+    pub(crate) fn encode(&self, contents: Contents) -> Result<Vec<u8>, Error> {
         let meta = |entry: &Entry| {
             let has_face = self.game.kinds.get(&entry.kind).is_some_and(|kind| kind.face);
             Meta {
@@ -116,6 +116,6 @@ impl CompiledGame {
                 price: self.prices.value(entry),
             }
         };
-        pack::encode(&self.game, &meta, twin).map_err(Error::request)
+        pack::encode(&self.game, &meta, contents).map_err(Error::request)
     }
 }

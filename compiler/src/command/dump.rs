@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use cardc_export::pack::json;
 use cardc_session::read_pack;
 use serde_json::Value as Json;
 
@@ -14,9 +15,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let payload: Json =
-        cardc_pack::decode(&read_pack(&args.pack)?).map_err(|error| refusal(&args.pack, &error))?;
-    print_json(&payload)
+    let text = json::of_pack(&read_pack(&args.pack)?);
+    terminal::write(&text.map_err(|error| refusal(&args.pack, &error))?)
 }
 
 pub fn refusal(path: &Path, error: &cardc_pack::Error) -> Failure {
@@ -28,14 +28,6 @@ pub fn refusal(path: &Path, error: &cardc_pack::Error) -> Failure {
     Failure::Trouble(format!("{}: {error}; {cure}", path.display()))
 }
 
-/// JSON leaves some control characters bare, which a terminal would obey.
 pub fn print_json(value: &Json) -> Result<(), Failure> {
-    let mut shown = String::new();
-    for c in format!("{value:#}").chars() {
-        match c {
-            '\u{7f}'..='\u{9f}' => shown += &format!("\\u{:04x}", u32::from(c)),
-            _ => shown.push(c),
-        }
-    }
-    terminal::print(&shown)
+    terminal::print(&json::for_terminals(&format!("{value:#}")))
 }

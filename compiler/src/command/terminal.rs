@@ -6,8 +6,13 @@ use super::Failure;
 
 /// Prints a result, with a line break after it. A reader that has gone away is no failure.
 pub fn print(text: &str) -> Result<(), Failure> {
+    write(text.as_bytes()).and_then(|()| write(b"\n"))
+}
+
+/// The same, with nothing after it.
+pub fn write(bytes: &[u8]) -> Result<(), Failure> {
     let mut stdout = io::stdout().lock();
-    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Trouble(format!("cannot write the result: {cause}")))
         }

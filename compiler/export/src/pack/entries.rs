@@ -3,68 +3,105 @@
 use std::collections::BTreeSet;
 
 use cardc_content::declare::{FieldDecl, Kind, Shape};
-use cardc_language::{Mark, Rules, Term, TextRun, json_number};
+use cardc_language::{Form, Mark, Rules, Term, Text, TextRun, json_number};
 use cardc_model::{Entry, Fields, Game, Value};
 use indexmap::IndexMap;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
-use super::program::Programs;
-use super::{Meta, compact};
+use super::message::{Message, Pairs};
+use super::{Meta, program};
 
 /// The ids, present and former, of the entries of one kind.
 pub fn ids_taken(all: &[Entry]) -> BTreeSet<&String> {
     all.iter().flat_map(|one| one.formerly.iter().chain([&one.id])).collect()
 }
 
-pub fn entry(
-    game: &Game,
-    kind: &Kind,
-    entry: &Entry,
-    meta: Meta,
-    taken: &BTreeSet<&String>,
-) -> Json {
-    let upgrade = game
-        .entry(&entry.kind, &format!("{}_plus", entry.id))
-        .filter(|plus| plus.upgrade_of.is_some());
-    let mut programs = Programs::new(game);
-    let mut packed = contents(kind, entry, &mut programs);
-    let formerly = former_ids(game, entry, taken);
-    if !formerly.is_empty() {
-        packed.insert("formerly".into(), json!(formerly));
-    }
-    let added = json!({
-        "stamp": meta.stamp,
-        "image": meta.image,
-        // Rounded, so that the last bits of a platform's arithmetic cannot change the pack.
-        "price": meta.price.map(|price| json_number((price * 1e4).round() / 1e4)),
-        "keywords": keywords(entry),
-        "upgrade": upgrade.map(|plus| &plus.id),
-        "upgrade_of": entry.upgrade_of,
-        "runs": marked_texts(kind, entry),
-    });
-    packed.insert("_meta".into(), compact(added));
-    packed["_meta"]["understood"] = programs.are_understood.into();
-    packed.into()
+/// Writes one entry and its parts.
+pub struct EntryWriter<'a> {
+    game: &'a Game,
+    /// Whether all their programs so far have a meaning throughout.
+    is_understood: bool,
 }
 
-fn part(kind: &Kind, part: &Entry, programs: &mut Programs<'_>) -> Json {
-    let mut packed = contents(kind, part, programs);
-    packed.insert("_meta".into(), compact(json!({ "runs": marked_texts(kind, part) })));
-    packed.into()
+impl<'a> EntryWriter<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Self { game, is_understood: true }
+    }
+
+    pub fn entry(
+        mut self,
+        out: &mut Pairs<'_>,
+        (kind, entry): (&Kind, &Entry),
+        meta: Meta,
+        taken: &BTreeSet<&String>,
+    ) {
+        self.contents(out, kind, entry);
+        let formerly = former_ids(self.game, entry, taken);
+        out.put_some("formerly", Some(formerly).filter(|ids| !ids.is_empty()));
+        let upgrade = self.game.entry(&entry.kind, &format!("{}_plus", entry.id));
+        let upgrade = upgrade.filter(|plus| plus.upgrade_of.is_some());
+        out.key("_meta").map(|out| {
+            out.put_some("stamp", meta.stamp);
+            out.put_some("image", meta.image);
+            // Rounded, so that the last bits of a platform's arithmetic cannot change the pack.
+            let price = meta.price.map(|price| json_number((price * 1e4).round() / 1e4));
+            out.put_some("price", price.filter(|price| !price.is_null()));
+            out.put_some("keywords", Some(keywords(entry)).filter(|ids| !ids.is_empty()));
+            out.put_some("upgrade", upgrade.map(|plus| &plus.id));
+            out.put_some("upgrade_of", entry.upgrade_of.as_ref());
+            marked_texts(out, kind, entry);
+            out.put("understood", &self.is_understood);
+        });
+    }
+
+    /// What entries and parts have in common.
+    fn contents(&mut self, out: &mut Pairs<'_>, kind: &Kind, entry: &Entry) {
+        id_and_name(out, entry);
+        for (name, shape, value) in public(&kind.fields, &entry.fields) {
+            if name != "name" {
+                self.value(out.key(name), entry, shape, value);
+            }
+        }
+        for (name, kind) in &kind.parts {
+            out.key(name).list(entry.parts_of(name), |out, part| {
+                out.map(|out| {
+                    self.contents(out, kind, part);
+                    out.key("_meta").map(|out| marked_texts(out, kind, part));
+                });
+            });
+        }
+    }
+
+    fn value(&mut self, out: &mut Message, owner: &Entry, shape: &Shape, value: &Value) {
+        match (shape, value) {
+            (Shape::Rules(class), Value::Rules(rules)) => out.map(|out| {
+                out.put("text", &rules.text.plain());
+                out.key("runs").list(&rules.text.runs, run);
+                out.key("effects").list(rules.packed_effects(), term);
+                self.is_understood &=
+                    program::write(out.key("program"), self.game, owner, class, rules);
+            }),
+            (Shape::Record(declared), Value::Table(table)) => out.map(|out| {
+                for (name, shape, value) in public(declared, table) {
+                    self.value(out.key(name), owner, shape, value);
+                }
+            }),
+            (Shape::List(item), Value::List(items)) => {
+                out.list(items, |out, it| self.value(out, owner, &item.shape, &it.value));
+            }
+            (Shape::Map { values, .. }, Value::Table(table)) => out.map(|out| {
+                for (key, field) in table {
+                    self.value(out.key(key), owner, &values.shape, &field.value);
+                }
+            }),
+            _ => out.put(&plain_value(shape, value)),
+        }
+    }
 }
 
-/// What entries and parts have in common.
-fn contents(kind: &Kind, entry: &Entry, programs: &mut Programs<'_>) -> Map<String, Json> {
-    let mut packed = Map::new();
-    packed.insert("id".into(), json!(entry.id));
-    packed.insert("name".into(), json!(entry.name()));
-    packed.extend(fields(&kind.fields, &entry.fields).into_iter().filter(|(key, _)| key != "name"));
-    programs.add_to_fields(entry, &kind.fields, &entry.fields, &mut packed);
-    for (name, part_kind) in &kind.parts {
-        let parts = entry.parts_of(name).iter().map(|one| part(part_kind, one, programs));
-        packed.insert(name.clone(), parts.collect());
-    }
-    packed
+pub fn id_and_name(out: &mut Pairs<'_>, entry: &Entry) {
+    out.put("id", &entry.id);
+    out.put("name", &entry.name());
 }
 
 /// An upgrade's id follows its base's, so renaming `poke` to `jab` renames `poke_plus` too, unless
@@ -78,38 +115,37 @@ fn former_ids(game: &Game, entry: &Entry, taken: &BTreeSet<&String>) -> Vec<Stri
 /// In a game that uses `english`, where `effects` may not show them.
 fn keywords(entry: &Entry) -> BTreeSet<&str> {
     match entry.get("rules") {
-        Some(Value::Rules(rules)) if rules.phrased.is_some() => rules.keywords().collect(),
+        Some(Value::Rules(rules)) if rules.phrased.is_some() => Rules::keywords(rules).collect(),
         _ => BTreeSet::new(),
     }
 }
 
 /// The runs of each text field that does not read as it is typed, so that no engine parses markup.
-fn marked_texts(kind: &Kind, entry: &Entry) -> Map<String, Json> {
-    let public = kind.fields.iter().filter(|(_, decl)| !decl.private);
-    let marked = public.filter_map(|(name, _)| {
-        let Value::Text(text) = entry.get(name)? else { return None };
-        let is_marked =
-            text.plain() != text.typed || text.runs.iter().any(|run| run.mark.is_some());
-        is_marked.then(|| (name.clone(), text.runs.iter().map(run).collect()))
+fn marked_texts(out: &mut Pairs<'_>, kind: &Kind, entry: &Entry) {
+    let is_marked =
+        |text: &Text| text.plain() != text.typed || text.runs.iter().any(|run| run.mark.is_some());
+    let marked = public(&kind.fields, &entry.fields).filter_map(|(name, _, value)| match value {
+        Value::Text(text) if is_marked(text) => Some((name, text)),
+        _ => None,
     });
-    marked.collect()
+    let mut marked = marked.peekable();
+    if marked.peek().is_some() {
+        out.key("runs")
+            .map(|out| marked.for_each(|(name, text)| out.key(name).list(&text.runs, run)));
+    }
 }
 
-fn fields(declared: &IndexMap<String, FieldDecl>, fields: &Fields) -> Map<String, Json> {
+fn public<'f>(
+    declared: &'f IndexMap<String, FieldDecl>,
+    fields: &'f Fields,
+) -> impl Iterator<Item = (&'f str, &'f Shape, &'f Value)> {
     let public = declared.iter().filter(|(_, decl)| !decl.private);
-    public
-        .filter_map(|(name, decl)| {
-            Some((name.clone(), value(&decl.shape, &fields.get(name)?.value)))
-        })
-        .collect()
+    public.filter_map(|(name, decl)| Some((name.as_str(), &decl.shape, &fields.get(name)?.value)))
 }
 
-pub fn value(shape: &Shape, of_field: &Value) -> Json {
-    let inner = match shape {
-        Shape::List(item) | Shape::Map { values: item, .. } => &item.shape,
-        _ => shape,
-    };
-    match of_field {
+/// A value that holds no others. Any that does is null.
+pub fn plain_value(shape: &Shape, value: &Value) -> Json {
+    match value {
         Value::Bool(yes) => json!(yes),
         Value::Int(n) => json!(n),
         Value::Number(n) => json_number(*n),
@@ -120,35 +156,37 @@ pub fn value(shape: &Shape, of_field: &Value) -> Json {
             json!(format!("{kind}.{id}"))
         }
         Value::Ref { id, .. } => json!(id),
-        Value::List(items) => items.iter().map(|item| value(inner, &item.value)).collect(),
-        Value::Table(table) => match shape {
-            Shape::Record(declared) => fields(declared, table).into(),
-            _ => table.iter().map(|(key, field)| (key, value(inner, &field.value))).collect(),
-        },
-        Value::Rules(compiled) => rules(compiled),
+        Value::List(_) | Value::Table(_) | Value::Rules(_) => Json::Null,
     }
 }
 
-fn rules(rules: &Rules) -> Json {
-    Json::from_iter([
-        ("text", Json::from(rules.text.plain())),
-        ("runs", rules.text.runs.iter().map(run).collect()),
-        ("effects", rules.packed_effects().iter().map(Term::to_json).collect()),
-    ])
+/// What [`Term::to_json`] gives, without a map for each op.
+fn term(out: &mut Message, of_tree: &Term) {
+    match &of_tree.form {
+        Form::Op(op) => out.map(|out| {
+            out.put("op", &op.phrase.id);
+            op.filled().for_each(|(name, filling)| term(out.key(name), filling));
+        }),
+        Form::List(items) => out.list(items, term),
+        Form::Keyword { .. }
+        | Form::English(_)
+        | Form::Free(_)
+        | Form::Number(_)
+        | Form::Entry { .. }
+        | Form::Choice(_) => out.put(&of_tree.to_json()),
+    }
 }
 
-fn run(run: &TextRun) -> Json {
-    let mut packed = json!({ "text": run.text });
-    match &run.mark {
-        Some(Mark::Status(id)) => packed["status"] = json!(id),
-        Some(Mark::Keyword(id)) => packed["keyword"] = json!(id),
-        Some(Mark::Icon(name)) => packed["icon"] = json!(name),
-        None => {}
-    }
-    for (style, is_on) in [("bold", run.bold), ("italic", run.italic)] {
-        if is_on {
-            packed[style] = json!(true);
+fn run(out: &mut Message, run: &TextRun) {
+    out.map(|out| {
+        out.put("text", &run.text);
+        match &run.mark {
+            Some(Mark::Status(id)) => out.put("status", id),
+            Some(Mark::Keyword(id)) => out.put("keyword", id),
+            Some(Mark::Icon(name)) => out.put("icon", name),
+            None => {}
         }
-    }
-    packed
+        out.put_some("bold", run.bold.then_some(true));
+        out.put_some("italic", run.italic.then_some(true));
+    });
 }

@@ -2,6 +2,8 @@
 
 mod depth;
 mod entries;
+pub mod json;
+mod message;
 mod program;
 mod rules_hash;
 mod types;
@@ -12,7 +14,7 @@ use cardc_model::{Entry, Game};
 pub use depth::check;
 pub use program::schemas as program_schemas;
 use serde_json::{Value as Json, json};
-pub use write::{Encoded, Twin, encode};
+pub use write::{Contents, encode};
 
 /// What later stages know of an entry.
 #[derive(Debug, Default)]

@@ -1,99 +1,63 @@
 //! `rules.program`, and its JSON Schema.
 
-use cardc_content::declare::{FieldDecl, Shape};
 use cardc_language::{EFFECT, Rules, json_number};
-use cardc_model::{Entry, Fields, Game, Value};
+use cardc_model::{Entry, Game};
 use cardc_program::{Effect, Program};
-use indexmap::IndexMap;
-use serde_json::{Map, Value as Json, json};
+use cardc_syntax::diagnostic::limits;
+use rmp::Marker;
+use rmp::decode::{read_array_len, read_f64, read_map_len, read_str_len};
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value as Json};
 
 use super::depth::TREE_DEPTH;
+use super::message::Message;
 
-/// Packs the programs of one entry and its parts.
-pub struct Programs<'a> {
-    game: &'a Game,
-    /// Whether all of them so far have a meaning throughout.
-    pub are_understood: bool,
+/// Writes the program of one of `owner`'s rules fields, whose phrases are of this class. Returns
+/// whether it has a meaning throughout.
+pub fn write(out: &mut Message, game: &Game, owner: &Entry, class: &str, rules: &Rules) -> bool {
+    let program = match class {
+        EFFECT => Some(game.program(owner, rules)),
+        "condition" => Some(game.requirements(rules)),
+        _ => rules.effects.is_empty().then(Program::default),
+    };
+    // Origins point into the files, and a pack does not depend on how those are laid out.
+    if let Some(program) = program.map(Program::without_origins) {
+        let (start, mut encoded) = (out.0.len(), Message(Vec::with_capacity(1024)));
+        encoded.put(&program);
+        if fit(&mut &encoded.0[..], TREE_DEPTH, out).is_some() {
+            return program.is_understood();
+        }
+        out.0.truncate(start);
+    }
+    out.put(&[Effect::Opaque { text: rules.text.plain() }][..]);
+    false
 }
 
-impl<'a> Programs<'a> {
-    pub fn new(game: &'a Game) -> Self {
-        Self { game, are_understood: true }
-    }
-
-    /// Adds `program` to each rules value among some of `owner`'s fields, as they were packed.
-    pub fn add_to_fields(
-        &mut self,
-        owner: &Entry,
-        declared: &IndexMap<String, FieldDecl>,
-        fields: &Fields,
-        packed: &mut Map<String, Json>,
-    ) {
-        for (name, field) in fields {
-            if let Some((decl, packed)) = declared.get(name).zip(packed.get_mut(name)) {
-                self.add(owner, &decl.shape, &field.value, packed);
-            }
+/// Copies one value, and makes its whole numbers integers, as everywhere in a pack. `None` if a
+/// pack cannot hold it.
+fn fit(rest: &mut &[u8], depth: usize, out: &mut Message) -> Option<()> {
+    let start = *rest;
+    let (mut inner, mut length) = (0, 0);
+    match Marker::from_u8(*rest.first()?) {
+        Marker::F64 => {
+            let number = read_f64(rest).ok().filter(|number| number.abs() <= limits::NUMBER)?;
+            out.put(&json_number(number));
+            return Some(());
         }
-    }
-
-    fn add(&mut self, owner: &Entry, shape: &Shape, value: &Value, packed: &mut Json) {
-        match (shape, value, packed) {
-            (Shape::Rules(class), Value::Rules(rules), packed) => {
-                packed["program"] = self.of(owner, class, rules)
-            }
-            (Shape::Record(declared), Value::Table(fields), Json::Object(packed)) => {
-                self.add_to_fields(owner, declared, fields, packed)
-            }
-            (Shape::List(item), Value::List(items), Json::Array(packed)) => {
-                items
-                    .iter()
-                    .zip(packed)
-                    .for_each(|(it, packed)| self.add(owner, &item.shape, &it.value, packed));
-            }
-            (Shape::Map { values, .. }, Value::Table(items), Json::Object(packed)) => {
-                items
-                    .values()
-                    .zip(packed.values_mut())
-                    .for_each(|(it, packed)| self.add(owner, &values.shape, &it.value, packed));
-            }
-            _ => {}
+        Marker::FixMap(_) | Marker::Map16 | Marker::Map32 => {
+            inner = 2 * read_map_len(rest).ok().filter(|_| depth > 0)?;
         }
-    }
-
-    /// The program of one of `owner`'s rules fields, whose phrases are of this class.
-    fn of(&mut self, owner: &Entry, class: &str, rules: &Rules) -> Json {
-        let program = match class {
-            EFFECT => Some(self.game.program(owner, rules)),
-            "condition" => Some(self.game.requirements(rules)),
-            _ => rules.effects.is_empty().then(Program::default),
-        };
-        // Origins point into the files, and a pack does not depend on how those are laid out.
-        if let Some(program) = program.map(Program::without_origins) {
-            let mut packed = json!(program);
-            if fit(&mut packed, TREE_DEPTH) {
-                self.are_understood &= program.is_understood();
-                return packed;
-            }
+        Marker::FixArray(_) | Marker::Array16 | Marker::Array32 => {
+            inner = read_array_len(rest).ok().filter(|_| depth > 0)?;
         }
-        self.are_understood = false;
-        json!([Effect::Opaque { text: rules.text.plain() }])
-    }
-}
-
-/// Makes whole numbers integers, as everywhere in a pack. False if a pack cannot hold the value.
-fn fit(value: &mut Json, depth: usize) -> bool {
-    match value {
-        Json::Array(items) => depth > 0 && items.iter_mut().all(|item| fit(item, depth - 1)),
-        Json::Object(pairs) => depth > 0 && pairs.values_mut().all(|item| fit(item, depth - 1)),
-        Json::Number(number) => {
-            let number = number.as_f64().unwrap_or_default();
-            *value = json_number(number);
-            number.abs() <= cardc_syntax::diagnostic::limits::NUMBER
+        Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32 => {
+            length = read_str_len(rest).ok()?;
         }
-        // It is what a number that is not finite becomes.
-        Json::Null => false,
-        Json::Bool(_) | Json::String(_) => true,
+        _ => _ = rmp_serde::from_read::<_, IgnoredAny>(&mut *rest).ok()?,
     }
+    *rest = rest.get(length as usize..)?;
+    out.0.extend_from_slice(&start[..start.len() - rest.len()]);
+    (0..inner).try_for_each(|_| fit(rest, depth - 1, out))
 }
 
 /// The JSON Schema of each type in a packed program, by name. A program is a list of `Effect`.

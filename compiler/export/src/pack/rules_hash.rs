@@ -62,7 +62,7 @@ fn value(shape: &Shape, of_field: &Value) -> Json {
         (Shape::Map { values, .. }, Value::Table(table)) => {
             table.iter().map(|(key, field)| (key, value(&values.shape, &field.value))).collect()
         }
-        _ => entries::value(shape, of_field),
+        _ => entries::plain_value(shape, of_field),
     }
 }
 

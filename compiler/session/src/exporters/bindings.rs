@@ -1,7 +1,9 @@
 //! The game's types and a loader, in an engine's language.
 
 use cardc_export::bindings::{self, Language};
+use cardc_export::pack::Contents;
 use cardc_model::Game;
+use cardc_pack::Pack;
 
 use crate::Error;
 use crate::export::{Context, Exporter, Needs};
@@ -20,8 +22,9 @@ impl Exporter for Bindings {
     }
 
     fn write(&self, &Context { compiled, output, .. }: &Context<'_>) -> Result<Vec<String>, Error> {
-        let scripts = bindings::generate(&compiled.pack()?, self.lang, &stem(&compiled.game))
-            .map_err(Error::request)?;
+        let pack = Pack::from_bytes(&compiled.encode(Contents::Ids)?).map_err(Error::request)?;
+        let scripts =
+            bindings::generate(&pack, self.lang, &stem(&compiled.game)).map_err(Error::request)?;
         let mut lines = Vec::new();
         for (name, text) in scripts {
             let file = format!("bindings/{name}");

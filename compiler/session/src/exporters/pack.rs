@@ -1,6 +1,6 @@
 //! The pack and its JSON twin.
 
-use cardc_export::pack::Twin;
+use cardc_export::pack::json;
 use cardc_model::Game;
 use cardc_syntax::diagnostic::wording;
 
@@ -20,10 +20,13 @@ impl Exporter for PackFiles {
         let (pack, twin) = (file(&compiled.game, "cpak"), file(&compiled.game, "json"));
         let key = compiled.faces.game_key();
         if output.reuse(&pack, key).and(output.reuse(&twin, key)).is_none() {
-            let encoded = compiled.encode(Twin::Wanted)?;
+            let bytes = compiled.pack_bytes()?;
             let (of_pack, of_twin) = rayon::join(
-                || output.put_made(&pack, &encoded.pack, &is_pack, key, ""),
-                || output.put_made(&twin, &encoded.twin, &is_twin, key, ""),
+                || output.put_made(&pack, &bytes, &is_pack, key, ""),
+                || {
+                    let text = json::of_pack(&bytes).map_err(Error::request)?;
+                    output.put_made(&twin, &text, &is_twin, key, "")
+                },
             );
             of_pack.and(of_twin)?;
         }
