@@ -80,6 +80,21 @@ fn a_card_far_out_of_line_gets_a_number_like_its_peers() {
 }
 
 #[test]
+fn a_card_is_judged_beside_those_that_do_the_same() {
+    let measured = measure(&game(&[
+        ("a", "Deal 15 damage."),
+        ("b", "Deal 16 damage."),
+        ("c", "Deal 17 damage."),
+        ("d", "Deal 18 damage."),
+        ("e", "Gain 4 Block."),
+        ("f", "Gain 6 Block."),
+        ("g", "Gain 7 Block."),
+    ]));
+    let verdict = |id| &entry(&measured["cards"], id)["verdict"];
+    assert_eq!([verdict("jab"), verdict("f"), verdict("b")], ["weak", "within", "within"]);
+}
+
+#[test]
 fn a_card_that_cannot_be_played_is_listed_and_stops_nothing() {
     let measured = measure(&game(&[("song", "Hum a tune.")]));
     assert!(entry(&measured["unmeasured"], "song")["why"].as_str().unwrap().contains("Hum a tune"));

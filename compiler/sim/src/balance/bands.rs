@@ -1,8 +1,10 @@
-//! The worth to expect of each card, from the other cards of its cost, rarity and deck.
+//! The worth to expect of each card, from the other cards of its cost, rarity and deck that do the
+//! same sorts of thing.
 
 use std::collections::BTreeSet;
 
 use cardc_pack::Pack;
+use cardc_program::{Action, Node, Program, Walk};
 
 use super::results::{Band, Verdict};
 use super::stats::{Estimate, Row, discount_outliers, median, ridge, rounded};
@@ -12,11 +14,11 @@ use super::tuning::is_playable;
 /// Fewer cards than this say nothing of each other.
 const FEWEST: usize = 6;
 /// How far a band reaches to either side, as a share of what such a card adds to a dead one.
-const REACH: f64 = 0.35;
+const REACH: f64 = 0.3;
 /// It reaches at least this many times as far as the median card is from the middle of its own.
-const SPREAD: f64 = 1.5;
+const SPREAD: f64 = 1.25;
 /// How many cards' worth of doubt there is that a class of cards differs from the rest.
-const DOUBT: f64 = 2.0;
+const DOUBT: f64 = 1.0;
 
 /// By place in `tried`. A card has no part in its own band.
 pub fn of(pack: &Pack, tried: &[Tried<'_>]) -> Vec<Option<Band>> {
@@ -27,7 +29,9 @@ pub fn of(pack: &Pack, tried: &[Tried<'_>]) -> Vec<Option<Band>> {
         return bands;
     }
     let classes: Vec<_> = judged.iter().map(|&at| classes(pack, &tried[at])).collect();
-    let all: BTreeSet<_> = classes.iter().flatten().collect();
+    // A class of one card says nothing of any other.
+    let mut seen = BTreeSet::new();
+    let all: BTreeSet<_> = classes.iter().flatten().filter(|class| !seen.insert(*class)).collect();
     let row = |(&at, own): (&usize, &Vec<String>)| {
         let is_in = all.iter().map(|class| f64::from(own.contains(class)));
         let output = tried[at].estimate().worth - tried[at].dead_card();
@@ -55,12 +59,28 @@ fn classes(pack: &Pack, tried: &Tried<'_>) -> Vec<String> {
     let rarity = pack.types().kinds.get(entry.kind()).and_then(|kind| kind.roles.rarity.as_ref());
     let rarity = rarity.and_then(|field| entry.get(field).as_str());
     let decks: Vec<_> = tried.runs.iter().map(|run| &run.study.source.id).collect();
-    vec![
+    let mut classes = vec![
         format!("cost {:?}", tried.cost().map(|cost| cost.min(12))),
         format!("rarity {rarity:?}"),
         format!("decks {decks:?}"),
         format!("upgrade {}", entry.meta.upgrade_of.is_some()),
-    ]
+    ];
+    // A deck that is short of damage prizes every card that deals it, which is no one card's fault.
+    for verb in tried.card().map(|card| verbs(&card.program)).unwrap_or_default() {
+        classes.extend([format!("{verb} in {decks:?}"), verb]);
+    }
+    classes
+}
+
+/// Its sorts of action. A change of each stat is a sort of its own.
+fn verbs(program: &Program) -> BTreeSet<String> {
+    let mut verbs = BTreeSet::new();
+    program.walk(&mut |node| match node {
+        Node::Action(Action::Change { stat, .. }) => _ = verbs.insert(format!("{stat:?}")),
+        Node::Action(action) => _ = verbs.insert(format!("{:?}", std::mem::discriminant(action))),
+        _ => {}
+    });
+    verbs
 }
 
 impl Band {
