@@ -1,4 +1,4 @@
-//! The preview and the report in headless Chromium. The tests themselves are in `browser/`.
+//! The preview, the table and the report in headless Chromium. The tests themselves are in `browser/`.
 
 use std::process::Command;
 
@@ -24,4 +24,10 @@ fn the_preview() {
 #[ignore = "needs Chromium and Node"]
 fn the_report() {
     pass("report.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium and Node"]
+fn the_table() {
+    pass("table.mjs");
 }

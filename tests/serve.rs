@@ -182,3 +182,45 @@ fn a_port_that_is_taken_is_refused_with_the_cure() {
     let outcome = project.run(&format!("serve --port {}", &server.address["127.0.0.1:".len()..]));
     assert!(outcome.code == 2 && outcome.stderr.contains("--port 0"), "{outcome:?}");
 }
+
+#[test]
+fn a_deeply_nested_template_does_not_end_the_server() {
+    let nested = |open: &str, close: &str, depth| open.repeat(depth) + &close.repeat(depth);
+    let bodies = [
+        nested("{% if true %}", "{% endif %}", 140),
+        nested("{% for a in [1] %}", "{% endfor %}", 5_000),
+        format!("{{{{ {}1{} }}}}", "(".repeat(70), ")".repeat(70)),
+        nested("<g>", "</g>", 90),
+        nested("<g>", "</g>", 900),
+        nested("<g>", "</g>", 50_000),
+        "{% macro deep(n) %}{{ deep(n - 1) if n }}{% endmacro %}{{ deep(1000) }}".to_owned(),
+    ];
+    let project = Project::copy_of("tests/fixtures/swatch");
+    let server = Server::start(&project);
+    for (at, body) in bodies.iter().enumerate() {
+        let svg =
+            format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 750 1050'>{body}</svg>");
+        project.write("templates/swatch/front.svg", &svg);
+        project.write("cards.toml", &format!("[card.a]\n[card.b]\nversion{at} = 1\n"));
+        server.state_when(|state| state.to_string().contains(&format!("version{at}")));
+        project.write("cards.toml", "[card.a]\n");
+        server.state_when(|state| !state.to_string().contains(&format!("version{at}")));
+        for path in ["/front/card.a", "/report", "/menu"] {
+            assert!([200, 404, 409, 422].contains(&server.get(path).0), "{path} of template {at}");
+        }
+    }
+}
+
+#[test]
+fn of_two_pictures_with_one_name_it_says_which_is_used() {
+    let project = Project::copy_of("tests/fixtures/swatch");
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 4 3'/>";
+    project.write("cards.toml", "[card.guard]\n[card.jab]\n");
+    for file in ["art/guard.svg", "art/more/Guard.svg", "art/jab.svg", "art/jab_v2.svg"] {
+        project.write(file, svg);
+    }
+    let state = Server::start(&project).state_when(|state| state["checking"] == false);
+    assert_eq!((&state["errors"], &state["warnings"]), (&0.into(), &1.into()));
+    let said = "Guard is drawn with `art/guard.svg`, and not with `art/more/Guard.svg`";
+    assert_eq!(state["faces"][0]["notes"][0]["message"], said);
+}

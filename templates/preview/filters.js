@@ -39,16 +39,29 @@ function gravity(face) {
 }
 
 /**
- * Without case or the accents of Latin letters.
+ * Letters that Unicode does not take apart into a plain one and an accent, and typographers' marks.
+ * @type {Record<string, string>}
+ */
+const PLAIN = {
+  ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ß: "ss", æ: "ae", œ: "oe", þ: "th",
+  "‘": "'", "’": "'", ʼ: "'", "“": '"', "”": '"', "„": '"', "–": "-", "—": "-", "−": "-",
+};
+
+/**
+ * Without case, the accents of Latin letters, curly quotes or line breaks.
  * @param {string} text
  */
 function folded(text) {
-  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  const bare = text.normalize("NFKD").replace(/[\u0300-\u036f\u00ad]/g, "").toLowerCase();
+  return bare.replace(/[^ -~]/gu, (letter) => PLAIN[letter] ?? letter).replace(/\s+/g, " ");
 }
 
-/** @param {Face[]} faces */
+/**
+ * Each word must be somewhere, and words in quotes side by side.
+ * @param {Face[]} faces
+ */
 function search(faces) {
-  const words = folded(choice("q")).split(/\s+/).filter(Boolean);
+  const words = Array.from(folded(choice("q")).matchAll(/"([^"]*)"?|\S+/g), ([word, quoted]) => quoted ?? word);
   if (words.length === 0) return faces;
   return faces.filter((face) => {
     const text = searchable.get(face) ?? folded(face.words);

@@ -1,16 +1,18 @@
-// The faces. Only as many tiles exist as have been scrolled to, and a save changes them in place.
+// The faces, in blocks. Only a block that is near the screen has tiles, and a save changes them in place.
 
 /** @import { Face, Kind, Note } from "./types.js" */
 import { fill, find, make, prose } from "./dom.js";
 import { Picture, frontUrl } from "./picture.js";
 import { choice, choose } from "./view.js";
 
-const BATCH = 96;
+/** The rows of tiles in a block. */
+const ROWS = 4;
+/** Between columns, as in page.css, and about what a row needs beside its pictures. */
+const [GAP, CAPTION] = [18, 45];
 const NOTES = 2;
 
 const grid = find("#grid", HTMLElement);
 const scroller = find("#scroller", HTMLElement);
-const end = find("#end", HTMLElement);
 const size = find("#size", HTMLInputElement);
 
 /** @type {Map<string, Tile>} */
@@ -19,16 +21,12 @@ let tiles = new Map();
 let faces = [];
 /** @type {Kind[]} */
 let kinds = [];
-let limit = BATCH;
+/** @type {{faces: Face[], element: HTMLElement}[]} */
+let blocks = [];
+let columns = 0;
 
-const nearEnd = new IntersectionObserver(
-  (sightings) => {
-    if (limit >= faces.length || !sightings.some((it) => it.isIntersecting)) return;
-    limit += BATCH;
-    draw();
-  },
-  { root: scroller, rootMargin: "1200px" },
-);
+scroller.addEventListener("scroll", () => fillBlocks());
+new ResizeObserver(() => draw()).observe(scroller);
 
 size.value = localStorage.getItem("size") ?? size.value;
 size.addEventListener("input", () => {
@@ -74,27 +72,55 @@ function note({ code, error, message }) {
  */
 export function showFaces(shown, allKinds, isNewList) {
   [faces, kinds] = [shown, allKinds];
-  if (isNewList) [limit, scroller.scrollTop] = [BATCH, 0];
+  if (isNewList) scroller.scrollTop = 0;
   draw();
 }
 
 function draw() {
-  grid.style.setProperty("--size", `${size.value}px`);
+  const across = Math.max(1, Math.floor((grid.clientWidth + GAP) / (size.valueAsNumber * 0.9 + GAP)));
+  const [before, width] = [across === columns ? blocks : [], (grid.clientWidth + GAP) / across - GAP];
+  [blocks, columns] = [[], across];
+  grid.style.setProperty("--columns", String(columns));
   /** @type {Element[]} */
   const wanted = [];
+  for (const face of faces) {
+    const last = blocks.at(-1);
+    const isNewKind = face.kind !== last?.faces[0]?.kind;
+    if (isNewKind && kinds.length > 1) wanted.push(heading(face.kind));
+    if (last && !isNewKind && last.faces.length < ROWS * columns) {
+      last.faces.push(face);
+    } else {
+      const element = before[blocks.length]?.element ?? make("div", "block");
+      blocks.push({ faces: [face], element });
+      wanted.push(element);
+    }
+  }
+  for (const { faces: own, element } of blocks) {
+    const [wide, high] = own[0]?.size ?? [1, 1];
+    element.style.setProperty("--guess", `${Math.ceil(own.length / columns) * ((width * high) / wide + CAPTION)}px`);
+  }
+  arrange(grid, wanted);
+  fillBlocks(true);
+}
+
+/** @param {boolean} isStale Whether tiles that are there must be shown again. */
+function fillBlocks(isStale = false) {
+  const { top, bottom, height } = scroller.getBoundingClientRect();
+  const placed = blocks.map((block) => ({ ...block, box: block.element.getBoundingClientRect() }));
   const before = tiles;
   tiles = new Map();
-  for (const [at, face] of faces.slice(0, limit).entries()) {
-    if (kinds.length > 1 && face.kind !== faces[at - 1]?.kind) wanted.push(heading(face.kind));
-    const tile = before.get(face.key) ?? new Tile(face.key);
-    tile.show(face);
-    tiles.set(face.key, tile);
-    wanted.push(tile.element);
+  for (const { faces: own, element, box } of placed) {
+    const isNear = box.bottom > top - height && box.top < bottom + height;
+    // A block that is emptied keeps its height, so that nothing below it moves.
+    if (!isNear && element.firstChild && !isStale) element.style.setProperty("--guess", `${box.height}px`);
+    const shown = (isNear ? own : []).map((face) => {
+      const tile = before.get(face.key) ?? new Tile(face.key);
+      if (isStale || !before.has(face.key)) tile.show(face);
+      tiles.set(face.key, tile);
+      return tile.element;
+    });
+    arrange(element, shown);
   }
-  arrange(wanted);
-  // Observing again reports an end that is still in sight, as it is on a tall screen.
-  nearEnd.unobserve(end);
-  nearEnd.observe(end);
 }
 
 /** @param {string} kind */
@@ -105,15 +131,16 @@ function heading(kind) {
 
 /**
  * Moves only what is out of place, so that focus and scrolling stay.
+ * @param {Element} parent
  * @param {Element[]} wanted
  */
-function arrange(wanted) {
+function arrange(parent, wanted) {
   const kept = new Set(wanted);
-  for (const child of Array.from(grid.children)) if (!kept.has(child)) child.remove();
-  let next = grid.firstElementChild;
+  for (const child of Array.from(parent.children)) if (!kept.has(child)) child.remove();
+  let next = parent.firstElementChild;
   for (const element of wanted) {
     if (element === next) next = next.nextElementSibling;
-    else grid.insertBefore(element, next);
+    else parent.insertBefore(element, next);
   }
 }
 
@@ -125,6 +152,10 @@ export function flash(key) {
 
 /** @param {string} key */
 export function reveal(key) {
+  if (!tiles.has(key)) {
+    blocks.find((block) => block.faces.some((face) => face.key === key))?.element.scrollIntoView();
+    fillBlocks();
+  }
   tiles.get(key)?.element.scrollIntoView({ block: "nearest" });
 }
 
@@ -136,7 +167,6 @@ export function step(by) {
   const at = faces.findIndex((face) => face.key === choice("entry")) + by;
   const face = faces[at];
   if (!face) return;
-  limit = Math.max(limit, at + 1);
   choose({ entry: [face.key] });
   tiles.get(face.key)?.element.focus();
 }

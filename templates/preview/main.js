@@ -6,7 +6,8 @@ import { applyFilters, narrowing } from "./filters.js";
 import { describe } from "./finding.js";
 import { flash, reveal, showFaces, step } from "./grid.js";
 import { showPanel } from "./panel.js";
-import { setServer } from "./picture.js";
+import { retryPictures } from "./picture.js";
+import { follow } from "./stream.js";
 import { choice, choices, choose, onChoice } from "./view.js";
 
 /** How many of the faces that a save changed are named at the top of the page. */
@@ -20,35 +21,7 @@ const status = find("#status", HTMLElement);
 let state;
 /** @type {Map<string, Face>} */
 let faces = new Map();
-/** @type {EventSource | undefined} */
-let events;
-let [isLoading, isBehind] = [false, false];
 let [revision, lastChoices] = ["", ""];
-
-/** A browser allows a server only six connections, so a hidden tab gives its own up. */
-function connect() {
-  events?.close();
-  if (document.hidden) return;
-  events = new EventSource("/events");
-  events.addEventListener("message", (event) => {
-    setServer(String(event.data));
-    void load();
-  });
-  events.addEventListener("error", () => showStatus("offline", "cardc serve has stopped"));
-}
-
-/** Fetches one state at a time, and again if there was news meanwhile. */
-async function load() {
-  isBehind = true;
-  if (isLoading) return;
-  [isLoading, isBehind] = [true, false];
-  // If the server has gone, the stream of events says so.
-  /** @type {State | null} */
-  const next = await fetch("/state").then((response) => response.json()).catch(() => null);
-  isLoading = false;
-  if (next) accept(next);
-  if (isBehind) await load();
-}
 
 /** @param {State} next */
 function accept(next) {
@@ -67,6 +40,8 @@ function accept(next) {
   }
   showVerdict(next);
   show();
+  retryPictures();
+  if (before.size === 0) reveal(choice("entry"));
   const changed = next.faces.filter((face) => {
     const old = before.get(face.key);
     return old?.drawing && face.drawing ? old.drawing !== face.drawing : old?.stamp !== face.stamp;
@@ -164,5 +139,4 @@ find("#clear", HTMLElement).addEventListener("click", () =>
   choose(Object.fromEntries(narrowing().map((name) => [name, []]))),
 );
 document.addEventListener("keydown", onKey);
-document.addEventListener("visibilitychange", connect);
-connect();
+follow(accept, () => showStatus("offline", "cardc serve has stopped"));

@@ -23,13 +23,21 @@ export function frontUrl(face, width) {
   return `/front/${face.key}?size=${size}&drawing=${face.drawing ?? face.stamp}&server=${server}`;
 }
 
+/** Asks again for the pictures that could not be drawn. */
+export function retryPictures() {
+  for (const image of document.querySelectorAll(".picture:has(.fault:not(:empty)) img")) image.setAttribute("src", image.getAttribute("src") ?? "");
+}
+
 export class Picture {
   image = make("img", { loading: "lazy", decoding: "async" });
   fault = make("span", "fault");
   element = make("span", "picture", this.image, this.fault);
 
   constructor() {
-    this.image.addEventListener("load", () => fill(this.fault));
+    this.image.addEventListener("load", () => {
+      fill(this.fault);
+      this.element.classList.remove("offline");
+    });
     this.image.addEventListener("error", () => void this.explain());
   }
 
@@ -46,6 +54,8 @@ export class Picture {
 
   async explain() {
     const response = await fetch(this.image.src).catch(() => null);
+    this.element.classList.toggle("offline", !response);
+    if (!response) fill(this.fault, make("span", {}, "This is not drawn, because cardc serve has stopped."));
     if (response?.status !== 422) return;
     fill(this.fault, make("span", {}, "This cannot be drawn: ", ...prose(await response.text())));
   }

@@ -50,6 +50,7 @@
  * @property {string | null} help
  * @property {string} place
  * @property {[string, string, string]} quote Its line: before, in and after the place in question.
+ * @property {{label: string, place: string, quote: [string, string, string]}[]} others Its other places.
  * @property {string[]} entries
  */
 

@@ -29,12 +29,15 @@ export function names() {
   return [...new Set(chosen.keys())];
 }
 
-/** @param {Record<string, string[]>} changes */
-export function choose(changes) {
+/**
+ * @param {Record<string, string[]>} changes
+ * @param {boolean} isStep Whether Back undoes it. By default, it undoes the opening of the panel.
+ */
+export function choose(changes, isStep = !choice("entry") && Boolean(changes["entry"]?.length)) {
   for (const [name, values] of Object.entries(changes)) {
     chosen.delete(name);
     for (const value of values.filter(Boolean)) chosen.append(name, value);
   }
   for (const listener of listeners) listener();
-  history.replaceState(null, "", chosen.size > 0 ? `#${chosen.toString()}` : location.pathname);
+  history[isStep ? "pushState" : "replaceState"](null, "", chosen.size > 0 ? `#${chosen.toString()}` : location.pathname);
 }

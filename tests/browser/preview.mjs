@@ -2,6 +2,8 @@
 
 /** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 
 import { Game, HOSTILE, becomes, visit } from "./stage.mjs";
@@ -17,8 +19,8 @@ const names = (page) => page.locator(".tile .caption b").allTextContents();
  * @param {string} key
  * @param {number[]} point In card coordinates.
  */
-function pixels(page, key, point = []) {
-  return tile(page, key).locator("img").evaluate(async (image, [x, y]) => {
+function pixels(page, key, point = [], holder = `.tile[data-key="${key}"]`) {
+  return page.locator(`${holder} img`).first().evaluate(async (image, [x, y]) => {
     if (!(image instanceof HTMLImageElement)) throw new Error("this is no image");
     await image.decode();
     const canvas = Object.assign(document.createElement("canvas"), { width: 750, height: 1050 });
@@ -116,6 +118,79 @@ test("search and filters narrow the faces, and outlast a reload and a restart", 
   assert.equal(await page.locator("#panel").isVisible(), false);
 });
 
+test("search folds quotes and letters, and Back closes a panel that an address scrolled to", async (t) => {
+  const game = new Game(t, "tests/fixtures/swatch");
+  const filler = Array.from({ length: 200 }, (_, n) => `[card.c${n}]\n`).join("");
+  game.save("cards.toml", `${filler}[card.x]\nname = "Łucja’s Red Cloak"\n[card.y]\nname = "Cloak, Red"\n`);
+  const address = await game.serve();
+  const page = await visit(t, `${address}#entry=card.x`);
+  await becomes(async () => ((await tile(page, "card.x").boundingBox())?.y ?? Infinity) < 900, true);
+  await page.keyboard.press("Escape");
+  await tile(page, "card.y").click();
+  await page.locator("#panel").waitFor();
+  await page.goBack();
+  await page.locator("#panel").waitFor({ state: "hidden" });
+  for (const words of ["lucja's", "ŁUCJA’S", '"red cloak"', "“red  cloak”"]) {
+    await page.locator("#search").fill(words);
+    assert.deepEqual(await names(page), ["Łucja’s Red Cloak"], words);
+  }
+
+  await game.stop();
+  await page.locator("#search").fill("c150");
+  await page.locator(".tile .fault", { hasText: "cardc serve has stopped" }).waitFor();
+  await game.serve(new URL(address).port);
+  await becomes(() => page.locator(".tile .fault").textContent(), "");
+});
+
+test("a duplicate id shows both places, even beside the panel on a phone", async (t) => {
+  const game = new Game(t);
+  const page = await visit(t, `${await game.serve()}#entry=card.jab`, { viewport: { width: 390, height: 800 } });
+  await page.locator("#panel .tree").waitFor();
+  game.save("more.toml", '[card.jab]\ncost = 1\ntype = "attack"\n');
+  for (const file of ["cards.toml:", "more.toml:1"]) await page.locator("#broken code", { hasText: file }).click();
+  await page.locator("#status").click();
+  assert.ok(await page.locator("#panel h2").isVisible());
+});
+
+test("art that is swapped while the game is broken, or that keeps its date, is followed", async (t) => {
+  const game = new Game(t, "tests/fixtures/swatch");
+  const file = (/** @type {string} */ name) => path.join(game.folder, "art", name);
+  const page = await visit(t, await game.serve());
+  /** @param {string} color Gives a PNG of one length whatever it is. */
+  const png = async (color) => {
+    const url = await page.evaluate((fillStyle) => {
+      const canvas = Object.assign(document.createElement("canvas"), { width: 400, height: 300 });
+      const context = canvas.getContext("2d");
+      if (context) Object.assign(context, { fillStyle }).fillRect(0, 0, 400, 300);
+      return canvas.toDataURL();
+    }, color);
+    return Buffer.concat([Buffer.from(url.split(",")[1] ?? "", "base64")], 9000);
+  };
+  const [red, green] = [await png("#f00"), await png("#0f0")];
+  const cards = '[card.a]\nart = "art/a.png"\n[card.b]\nart = "art/b.png"\n';
+  const paint = (/** @type {Buffer[]} */ ...both) => both.forEach((bytes, at) => game.save(`art/${"ab"[at]}.png`, bytes));
+  const shown = () => Promise.all(["card.a", "card.b"].map((key) => pixels(page, key, [160, 160])));
+  paint(red, green);
+  game.save("cards.toml", cards);
+  await becomes(shown, ["255 0 0", "0 255 0"]);
+
+  game.save("cards.toml", `${cards}[`);
+  await page.locator("#broken").waitFor();
+  paint(green, red);
+  await page.evaluate(() => Promise.all(["a", "b"].map((id) => fetch(`/front/card.${id}?size=large`))));
+  game.save("cards.toml", cards);
+  await becomes(shown, ["0 255 0", "255 0 0"]);
+  await tile(page, "card.a").click();
+  await becomes(() => pixels(page, "card.a", [160, 160], "#panel"), "0 255 0");
+
+  fs.utimesSync(file("a.png"), 1e9, 1e9);
+  await page.waitForResponse("**/state");
+  fs.writeFileSync(file("copy"), red);
+  fs.utimesSync(file("copy"), 1e9, 1e9);
+  fs.renameSync(file("copy"), file("a.png"));
+  await becomes(shown, ["255 0 0", "255 0 0"]);
+});
+
 test("a card named <script> stays text", async (t) => {
   const game = new Game(t);
   game.edit("game.toml", '"Skirmish"', `'${HOSTILE}'`);
@@ -147,8 +222,14 @@ test("of thousands of cards, only those near the screen are drawn", async (t) =>
 
   const tiles = await page.locator(".tile").count();
   assert.ok(tiles < 200, `${tiles} tiles`);
-  await page.locator("#end").scrollIntoViewIfNeeded();
-  await page.locator(".tile").nth(tiles).waitFor();
+  for (let screen = 0; screen < 25; screen++) {
+    await page.locator("#scroller").evaluate((it) => new Promise((done) => {
+      it.scrollBy(0, it.scrollHeight / 24);
+      requestAnimationFrame(done);
+    }));
+    assert.ok((await page.locator(".tile").count()) < 200, "tiles are kept");
+  }
+  await tile(page, "card.c999").waitFor();
   await page.locator("#search").fill("2999x");
   assert.deepEqual(await names(page), ["Card 2999x"]);
 

@@ -47,7 +47,7 @@ export class Game {
   /**
    * Saves as many editors do: beside the file, and then over it.
    * @param {string} file
-   * @param {string} text
+   * @param {string | Buffer} text
    */
   save(file, text) {
     const whole = path.join(this.folder, file);
@@ -79,9 +79,14 @@ export class Game {
     if (this.server?.kill()) await once(this.server, "exit");
   }
 
+  /** @param {string[]} args */
+  run(...args) {
+    return execFileSync(cardc, args, { cwd: this.folder }).toString();
+  }
+
   /** Writes the report, and returns its address. */
   report() {
-    execFileSync(cardc, ["report", "--out", "out", "--fights", "20"], { cwd: this.folder });
+    this.run("report", "--out", "out", "--fights", "20");
     return `file://${this.folder}/out/report.html`;
   }
 }
@@ -90,9 +95,11 @@ export class Game {
  * Opens a page. The test fails if it throws, shows a dialog or asks for anything from elsewhere.
  * @param {TestContext} test
  * @param {string} address
+ * @param {import("playwright-core").BrowserContextOptions} device
  */
-export async function visit(test, address) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+export async function visit(test, address, device = {}) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...device });
+  const home = address.replace(/(?<=:\d+\/).*/, "");
   page.setDefaultTimeout(120_000);
   /** @type {string[]} */
   const faults = [];
@@ -105,7 +112,7 @@ export async function visit(test, address) {
     if (line.text().includes("Content Security Policy")) faults.push(line.text());
   });
   page.on("request", (request) => {
-    if (![address, "data:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
+    if (![home, "data:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
   });
   test.after(async () => {
     await page.close();

@@ -21,8 +21,8 @@ fn fetcher(card: &str) -> String {
 impl ScriptedFight {
     /// Plays as far as the first hero's first play.
     pub fn new(pack: &Pack, id: &str) -> Self {
-        let (loaded, mut setup) =
-            load_matchup(pack, pack.entry("matchup", id).unwrap(), None).unwrap();
+        let mut contest = load_matchup(pack, pack.entry("matchup", id).unwrap(), None).unwrap();
+        let (loaded, mut setup) = (contest.loaded, contest.stages.remove(0).setup);
         let mut content = loaded.game.content().clone();
         // `Game::new` adds this one again.
         content.entries.remove(loaded.game.blank().index());

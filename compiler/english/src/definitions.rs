@@ -185,6 +185,14 @@ impl English {
             if let Some((symbol, rule)) = self.rule_of(at, definition, saying) {
                 self.grammar.add(symbol, rule);
             }
+            // A label governs all that follows it in its sentence: "Combo: A and B".
+            if let [Piece::Word(_), .., Piece::Slot(last)] = saying.pieces[..]
+                && (definition.role, definition.slots[last].role) == (Role::Effect, Role::Effect)
+                && let Some((_, rule)) = self.rule_of(at, definition, saying)
+                && let Some(effects) = self.grammar.symbol("effects")
+            {
+                self.grammar.add(effects, Rule { cost: 2 * OWN_COST, ..rule });
+            }
             // "Scry 2" also gives "whenever you Scry", and what is announced gives "is Channeled".
             let Some(Piece::Word(verb)) = saying.pieces.first().filter(|_| is_verb(definition))
             else {

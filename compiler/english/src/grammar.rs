@@ -8,7 +8,7 @@ use crate::tree::Name;
 use crate::wording::{self, Id, Ids, Step};
 
 /// The symbols that a game's names and definitions fill, which need no table in any file.
-const OF_THE_GAME: [&str; 26] = [
+const OF_THE_GAME: [&str; 28] = [
     "number",
     "status",
     "timed_status",
@@ -18,6 +18,8 @@ const OF_THE_GAME: [&str; 26] = [
     "tag",
     "kind",
     "field",
+    "range_field",
+    "text_field",
     "keyword",
     "flag",
     "card_entry",

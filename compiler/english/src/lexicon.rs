@@ -27,6 +27,10 @@ pub enum Meaning {
     /// A kind of entry other than cards and enemies.
     Kind(String),
     Field(String),
+    /// A field that holds a range.
+    Range(String),
+    /// A field that holds more rules.
+    Text(String),
     Keyword(String),
     /// A keyword that stands for one of the program's flags, by the flag's name.
     Flag(&'static str),
@@ -96,6 +100,11 @@ impl Lexicon {
                     Meaning::Tag(tag) => add("tag", Tree::text(tag), 0),
                     Meaning::Kind(kind) => add("kind", Tree::text(kind), 0),
                     Meaning::Field(name) => add("field", Tree::text(name), 0),
+                    Meaning::Range(name) => {
+                        let end = |end| (end, Tree::text(format!("{name}.{end}")));
+                        add("range_field", Tree::record(["min", "max"].map(end)), 0);
+                    }
+                    Meaning::Text(name) => add("text_field", Tree::text(name), 0),
                     Meaning::Keyword(id) => add("keyword", Tree::text(id), 0),
                     Meaning::Flag(flag) => add("flag", Tree::word(flag), 0),
                     Meaning::Entry(key) => keys.push(key.as_str()),

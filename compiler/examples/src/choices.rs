@@ -1,7 +1,7 @@
 //! Answers the questions that a fight asks, from `choose` steps.
 
 use cardc_content::declare::example::UnitName;
-use cardc_runtime::{Action, Answer, Question, Topic};
+use cardc_runtime::{Action, Answer, ObjectId, Question, Topic};
 use cardc_syntax::diagnostic::{Span, wording};
 
 use crate::error::ExampleError;
@@ -86,7 +86,7 @@ fn answers(words: &[String]) -> Vec<String> {
 }
 
 /// Whether some objects of a choice of several have been picked.
-fn is_under_way(question: &Question) -> bool {
+pub fn is_under_way(question: &Question) -> bool {
     matches!(&question.topic, Topic::Objects { picked, .. } if !picked.is_empty())
 }
 
@@ -99,7 +99,7 @@ fn is_meant(table: &Table<'_>, question: &Question, answer: Answer, written: &st
                 Some(UnitName::Ally(number)) if written == number.to_string() => {
                     !question.answers.iter().any(is_foe)
                 }
-                _ => table.is_called(object, written),
+                _ => table.called(&objects(table), written).contains(&object),
             },
             (Answer::Option(at), Topic::Page(choices)) => {
                 id_of(table.entry_key(choices[at])) == written
@@ -109,12 +109,24 @@ fn is_meant(table: &Table<'_>, question: &Question, answer: Answer, written: &st
         }
 }
 
+/// Those that the open choice is among, picked or not.
+fn objects(table: &Table<'_>) -> Vec<ObjectId> {
+    let Some(Question { topic: Topic::Objects { picked, .. }, answers, .. }) =
+        table.fight.question()
+    else {
+        return Vec::new();
+    };
+    let open =
+        answers.iter().filter_map(|it| if let Answer::Object(id) = it { Some(id) } else { None });
+    open.chain(picked).copied().collect()
+}
+
 /// How a step says an answer.
-fn word(table: &Table<'_>, answer: Answer) -> String {
+pub fn word(table: &Table<'_>, answer: Answer) -> String {
     match answer {
         Answer::Object(object) => match table.unit_name(object) {
             Some(name) => name.to_string(),
-            None => id_of(table.key(object)).to_owned(),
+            None => table.call(&objects(table), object),
         },
         Answer::Done => "none".into(),
         Answer::Option(at) => (at + 1).to_string(),

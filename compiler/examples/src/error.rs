@@ -14,11 +14,11 @@ pub struct ExampleError {
 }
 
 impl ExampleError {
-    pub(crate) fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { span, message: message.into(), help: help.into(), cause: None }
     }
 
-    pub(crate) fn unplayable(span: Span, cause: Unplayable) -> Self {
+    pub fn unplayable(span: Span, cause: Unplayable) -> Self {
         Self {
             span,
             message: cause.to_string(),

@@ -5,12 +5,14 @@ use std::fmt::Debug;
 use cardc_content::declare::example::{ExampleUnit, UnitName};
 use cardc_content::resolve::Example;
 use cardc_program::{Stat, Zone};
-use cardc_runtime::{ATTACK_FIELD, Form, ObjectId};
+use cardc_runtime::{ATTACK_FIELD, Form, ObjectId, Outcome, Side};
 use cardc_syntax::source::Node;
 
 use crate::error::ExampleError;
 use crate::position::zone;
-use crate::table::Table;
+use crate::table::{Table, id_of};
+
+const HELP: &str = "fix the rules, or if the events below are right, the example";
 
 /// A fault for each key whose value is not as expected.
 pub fn compare(table: &Table<'_>, example: &Example) -> Vec<ExampleError> {
@@ -28,7 +30,21 @@ pub fn compare(table: &Table<'_>, example: &Example) -> Vec<ExampleError> {
         Ok(unit) => Comparison { table, name, unit, node, faults: Vec::new() }.all(expected),
         Err(fault) => vec![fault],
     };
-    units.into_iter().flat_map(of_unit).collect()
+    let outcome = match table.fight.outcome() {
+        Some(Outcome::Won) => "won",
+        Some(Outcome::Lost) => "lost",
+        Some(Outcome::Left) => "left",
+        Some(Outcome::Unfinished) => "unfinished",
+        None => "open",
+    };
+    let ending = table.fight.board().ending().map_or("none", |it| id_of(table.entry_key(it)));
+    let of_fight = [("outcome", &expect.outcome, outcome), ("ending", &expect.ending, ending)];
+    let of_fight = of_fight.into_iter().filter_map(|(key, expected, got)| {
+        let expected = expected.as_ref().filter(|expected| *expected != got)?;
+        let message = format!("{key}: expected {expected:?}, got {got:?}");
+        Some(ExampleError::new(node.nearest(&[key]).span, message, HELP))
+    });
+    units.into_iter().flat_map(of_unit).chain(of_fight).collect()
 }
 
 /// One unit, being compared.
@@ -70,6 +86,17 @@ impl Comparison<'_> {
             entry.iter().for_each(|entry| {
                 self.value(&[key], &entry.as_str(), &short(table.key(unit), kind))
             });
+        }
+        if let Some(expected) = &expected.intent {
+            let side = &table.fight.view(Side::Player).sides[board.side_of(unit).index()];
+            let intent =
+                side.units.iter().find(|it| it.object.id == unit).and_then(|it| it.intent.as_ref());
+            let unseen = if side.hides_intents { "hidden" } else { "none" };
+            self.value(
+                &["intent"],
+                &expected.as_str(),
+                &intent.map_or(unseen, |it| id_of(it.as_str())),
+            );
         }
         for (key, kind, ids) in expected.lists() {
             let mut expected: Vec<&str> = ids.iter().map(|id| short(id, kind)).collect();
@@ -116,8 +143,7 @@ impl Comparison<'_> {
         if expected != got {
             let message =
                 format!("{}, {}: expected {expected:?}, got {got:?}", self.name, path.join("."));
-            let help = "fix the rules, or if the events below are right, the example";
-            self.faults.push(ExampleError::new(self.node.nearest(path).span, message, help));
+            self.faults.push(ExampleError::new(self.node.nearest(path).span, message, HELP));
         }
     }
 }

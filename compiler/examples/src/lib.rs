@@ -4,17 +4,19 @@
 //!
 //! This crate is internal to cardc, and its API may change in any release.
 
-mod choices;
+pub mod choices;
 mod error;
 mod expect;
-mod position;
-mod steps;
+pub mod position;
+pub mod steps;
 mod table;
 
 use cardc_content::resolve::Example;
 use cardc_pack::Pack;
 pub use error::ExampleError;
-use table::Table;
+pub use table::{Table, Watcher, id_of};
+
+const USUAL_SEED: u64 = 1;
 
 /// What came of playing one example.
 #[derive(Debug, Default)]
@@ -27,11 +29,12 @@ pub struct Played {
 
 /// Plays an example that has no errors. The pack must hold all that it names.
 pub fn play(pack: &Pack, example: &Example) -> Played {
-    let (loaded, setup) = match position::load(pack, example) {
+    let position = match position::load(pack, &example.written) {
         Ok(position) => position,
         Err(faults) => return Played { faults, log: Vec::new() },
     };
-    let mut table = match Table::new(&loaded, &setup, example) {
+    let (seed, span) = (example.written.seed.unwrap_or(USUAL_SEED), example.written.node.key);
+    let mut table = match Table::new(&position, seed, span, Box::new(|_| ())) {
         Ok(table) => table,
         Err(fault) => return Played { faults: vec![fault], log: Vec::new() },
     };

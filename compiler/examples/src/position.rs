@@ -1,8 +1,7 @@
 //! Loads all that an example can reach, and puts its units in their places.
 
 use cardc_content::declare::example::{ExampleDecl, ExampleUnit, Step};
-use cardc_content::resolve::Example;
-use cardc_load::{Loaded, Loader};
+use cardc_load::{Contest, Loader, Stage, load_matchup};
 use cardc_pack::{Entry, Pack};
 use cardc_program::{Stat, Zone};
 use cardc_runtime::{ATTACK_FIELD, CardSetup, Game, Setup, Start, UnitSetup};
@@ -13,15 +12,28 @@ use crate::error::ExampleError;
 /// Of a unit that is given none, and has none from an entry.
 const USUAL_HP: i32 = 50;
 
-pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<ExampleError>> {
-    let written = &example.written;
+pub struct Position {
+    pub contest: Contest,
+    /// Whether steps take the turns of the other side's hero. If not, it passes.
+    pub has_rival: bool,
+}
+
+pub fn load(pack: &Pack, written: &Written<ExampleDecl>) -> Result<Position, Vec<ExampleError>> {
+    let unplayable = |all: Vec<_>| {
+        Vec::from_iter(all.into_iter().map(|it| ExampleError::unplayable(written.node.key, it)))
+    };
+    if let Some(matchup) = written.matchup.as_ref().and_then(|id| pack.entry("matchup", id)) {
+        let contest = load_matchup(pack, matchup, None).map_err(unplayable)?;
+        return Ok(Position { contest, has_rival: true });
+    }
     check_holders(written).map_err(|fault| vec![fault])?;
     let combat = combat(pack, written).map_err(|fault| vec![fault])?;
     let mut placer = Placer { pack, loader: Loader::new(pack, combat) };
     let event = written.event.as_ref().and_then(|id| pack.entry("event", id));
-    let start = match (event, example.steps.first()) {
+    let start = match (event, written.steps.first().and_then(|step| step.parse().ok())) {
         (Some(event), _) => Start::Scene(placer.loader.scene(event)),
-        (None, Some((Step::StartFight, _))) => Start::Unshuffled,
+        (None, Some(Step::StartFight)) if written.shuffle => Start::Shuffled,
+        (None, Some(Step::StartFight)) => Start::Unshuffled,
         (None, _) => Start::Ready,
     };
     let idle = [ExampleUnit::default()];
@@ -34,21 +46,28 @@ pub fn load(pack: &Pack, example: &Example) -> Result<(Loaded, Setup), Vec<Examp
         let is_plain = foe.card.is_none() && foe.enemy.is_none();
         placer.unit(foe, "Foe", is_rival(foe) || (has_enemy_hero && at == 0 && is_plain))
     });
-    let enemies = enemies.collect();
+    let enemies: Vec<_> = enemies.collect();
+    let has_rival = foes
+        .iter()
+        .zip(&enemies)
+        .any(|(foe, unit)| is_rival(foe) || (foe.enemy.is_some() && unit.is_hero));
+    let strategies = [Some(&written.you), foes.first()].map(|unit| {
+        let enemy = || pack.entry("enemy", unit?.enemy.as_ref()?);
+        let hero = unit.and_then(|it| pack.find(it.hero.as_ref()?)).or_else(enemy);
+        placer.loader.strategy(None, hero)
+    });
     let mut setup = Setup { player, enemies, start, ..Setup::default() };
 
-    let unplayable = |cause| ExampleError::unplayable(written.node.key, cause);
-    let loaded =
-        placer.loader.finish().map_err(|all| Vec::from_iter(all.into_iter().map(unplayable)))?;
+    let loaded = placer.loader.finish().map_err(unplayable)?;
     let units = std::iter::once(&written.you).chain(&written.allies).chain(foes);
     for (setup, unit) in setup.player.iter_mut().chain(&mut setup.enemies).zip(units) {
         set_hp(setup, unit, &loaded.game);
     }
-    Ok((loaded, setup))
+    let stages = vec![Stage { setup, strategies, ..Stage::default() }];
+    Ok(Position { contest: Contest { loaded, stages }, has_rival })
 }
 
-/// Whether the steps take a foe's turns. Any other hero among the foes passes.
-pub fn is_rival(foe: &ExampleUnit) -> bool {
+fn is_rival(foe: &ExampleUnit) -> bool {
     foe.rival || foe.hero.is_some()
 }
 
@@ -86,6 +105,10 @@ fn combat<'a>(
 /// A side has one hand and one of each pile, so a second unit's cards would be mixed into them.
 fn check_holders(example: &Written<ExampleDecl>) -> Result<(), ExampleError> {
     let mut units = std::iter::once(&example.you).chain(&example.allies).chain(&example.foes);
+    if units.clone().any(|unit| unit.intent.is_some()) {
+        let help = "decide an enemy's move with `seed`, or with its `opening`";
+        return Err(ExampleError::new(example.node.key, "`intent` is only for `expect`", help));
+    }
     if units.any(|unit| unit.zones.contains_key("board")) {
         let help = "list the units under `allies` or `foes`, as `{ card = \"ID\" }`";
         return Err(ExampleError::new(example.node.key, "`board` is only for `expect`", help));
@@ -117,7 +140,10 @@ impl Placer<'_> {
         let (pack, loader) = (self.pack, &mut self.loader);
         let enemy = unit.enemy.as_ref().and_then(|id| pack.entry("enemy", id));
         let card = unit.card.as_ref().and_then(|id| pack.follow("card", id));
+        let moves = enemy.and_then(|enemy| loader.deck_of_moves(enemy));
+        let is_hero = is_hero || moves.is_some();
         let entry = match (enemy, unit.hero.as_ref().and_then(|key| pack.find(key)), card) {
+            (Some(enemy), ..) if moves.is_some() => loader.hero(enemy),
             (Some(enemy), ..) => loader.unit(enemy),
             (_, Some(hero), _) => loader.hero(hero),
             (.., Some(card)) => loader.card(card),
@@ -145,6 +171,7 @@ impl Placer<'_> {
             });
             setup.zones.push((zone(key), loaded.map(plain).collect()));
         }
+        setup.deck.extend(moves.into_iter().flatten().map(plain));
         if is_hero {
             setup
                 .zones

@@ -8,13 +8,11 @@ use cardc_syntax::diagnostic::{Span, wording};
 
 use crate::choices;
 use crate::error::ExampleError;
-use crate::position::is_rival;
 use crate::table::{Table, id_of};
 
 pub fn play(table: &mut Table<'_>, example: &Example) -> Result<(), ExampleError> {
     let mut last = example.written.node.key;
-    let mut unasked = choices::make_unasked(table, last)?;
-    pass_for_foes(table, example, last)?;
+    let mut unasked = settle(table, last)?;
     for ((step, span), text) in example.steps.iter().zip(&example.written.steps) {
         last = *span;
         match step {
@@ -27,49 +25,85 @@ pub fn play(table: &mut Table<'_>, example: &Example) -> Result<(), ExampleError
             }
             // The fight has been started for it.
             Step::StartFight => continue,
-            Step::Choose(words) => {
-                table.note_step(text);
-                choices::answer(table, words, &unasked, last)?;
-            }
-            Step::Play { card, at } => {
-                choices::require_none(table, last, "before this step")?;
-                table.note_step(text);
-                play_card(table, card, *at, last)?;
-            }
-            Step::Attack { unit, target } => {
-                choices::require_none(table, last, "before this step")?;
-                table.note_step(text);
-                let attempt = format!("attack {target} with {unit}");
-                let (unit, target) = (table.unit(*unit, last)?, table.unit(*target, last)?);
-                table.apply(Action::Attack { unit, target }, last, &attempt)?;
-            }
-            Step::EndTurn => {
-                choices::require_none(table, last, "before this step")?;
-                table.note_step(text);
-                table.apply(Action::EndTurn, last, "end the turn")?;
-            }
+            Step::Choose(_) => {}
+            _ => choices::require_none(table, last, "before this step")?,
         }
-        unasked = choices::make_unasked(table, last)?;
-        pass_for_foes(table, example, last)?;
+        table.note_step(text);
+        take(table, step, &unasked, last)?;
+        unasked = settle(table, last)?;
     }
     choices::require_none(table, last, "after the last step")
 }
 
-/// Ends the turn of an enemy hero that is no rival.
-fn pass_for_foes(table: &mut Table<'_>, example: &Example, span: Span) -> Result<(), ExampleError> {
+/// `unasked` are the answers that have just been made with no step.
+pub fn take(
+    table: &mut Table<'_>,
+    step: &Step,
+    unasked: &[String],
+    span: Span,
+) -> Result<(), ExampleError> {
+    match step {
+        Step::StartFight => Ok(()),
+        Step::Choose(words) => choices::answer(table, words, unasked, span),
+        Step::Play { card, at, predicted } => {
+            play_card(table, card, (*at, predicted.as_deref()), span)
+        }
+        Step::Attack { unit, target } => {
+            let attempt = format!("attack {target} with {unit}");
+            let (unit, target) = (table.unit(*unit, span)?, table.unit(*target, span)?);
+            table.apply(Action::Attack { unit, target }, span, &attempt)
+        }
+        Step::EndTurn => table.apply(Action::EndTurn, span, "end the turn"),
+        Step::NextFight => table.next_fight(span),
+    }
+}
+
+/// Does all that needs no step: choices with one answer, which it returns, and the turns of an
+/// enemy hero that is no rival.
+pub fn settle(table: &mut Table<'_>, span: Span) -> Result<Vec<String>, ExampleError> {
+    let unasked = choices::make_unasked(table, span)?;
     while table.fight.to_act() == Some(Side::Enemy)
         && table.fight.question().is_none()
-        && !example.written.foes.iter().any(is_rival)
+        && !table.position.has_rival
     {
         table.apply(Action::EndTurn, span, "end the foes' turn")?;
     }
-    Ok(())
+    Ok(unasked)
+}
+
+/// The step that takes an action of the side to act.
+pub fn say(table: &Table<'_>, action: Action) -> String {
+    let (board, side) = (table.fight.board(), table.fight.to_act().unwrap_or_default());
+    let unit = |unit| table.unit_name(unit).map(|name| name.to_string()).unwrap_or_default();
+    match action {
+        Action::Play { card, target } => {
+            let aim = match target {
+                Some(other) if table.unit_name(other).is_none() => {
+                    format!(" predict {}", table.call(board.zone(side.other(), &Zone::Hand), other))
+                }
+                Some(target)
+                    if table.fight.targets().eq([target])
+                        && !board.game().content().combat.has_attacks =>
+                {
+                    String::new()
+                }
+                Some(target) => format!(" at {}", unit(target).trim_start_matches("foe ")),
+                None => String::new(),
+            };
+            format!("play {}{aim}", table.call(&held(table, side), card))
+        }
+        Action::Attack { unit: own, target } => {
+            format!("attack {} with {}", unit(target), unit(own))
+        }
+        Action::Answer(answer) => format!("choose {}", choices::word(table, answer)),
+        Action::EndTurn => "end turn".into(),
+    }
 }
 
 fn play_card(
     table: &mut Table<'_>,
     id: &str,
-    at: Option<UnitName>,
+    (at, predicted): (Option<UnitName>, Option<&str>),
     span: Span,
 ) -> Result<(), ExampleError> {
     let attempt = format!("play `{id}`");
@@ -81,7 +115,7 @@ fn play_card(
         ));
     };
     let held = held(table, side);
-    let copies = held.iter().copied().filter(|&card| table.is_called(card, id));
+    let copies = table.called(&held, id).into_iter();
     // Copies can differ, as when one has been made cheaper.
     let Some(card) = copies.min_by_key(|&card| table.fight.price(card).is_err()) else {
         let ids =
@@ -100,6 +134,15 @@ fn play_card(
     let board = table.fight.board();
     let target = match at {
         Some(name) => Some(table.unit(name, span)?),
+        None if let Some(other) = predicted => {
+            let row = table.called(board.zone(side.other(), &Zone::Hand), other);
+            let message = format!("cannot predict `{other}`: it is not in the other side's hand");
+            Some(
+                *row.first()
+                    .ok_or_else(|| ExampleError::new(span, message, "name a card that is"))?,
+            )
+        }
+        None if board.game().is_picked(board.entry(card)) => None,
         None if board.game().is_aimed(board.entry(card)) => table.fight.targets().next(),
         None => None,
     };
@@ -111,6 +154,10 @@ fn play_card(
             format!("cannot {attempt}: {name} is dead"),
             "aim at another unit",
         ));
+    }
+    if predicted.is_some() && !board.game().is_picked(board.entry(card)) {
+        let message = format!("cannot {attempt} with a prediction: it is not picked in secret");
+        return Err(ExampleError::new(span, message, "leave `predict` out"));
     }
     table.apply(Action::Play { card, target }, span, &attempt)
 }

@@ -1,41 +1,56 @@
 //! An example's fight, with the numbers of its units and a log of what has happened.
 
 use cardc_content::declare::example::UnitName;
-use cardc_content::resolve::Example;
-use cardc_load::Loaded;
+use cardc_load::{Loaded, Stage};
 use cardc_program::Zone;
 use cardc_runtime::{Action, EntryIndex, Error, Event, Fight, ObjectId, Setup, Side};
 use cardc_syntax::diagnostic::{Span, wording};
 
 use crate::error::ExampleError;
+use crate::position::Position;
 
-const USUAL_SEED: u64 = 1;
+/// Sees the fight as it starts, and after each action.
+pub type Watcher<'a> = Box<dyn FnMut(&Fight<'_>) + 'a>;
 
 pub struct Table<'a> {
     pub fight: Fight<'a>,
+    pub position: &'a Position,
+    /// The place of the fight among the position's stages.
+    pub stage: usize,
     loaded: &'a Loaded,
+    seed: u64,
+    watcher: Watcher<'a>,
     /// Each side's units, the dead too, in the order in which they joined. The player is first.
     units: [Vec<ObjectId>; 2],
     log: Vec<String>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(loaded: &'a Loaded, setup: &Setup, example: &Example) -> Result<Self, ExampleError> {
-        let (seed, span) = (example.written.seed.unwrap_or(USUAL_SEED), example.written.node.key);
-        let fight = Fight::new(&loaded.game, setup, seed).map_err(|error| match error {
-            Error::Invalid { key, why } if key == "setup" => ExampleError::new(
-                span,
-                format!("this position cannot be set up: {why}"),
-                "change it",
-            ),
-            error => ExampleError::unplayable(span, loaded.explain(&error)),
-        })?;
-        let mut ids = (0..).map(ObjectId);
-        let units =
-            [&setup.player, &setup.enemies].map(|side| ids.by_ref().take(side.len()).collect());
-        let mut table = Self { fight, loaded, units, log: Vec::new() };
+    pub fn new(
+        position: &'a Position,
+        seed: u64,
+        span: Span,
+        watcher: Watcher<'a>,
+    ) -> Result<Self, ExampleError> {
+        let (loaded, Stage { setup, .. }) = (&position.contest.loaded, &position.contest.stages[0]);
+        let (fight, units) = start(loaded, setup, seed, span)?;
+        let mut table =
+            Self { fight, position, stage: 0, loaded, seed, watcher, units, log: Vec::new() };
         table.note_events();
         Ok(table)
+    }
+
+    /// Goes on to the fight that follows this one.
+    pub fn next_fight(&mut self, span: Span) -> Result<(), ExampleError> {
+        let Some((stage, setup)) = self.position.contest.after(self.stage, &self.fight) else {
+            let help = "play this one to an ending that its matchup's `next` lists";
+            return Err(ExampleError::new(span, "no fight follows now", help));
+        };
+        (self.fight, self.units) =
+            start(self.loaded, &setup, self.seed.wrapping_add(stage as u64), span)?;
+        self.stage = stage;
+        self.note_events();
+        Ok(())
     }
 
     /// Takes an action for the step at `span`. `attempt` says it, as in "play `jab`".
@@ -55,6 +70,7 @@ impl<'a> Table<'a> {
     }
 
     fn note_events(&mut self) {
+        (self.watcher)(&self.fight);
         let board = self.fight.board();
         let events = self.fight.events();
         self.log.extend(events.iter().map(|event| format!("  {}", self.fight.describe(event))));
@@ -116,6 +132,46 @@ impl<'a> Table<'a> {
     pub fn is_called(&self, object: ObjectId, written: &str) -> bool {
         self.key(object) == written || id_of(self.key(object)) == written
     }
+
+    /// The objects that `written` can mean: all with that id, or with `:N` after it, the Nth.
+    pub fn called(&self, among: &[ObjectId], written: &str) -> Vec<ObjectId> {
+        let (id, number) = written.split_once(':').unwrap_or((written, ""));
+        let mut copies: Vec<_> =
+            among.iter().copied().filter(|&it| self.is_called(it, id)).collect();
+        if number.is_empty() {
+            return copies;
+        }
+        copies.sort_unstable();
+        let at = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+        Vec::from_iter(at.and_then(|at| copies.get(at).copied()))
+    }
+
+    /// What a step calls one of some objects. It has a number only if copies of it differ.
+    pub fn call(&self, among: &[ObjectId], object: ObjectId) -> String {
+        let id = id_of(self.key(object));
+        let copies = self.called(among, id);
+        if copies.iter().all(|&it| it == object || self.fight.are_alike(it, object)) {
+            return id.to_owned();
+        }
+        format!("{id}:{}", copies.iter().filter(|&&it| it <= object).count())
+    }
+}
+
+/// A fight, and each side's units.
+fn start<'a>(
+    loaded: &'a Loaded,
+    setup: &Setup,
+    seed: u64,
+    span: Span,
+) -> Result<(Fight<'a>, [Vec<ObjectId>; 2]), ExampleError> {
+    let fight = Fight::new(&loaded.game, setup, seed).map_err(|error| match error {
+        Error::Invalid { key, why } if key == "setup" => {
+            ExampleError::new(span, format!("this position cannot be set up: {why}"), "change it")
+        }
+        error => ExampleError::unplayable(span, loaded.explain(&error)),
+    })?;
+    let mut ids = (0..).map(ObjectId);
+    Ok((fight, [&setup.player, &setup.enemies].map(|side| ids.by_ref().take(side.len()).collect())))
 }
 
 /// The last piece of a key: an entry's id, or a part's.

@@ -22,6 +22,8 @@ pub struct Phrase {
     pub means: Option<Primitive>,
     /// Its definition in Card English, and where that was written. It then has no `means`.
     pub rules: Option<(String, Span)>,
+    /// The grammar reads its words as if it were not there.
+    pub is_english: bool,
     /// The expression that prices it, and where that was written.
     pub value: Option<(String, Span)>,
     /// Its position among other effects matters.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use cardc_model::{Entry, Game};
-use cardc_syntax::diagnostic::wording;
+use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
 
 use super::assets::Assets;
 use super::paths::{file_stem, has_ending, is_below, parent};
@@ -47,11 +47,30 @@ impl ArtIndex {
             .or_else(|| self.named(&entry.kind, entry.upgrade_of.as_ref()?))
     }
 
+    /// Says which is used, for each entry that has several pictures with an equal claim.
+    pub fn doubts<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = Diagnostic> + 'a {
+        game.faced().filter(|(_, entry)| entry.text("art").is_none()).filter_map(|(_, entry)| {
+            let mut paths = self.best(&entry.kind, &entry.id);
+            let (used, other) = (paths.next()?, paths.next()?);
+            let message =
+                format!("{} is drawn with `{used}`, and not with `{other}`", entry.name());
+            let help = format!("delete the one that is not wanted, or write `art = \"{other}\"`");
+            let doubt = Diagnostic::new(Code::MissingAsset, entry.span, message).help(help);
+            Some(Diagnostic { is_advisory: true, ..doubt.about(entry.key()) })
+        })
+    }
+
     fn named(&self, kind: &str, id: &str) -> Option<&str> {
+        self.best(kind, id).next()
+    }
+
+    /// The paths with the best claim to be an entry's art, in order.
+    fn best(&self, kind: &str, id: &str) -> impl Iterator<Item = &str> + use<'_> {
         let suits = |found: &&Candidate| found.kind.as_ref().is_none_or(|folder| folder == kind);
-        let candidates = self.0.get(id)?.iter().rev().filter(suits);
-        let best = candidates.max_by_key(|found| (found.kind.is_some(), found.version))?;
-        Some(&best.path)
+        let candidates: Vec<_> = self.0.get(id).into_iter().flatten().filter(suits).collect();
+        let claim = |found: &Candidate| (found.kind.is_some(), found.version);
+        let best = candidates.iter().map(|found| claim(found)).max();
+        candidates.into_iter().filter(move |it| Some(claim(it)) == best).map(|it| it.path.as_str())
     }
 }
 

@@ -16,7 +16,7 @@ use crate::image_header::data_url;
 use crate::paths::{file_stem, has_ending, is_below, join, parent};
 use crate::picture::PictureInfo;
 
-const MAX_PICTURE_BYTES: u64 = 128 * MEGABYTE;
+pub const MAX_PICTURE_BYTES: u64 = 128 * MEGABYTE;
 const MAX_SVG_BYTES: u64 = 32 * MEGABYTE;
 
 type PictureResult = Result<Arc<PictureInfo>, AssetError>;

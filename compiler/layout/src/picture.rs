@@ -6,10 +6,13 @@ use cardc_content::declare::Fit;
 use twox_hash::XxHash3_128;
 
 use crate::asset_error::AssetError;
+use crate::assets::MAX_PICTURE_BYTES;
 use crate::hash::key;
 use crate::image_header;
+use crate::layer::Art;
 use crate::layer::{Key, Rect};
 use crate::svg::SvgDocument;
+use cardc_syntax::source::Files;
 
 pub const ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "svg"];
 
@@ -38,13 +41,23 @@ impl Hash for Framing {
     }
 }
 
+/// Every run reads all the art, and SHA-256 would take longer than the reading.
+fn key_of_pixels(bytes: &[u8]) -> Key {
+    XxHash3_128::oneshot(bytes).to_le_bytes()
+}
+
+impl Art {
+    /// Whether its file still holds what was laid out.
+    pub fn is_in(&self, files: &dyn Files) -> bool {
+        files.read(&self.path, MAX_PICTURE_BYTES).is_ok_and(|it| key_of_pixels(&it) == self.key)
+    }
+}
+
 impl PictureInfo {
     /// From the bytes of a PNG, JPEG or WebP file.
     pub fn raster(path: &str, bytes: &[u8]) -> Result<Self, AssetError> {
         let (width, height, _) = image_header::measure(bytes)?;
-        // Every run reads all the art, and SHA-256 would take longer than the reading.
-        let key = XxHash3_128::oneshot(bytes).to_le_bytes();
-        Ok(Self { path: path.to_owned(), key, width, height, svg: None })
+        Ok(Self { path: path.to_owned(), key: key_of_pixels(bytes), width, height, svg: None })
     }
 
     /// `embed` turns a file that the SVG refers to into a `data:` URL.

@@ -48,9 +48,11 @@ impl Resources {
         found.extend(look::unknown_term_icons(game));
         let (fonts, components) = (Arc::new(fonts), Default::default());
         let templates = looks.iter().flat_map(DeclaredLook::templates);
+        let art = ArtIndex::new(game, &assets);
+        found.extend(art.doubts(game));
         Self {
             engine: TemplateEngine::new(game, &assets, templates, sources, found),
-            art: ArtIndex::new(game, &assets),
+            art,
             game: Arc::clone(game),
             values: SharedValues::new(game),
             typesetters: TypesetterPool::new(&fonts),

@@ -74,6 +74,15 @@ pub fn standard<'a>(kind: Option<&Kind>, entry: &'a Entry, field: &str) -> Optio
     kind?.fields.get(field).filter(|field| field.standard).map(|_| entry.get(field))
 }
 
+/// An entry's parts of one of cardc's later sorts, likewise.
+pub fn standard_parts<'a>(pack: &Pack, entry: &'a Entry, part: &str) -> &'a [Entry] {
+    let kind = kind_of(pack, entry);
+    let is_standard = kind.is_some_and(|kind| {
+        kind.parts.get(part).is_some_and(|part| part.standard || kind.standard)
+    });
+    if is_standard { entry.parts(part) } else { &[] }
+}
+
 /// The entries of one of cardc's later kinds, likewise.
 pub fn all_standard<'a>(pack: &'a Pack, kind: &str) -> impl Iterator<Item = &'a Entry> + use<'a> {
     let is_standard = pack.types().kinds.get(kind).is_some_and(|kind| kind.standard);

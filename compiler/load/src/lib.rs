@@ -6,15 +6,19 @@
 //!
 //! This crate is internal to cardc, and its API may change in any release.
 
+mod contest;
 mod fields;
 mod loader;
 mod matchup;
 mod notes;
 mod programs;
+mod strategy;
 mod unplayable;
 
+pub use contest::{Contest, Stage};
 pub use fields::{counted, references};
 pub use loader::{Loaded, Loader};
 pub use matchup::{Foes, add_foes, hero_of, load_matchup};
 pub use notes::Note;
+pub use strategy::{Method, Preference, Strategy};
 pub use unplayable::{Place, Unplayable};

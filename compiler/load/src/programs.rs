@@ -29,6 +29,11 @@ pub fn effects(pack: &Pack, entry: &Entry, usage: Usage) -> Lowered {
     packed(rules, lowered, usage)
 }
 
+/// The program of another rules field of a card.
+pub fn played(pack: &Pack, rules: &Rules) -> Lowered {
+    packed(rules, cardc_lower::lower(PackTrees(pack), &rules.effects, Usage::Played), Usage::Played)
+}
+
 /// The program of an entry's or a part's `when`.
 pub fn requirements(pack: &Pack, entry: &Entry) -> Lowered {
     let Some(rules) = entry.get("when").as_rules() else { return Lowered::default() };

@@ -156,7 +156,7 @@ walk! {
             Action::Transform { what, into } => [what, into],
             Action::Upgrade { what } => [what],
             Action::Reveal { what } => [what],
-            Action::Play { what, at } => [what, at],
+            Action::Play { what, at, pays: _ } => [what, at],
             Action::Grant { to, rule, lasts } => [to, rule, lasts],
             Action::Reset { what } => [what],
             Action::Signal { name, about, amount } => [name, about, amount],
@@ -208,6 +208,7 @@ walk! {
             Value::Count(of) | Value::Distinct(of) | Value::Statuses { of, which: _ } => [of],
             Value::Past { event, period: _, measure: _ } => [event],
             Value::Roll { min, max } => [min, max],
+            Value::Dice { count, sides, highest, lowest } => [count, sides, highest, lowest],
             Value::Sum(each) | Value::Product(each) | Value::Min(each) | Value::Max(each) => [each],
             Value::Quotient { of, by } => [of, by],
             Value::Rationed { value, total, per: _ } => [value, total],
@@ -239,7 +240,7 @@ walk! {
             Program(effects) => [effects],
         }
         Duration {
-            Duration::Effect | Duration::ThisTurn | Duration::Fight | Duration::Run => [],
+            Duration::Effect | Duration::ThisTurn | Duration::Round | Duration::Fight | Duration::Run => [],
             Duration::Turns(turns) => [turns],
             Duration::Until(event) => [event],
         }

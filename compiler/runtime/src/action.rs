@@ -10,7 +10,8 @@ use crate::ids::{EntryIndex, ObjectId, Side, Source};
 pub enum Action {
     /// Plays a card from the hand, or uses an ability or an item. Without a target, it is aimed as
     /// the selector `target` says. A target also answers the card's first choice of one unit.
-    /// A unit card that chooses none enters the board in front of its target.
+    /// A unit card that chooses none enters the board in front of its target. In a game with
+    /// secret picks, this picks a card, and its target is the other side's card that it predicts.
     Play {
         card: ObjectId,
         target: Option<ObjectId>,

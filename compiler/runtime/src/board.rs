@@ -40,6 +40,22 @@ impl<'a> Board<'a> {
         self.0.progress.outcome
     }
 
+    /// The game's own ending that decided the fight, if one did.
+    pub fn ending(self) -> Option<EntryIndex> {
+        self.0.progress.ending
+    }
+
+    /// Each resource that stands in for a hero's HP, by its place: how much it has, and began with.
+    pub fn life(self, hero: ObjectId) -> impl Iterator<Item = (usize, i32, i32)> + use<'a> {
+        let (game, own) = (self.game(), &self.game().prepared(self.entry(hero)).numbers);
+        let life = game.content.combat.course.life.iter().map(move |id| {
+            let start = own[game.columns.resources().start + id.index()];
+            let start = start.saturating_add(game.content.resources[id.index()].start);
+            (id.index(), self.resource(hero, id.index()), start)
+        });
+        life.filter(|&(.., start)| start > 0)
+    }
+
     #[inline]
     pub fn hero(self, side: Side) -> Option<ObjectId> {
         self.0.hero(side)

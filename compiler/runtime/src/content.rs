@@ -3,6 +3,8 @@
 use cardc_program::{EntryId, Program, ResourceId, Stat, StatusId, TagId, Zone, ZoneId};
 use serde::Deserialize;
 
+use crate::course::Course;
+
 /// All that a fight can reach. Every status, resource and zone that a program names must be here,
 /// and every entry that it selects.
 #[derive(Debug, Clone, Default)]
@@ -38,6 +40,7 @@ pub struct Combat {
     /// Whether a hero sends its side's units to attack. Then taunts bind only those attacks, a card
     /// can be aimed at any unit, and the units that one action kills die together.
     pub has_attacks: bool,
+    pub course: Course,
 }
 
 /// The number field that holds the damage of a unit's attack.
@@ -100,6 +103,8 @@ pub struct Resource {
     pub keep: bool,
     /// Whether it can go below 0.
     pub is_signed: bool,
+    /// Whether it only holds a step of a sum, which a log gives as a total and a table leaves out.
+    pub is_working: bool,
 }
 
 /// A zone of the game's own.
@@ -272,6 +277,7 @@ impl Default for Combat {
             has_market: false,
             reshuffles: true,
             has_attacks: false,
+            course: Course::default(),
         }
     }
 }
@@ -302,6 +308,7 @@ impl Resource {
             max: None,
             keep: false,
             is_signed: false,
+            is_working: false,
         }
     }
 }

@@ -50,6 +50,8 @@ pub enum Illegal {
     NoRoom,
     #[error("it cannot be aimed at that unit")]
     BadTarget,
+    #[error("that card cannot be predicted")]
+    BadPrediction,
     #[error("it is not a living unit of the side whose turn it is")]
     NotOwnUnit,
     #[error("it has no attack")]

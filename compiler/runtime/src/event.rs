@@ -43,6 +43,13 @@ pub enum Event {
         target: Option<ObjectId>,
         paid: i32,
     },
+    /// A card that was picked in secret is revealed, with any prediction of the other side's.
+    Picked {
+        unit: ObjectId,
+        card: ObjectId,
+        predicted: Option<ObjectId>,
+        is_right: bool,
+    },
     Attacked {
         unit: ObjectId,
         target: ObjectId,

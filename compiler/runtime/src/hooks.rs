@@ -106,7 +106,7 @@ impl Kind {
 
 impl Hook {
     pub const COUNT: usize = 128;
-    pub const REDIRECT: Self = Self(72);
+    pub const REDIRECT: Self = Self(76);
     pub const STACKS: Self = Self(105);
     pub const CAP: Self = Self(106);
 
@@ -120,10 +120,10 @@ impl Hook {
         Self(32 + kind as u8)
     }
 
-    /// For the four kinds that can be adjusted, which follow each other.
+    /// For the five kinds that can be adjusted, which follow each other.
     #[inline]
     pub fn amount(kind: Kind, stage: Stage) -> Self {
-        Self(64 + (kind as u8).wrapping_sub(Kind::Damage as u8) % 4 * 2 + stage as u8)
+        Self(64 + (kind as u8).wrapping_sub(Kind::Damage as u8) % 5 * 2 + stage as u8)
     }
 
     #[inline]

@@ -34,3 +34,7 @@ pub const CHAIN: usize = 48;
 pub const NESTING: u32 = 300;
 /// Answers given for one action.
 pub const ANSWERS: usize = 2_000;
+/// Dice in one roll.
+pub const DICE: usize = 1_000;
+/// The phases of a game's own course of play, and likewise its endings.
+pub const PHASES: usize = 100;

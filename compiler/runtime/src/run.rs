@@ -21,6 +21,8 @@ pub type Chooser<'r> = dyn FnMut(&Board<'_>, &Question) -> Answer + 'r;
 pub enum Answers<'r> {
     /// Those given so far. The action stops at the first question past them.
     Given(&'r [Answer]),
+    /// The same, with new luck from this seed once so many have been given.
+    Reseeded(&'r [Answer], usize, u64),
     Chooser(&'r mut Chooser<'r>),
     /// Nothing is really happening, so any answer will do.
     Any,
@@ -80,6 +82,12 @@ impl<'r> Run<'r> {
         self.check(self.answered, limits::ANSWERS, "choices for one action")?;
         let answer = match &mut self.answers {
             Answers::Given(given) => given.get(self.answered - 1).copied(),
+            Answers::Reseeded(given, known, seed) => {
+                if self.answered == *known + 1 {
+                    self.luck = Luck::new(*seed);
+                }
+                given.get(self.answered - 1).copied()
+            }
             Answers::Chooser(choose) => Some(choose(&board, &question)),
             Answers::Any => Some(Answer::No),
         };

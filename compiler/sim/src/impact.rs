@@ -158,7 +158,7 @@ impl<'a> Matchup<'a> {
         let with_card = Matchup::with_card(self.pack, self.entry, Some(card))
             .map_err(|mut errors| errors.remove(0))?;
         let after = with_card.tally(trials, 1, &|| ())?;
-        let added = with_card.loaded.game.find(&card.key()).map(Source::Entry);
+        let added = with_card.contest.loaded.game.find(&card.key()).map(Source::Entry);
         let plays = added.map_or(0, |added| after.uses(Side::Player, added).plays);
         let wins = |tally: &Tally| Estimate::new([(100.0, tally.wins)].into_iter(), tally.fights);
         let hp = |tally: &Tally| {

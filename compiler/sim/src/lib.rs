@@ -10,12 +10,16 @@ mod log;
 mod matchup;
 mod player;
 mod random;
+mod seats;
+mod strategist;
 mod summary;
 mod tally;
 
 pub use cardc_load::{Note, Place, Unplayable};
 pub use cardc_runtime::{Outcome, Side};
 pub use impact::{CardImpact, Change, Impact, Unmeasured};
-pub use log::{Log, LogTurn};
+pub use log::{Log, LogTurn, LogWriter};
 pub use matchup::{Matchup, Progress, Trials};
-pub use summary::{Band, EntryUse, Measure, Spread, StatusUse, Summary, WinRate};
+pub use random::fight_seed;
+pub use seats::{Appraisal, Seats};
+pub use summary::{Band, EndingRate, EntryUse, Measure, Spread, StatusUse, Summary, WinRate};

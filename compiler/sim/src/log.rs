@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use cardc_program::{Stat, Zone};
-use cardc_runtime::{Board, Change, Event, Fight, ObjectId, Outcome, Side, Source};
+use cardc_runtime::{Board, Change, EntryIndex, Event, Fight, ObjectId, Outcome, Side, Source};
 use serde::Serialize;
+
+use crate::tally::hp_left;
 
 /// All that happened in one fight.
 #[derive(Debug, Clone, Serialize)]
@@ -29,22 +31,38 @@ pub struct LogTurn {
 
 #[derive(Default)]
 pub struct LogWriter {
-    turns: Vec<LogTurn>,
+    pub turns: Vec<LogTurn>,
+    /// The side whose knowledge the log keeps to. Without one, it tells all.
+    reader: Option<Side>,
     /// The card or move that is under way.
     playing: Option<Source>,
     /// The trigger that has just fired.
     fired: Option<Source>,
     /// Who drew the card of the last line, if it is about one.
     drawing: Option<ObjectId>,
+    /// Where the cards of the last line went, if it is about that, and where in it their names end.
+    moved: Option<(Zone, usize)>,
+    /// The fight has ended, so that what follows is the next of a sequence.
+    is_over: bool,
 }
 
 impl LogWriter {
+    pub fn for_side(side: Side) -> Self {
+        Self { reader: Some(side), ..Self::default() }
+    }
+
     /// Adds what followed a fight's last action.
     pub fn record(&mut self, fight: &Fight<'_>) {
         let (events, keeps_hand) =
             (fight.events(), fight.board().game().content().combat.keep_hand);
         let mut standings = standings_before(fight.board(), events);
-        if self.turns.is_empty() {
+        let content = fight.board().game().content();
+        let has_course = !content.combat.course.phases.is_empty();
+        let is_phase = |source| {
+            let mut phases = content.combat.course.phases.iter();
+            phases.any(|phase| source == Source::Entry(EntryIndex(phase.entry.index() as u16)))
+        };
+        if self.turns.is_empty() || std::mem::take(&mut self.is_over) {
             self.start_turn(0, None, standings.remove(&0).unwrap_or_default());
         }
         for (at, event) in events.iter().enumerate() {
@@ -56,12 +74,32 @@ impl LogWriter {
                         standings.remove(&(at + 1)).unwrap_or_default(),
                     );
                 }
-                Event::TurnStarted { .. } | Event::TurnEnded { .. } | Event::Ended { .. } => {
+                Event::TurnStarted { .. } | Event::TurnEnded { .. } => {
                     (self.playing, self.fired, self.drawing) = (None, None, None);
                 }
-                Event::Fired { source, .. } => (self.fired, self.drawing) = (Some(source), None),
+                Event::Ended { .. } => {
+                    (self.playing, self.fired, self.drawing, self.is_over) =
+                        (None, None, None, true);
+                    if fight.board().ending().is_some() {
+                        self.add_line(fight, event);
+                    }
+                }
+                _ if self.reader.is_some_and(|side| !fight.is_shown(event, side)) => {
+                    self.add_secret(fight, event);
+                }
+                // A game's own course of play is made of these, and they say nothing to a player.
+                Event::Signalled { .. } | Event::Granted { .. } if has_course => {}
+                Event::Changed { stat: Stat::Resource(ref id), to: 0, source, .. }
+                    if content.resources[id.index()].is_working
+                        || (is_phase(source) && !content.combat.course.life.contains(id)) => {}
+                Event::Fired { source, .. } => {
+                    (self.fired, self.drawing) = (Some(source), None);
+                    self.playing = self.playing.filter(|_| !is_phase(source));
+                }
                 // Where a played card goes, and a hand at the end of a turn, needs no saying.
-                Event::Moved { from: Zone::Playing, to: Zone::Discard, .. }
+                Event::Moved {
+                    from: Zone::Playing, to: Zone::Discard | Zone::Declared(_), ..
+                }
                 | Event::Shuffled { .. } => {}
                 Event::Moved { from: Zone::Hand, to: Zone::Discard, .. }
                     if self.playing.is_none() && self.fired.is_none() && !keeps_hand => {}
@@ -74,19 +112,36 @@ impl LogWriter {
         Log {
             fight: number,
             outcome: fight.outcome().unwrap_or(Outcome::Unfinished),
-            hp_left: fight.board().hp(ObjectId::PLAYER),
+            hp_left: hp_left(fight),
             turns: self.turns,
         }
     }
 
     fn start_turn(&mut self, turn: u32, side: Option<Side>, standings: String) {
-        (self.playing, self.fired, self.drawing) = (None, None, None);
+        (self.playing, self.fired, self.drawing, self.moved) = (None, None, None, None);
         self.turns.push(LogTurn { turn, side, standings, events: Vec::new() });
+    }
+
+    /// Says as much of an event as the reader may know.
+    fn add_secret(&mut self, fight: &Fight<'_>, event: &Event) {
+        if let (Event::Played { unit, .. }, Some(turn)) = (event, self.turns.last_mut()) {
+            (self.playing, self.moved) = (None, None);
+            turn.events.push(format!("{} plays a card face down", fight.board().name(*unit)));
+        }
     }
 
     fn add_line(&mut self, fight: &Fight<'_>, event: &Event) {
         let Some(lines) = self.turns.last_mut().map(|turn| &mut turn.events) else { return };
         let (drawing, fired) = (self.drawing.take(), self.fired.take());
+        if let (Event::Moved { object, to, .. }, Some((zone, end)), Some(line)) =
+            (event, self.moved.take(), lines.last_mut())
+            && *to == zone
+        {
+            let rest = line.split_off(end).replacen(" goes ", " go ", 1);
+            *line += &format!(", {}", fight.board().name(*object));
+            self.moved = Some((zone, line.len()));
+            return line.push_str(&rest);
+        }
         if let Event::Drew { unit, card } = *event {
             self.drawing = Some(unit);
             if let Some(line) = lines.last_mut().filter(|_| drawing == Some(unit)) {
@@ -101,14 +156,22 @@ impl LogWriter {
             Event::Damaged { source, .. } | Event::Changed { source, .. } => Some(source),
             _ => fired,
         };
-        let cause =
-            source.filter(|&source| source != Source::Combat && Some(source) != self.playing);
+        // The rules of combat need no heading, but each of their phases has one.
+        let is_of_combat = |source| {
+            let key = fight.board().game().key(source);
+            source == Source::Combat || (key.starts_with("combat.") && !key.contains(".phase."))
+        };
+        let cause = source.filter(|&source| !is_of_combat(source) && Some(source) != self.playing);
         let (cause, line) =
             (cause.map(|source| fight.board().game().name(source)), fight.describe(event));
         // A unit's own rules need no heading.
         let cause = cause.filter(|name| !line.starts_with(name)).map(|name| format!("{name}: "));
         let indent = if self.playing.is_some() { "  " } else { "" };
-        lines.push(format!("{indent}{}{line}", cause.unwrap_or_default()));
+        let start = format!("{indent}{}", cause.unwrap_or_default());
+        if let Event::Moved { object, to: to @ (Zone::Draw | Zone::Declared(_)), .. } = event {
+            self.moved = Some((to.clone(), start.len() + fight.board().name(*object).len()));
+        }
+        lines.push(start + &line);
     }
 }
 
@@ -116,6 +179,8 @@ struct Standing {
     hp: i32,
     max_hp: i32,
     stacks: Vec<i32>,
+    /// The resources that stand in for HP, by their places.
+    life: BTreeMap<usize, i32>,
 }
 
 /// How the units stood before some events, at 0, and as each side's turn among them started, at the
@@ -127,6 +192,7 @@ fn standings_before(board: Board<'_>, events: &[Event]) -> BTreeMap<usize, Strin
         hp: board.hp(unit),
         max_hp: board.max_hp(unit),
         stacks: (0..statuses).map(|status| board.stacks(unit, status)).collect(),
+        life: board.life(unit).map(|(at, now, _)| (at, now)).collect(),
     };
     let living = Side::BOTH.into_iter().flat_map(|side| board.units(side));
     let mut units: BTreeMap<_, _> = living.map(|&unit| (unit, now(unit))).collect();
@@ -170,6 +236,9 @@ fn undo(event: &Event, units: &mut BTreeMap<ObjectId, Standing>) {
         Event::Changed { stat: Stat::Status(status), from, .. } => {
             unit.stacks[status.index()] = *from
         }
+        Event::Changed { stat: Stat::Resource(id), from, .. } => {
+            unit.life.entry(id.index()).and_modify(|now| *now = *from);
+        }
         _ => {}
     }
 }
@@ -183,7 +252,11 @@ fn in_words(board: Board<'_>, units: &BTreeMap<ObjectId, Standing>) -> String {
             .filter(|(stacks, _)| **stacks != 0);
         let had: String =
             had.map(|(stacks, status)| format!(", {stacks} {}", status.name)).collect();
-        format!("{} {}/{} HP{had}", board.name(id), unit.hp, unit.max_hp)
+        let resources = &board.game().content().resources;
+        let life = unit.life.iter().map(|(&at, now)| format!("{now} {}", resources[at].name));
+        let life = life.reduce(|a, b| format!("{a}, {b}"));
+        let life = life.unwrap_or_else(|| format!("{}/{} HP", unit.hp, unit.max_hp));
+        format!("{} {life}{had}", board.name(id))
     };
     units.iter().filter(|(_, unit)| unit.hp > 0).map(one).collect::<Vec<_>>().join(" | ")
 }

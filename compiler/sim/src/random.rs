@@ -14,6 +14,17 @@ pub fn below(generator: &mut Pcg64Mcg, count: usize) -> usize {
     ((u128::from(generator.next_u64()) * count as u128) >> 64) as usize
 }
 
+/// The place of one of some weights, each as likely as it is large.
+pub fn weighted(generator: &mut Pcg64Mcg, weights: &[f64]) -> usize {
+    let fraction = (generator.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
+    let mut lot = fraction * weights.iter().sum::<f64>();
+    let drawn = weights.iter().position(|weight| {
+        lot -= weight;
+        lot < 0.0
+    });
+    drawn.or_else(|| weights.iter().rposition(|weight| *weight > 0.0)).unwrap_or(0)
+}
+
 /// Takes any legal action, each as likely as another.
 pub struct RandomPlayer {
     generator: Pcg64Mcg,

@@ -31,9 +31,19 @@ pub struct Summary {
     /// The number of the first fight that was not won.
     pub first_loss: Option<u32>,
     pub bands: Vec<Band>,
+    /// The game's own endings that came about, the commonest first.
+    pub endings: Vec<EndingRate>,
     pub statuses: Vec<StatusUse>,
     pub entries: Vec<EntryUse>,
     pub notes: Vec<Note>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct EndingRate {
+    pub id: String,
+    pub name: String,
+    /// In percent of the fights.
+    pub rate: f64,
 }
 
 /// In percent, with its 95% Wilson interval.
@@ -127,6 +137,7 @@ impl Summary {
             hp_left,
             first_loss: tally.first_loss,
             bands: measures.into_iter().filter_map(band).collect(),
+            endings: endings(&loaded.game, tally),
             statuses: Side::BOTH
                 .into_iter()
                 .flat_map(|side| statuses(&loaded.game, tally, side))
@@ -183,6 +194,17 @@ impl Spread {
             max: counts().next_back()?.0,
         })
     }
+}
+
+fn endings(game: &Game, tally: &Tally) -> Vec<EndingRate> {
+    let rate = |(&ending, &count): (&EntryIndex, &u64)| EndingRate {
+        id: game.entry(ending).key.as_str().rsplit('.').next().unwrap_or_default().into(),
+        name: game.entry(ending).name.clone(),
+        rate: rounded(100.0 * count as f64 / tally.fights as f64),
+    };
+    let mut rates: Vec<_> = tally.endings.iter().map(rate).collect();
+    rates.sort_by(|a, b| b.rate.total_cmp(&a.rate));
+    rates
 }
 
 fn statuses(game: &Game, tally: &Tally, side: Side) -> Vec<StatusUse> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cardc_program::Stat;
-use cardc_runtime::{Event, Fight, Game, ObjectId, Outcome, Side, Source};
+use cardc_runtime::{EntryIndex, Event, Fight, Game, ObjectId, Outcome, Side, Source};
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
@@ -16,6 +16,8 @@ pub struct Tally {
     pub turns: BTreeMap<u32, u64>,
     /// How many wins left each amount of HP.
     pub hp_left: BTreeMap<i32, u64>,
+    /// How many came to each of the game's own endings.
+    pub endings: BTreeMap<EntryIndex, u64>,
     /// By the side that has the status.
     pub statuses: [Vec<Stacks>; 2],
     /// By the side that made the play, or that the damage was good for. The game's entries come
@@ -44,6 +46,12 @@ pub struct Uses {
 
 fn grow(total: &mut u64, by: impl TryInto<u64>) {
     *total = total.saturating_add(by.try_into().unwrap_or_default());
+}
+
+/// The player's HP, or the total of the resources that stand in for it.
+pub fn hp_left(fight: &Fight<'_>) -> i32 {
+    let life = fight.board().life(ObjectId::PLAYER).map(|(_, now, _)| now);
+    life.reduce(i32::saturating_add).unwrap_or(fight.board().hp(ObjectId::PLAYER))
 }
 
 impl Tally {
@@ -93,12 +101,16 @@ impl Tally {
         }
     }
 
-    pub fn end_fight(&mut self, number: u32, fight: &Fight<'_>) {
+    /// `fight` is the last of a sequence, whose earlier ones took `earlier` turns.
+    pub fn end_fight(&mut self, number: u32, fight: &Fight<'_>, earlier: u32) {
         self.fights += 1;
-        *self.turns.entry(fight.board().turn()).or_default() += 1;
+        *self.turns.entry(earlier + fight.board().turn()).or_default() += 1;
+        if let Some(ending) = fight.board().ending() {
+            *self.endings.entry(ending).or_default() += 1;
+        }
         if fight.outcome() == Some(Outcome::Won) {
             self.wins += 1;
-            *self.hp_left.entry(fight.board().hp(ObjectId::PLAYER)).or_default() += 1;
+            *self.hp_left.entry(hp_left(fight)).or_default() += 1;
         } else {
             self.unfinished += u64::from(fight.outcome() != Some(Outcome::Lost));
             self.first_loss.get_or_insert(number);
@@ -118,6 +130,7 @@ impl Tally {
         self.first_loss = self.first_loss.into_iter().chain(other.first_loss).min();
         other.turns.iter().for_each(|(&turns, n)| *self.turns.entry(turns).or_default() += n);
         other.hp_left.iter().for_each(|(&hp, n)| *self.hp_left.entry(hp).or_default() += n);
+        other.endings.iter().for_each(|(&it, n)| *self.endings.entry(it).or_default() += n);
         for (own, other) in self.statuses.iter_mut().flatten().zip(other.statuses.iter().flatten())
         {
             own.most = own.most.max(other.most);

@@ -34,7 +34,7 @@ use clap::{Parser, Subcommand};
 use failure::Failure;
 
 /// Of each worker. The limits on nesting keep within it. Only what is used takes memory.
-const STACK_BYTES: usize = 16 << 20;
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// Checks a card game's TOML, and compiles it to a pack, card images and printable PDFs
 #[derive(Debug, Parser)]

@@ -26,8 +26,8 @@ const DEBOUNCE: Duration = Duration::from_millis(50);
 /// How often to look when no event comes.
 const POLL: Duration = Duration::from_secs(1);
 
-/// Each file's length and the time of its last change.
-type Listing = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+/// Each file's length, its date, and when it was put there.
+type Listing = BTreeMap<PathBuf, (u64, Option<SystemTime>, Option<SystemTime>)>;
 
 pub struct Watch {
     games: Vec<PathBuf>,
@@ -107,7 +107,7 @@ impl Watch {
         self.follow(folders);
         let measure = |path: PathBuf| {
             let about = fs::metadata(&path).ok()?;
-            Some((path, (about.len(), about.modified().ok())))
+            Some((path, (about.len(), about.modified().ok(), arrival(&about))))
         };
         files.into_iter().filter_map(measure).collect()
     }
@@ -129,6 +129,19 @@ impl Watch {
 /// The folders that lead to a file, but for the `..` and `/` that lead to a folder of assets.
 fn parents(path: &str) -> impl Iterator<Item = &Path> {
     Path::new(path).ancestors().skip(1).take_while(|folder| folder.file_name().is_some())
+}
+
+/// A copy can keep the date and length of the file that it replaces, but not this.
+#[cfg(unix)]
+fn arrival(about: &fs::Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let (seconds, nanos) = (about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanos))
+}
+
+#[cfg(not(unix))]
+fn arrival(about: &fs::Metadata) -> Option<SystemTime> {
+    about.created().ok()
 }
 
 fn is_source(path: &str) -> bool {

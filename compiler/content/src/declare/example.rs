@@ -19,7 +19,7 @@ pub const ZONES: [(&str, &str); 6] = [
 ];
 
 /// A unit's keys that are not zones.
-pub const UNIT_KEYS: [&str; 12] = [
+pub const UNIT_KEYS: [&str; 13] = [
     "hp",
     "max_hp",
     "attack",
@@ -32,6 +32,7 @@ pub const UNIT_KEYS: [&str; 12] = [
     "hero",
     "card",
     "rival",
+    "intent",
 ];
 
 /// The resources that every game has.
@@ -50,7 +51,7 @@ pub struct ExampleDecl {
     /// The other units of the player's side.
     #[serde(default)]
     pub allies: Vec<ExampleUnit>,
-    /// "play ID", "play ID at N", "attack N with ally N", "choose ...", "end turn" and, only as the first, "start fight".
+    /// "play ID", "play ID at N", "attack N with ally N", "choose ...", "end turn", "next fight" and, only as the first, "start fight".
     #[serde(default)]
     pub steps: Vec<String>,
     /// What must hold after the steps. Only the keys given are compared.
@@ -60,6 +61,11 @@ pub struct ExampleDecl {
     pub seed: Option<u64>,
     /// The rules of combat, by id, if the game has several.
     pub combat: Option<String>,
+    /// A matchup to play from its start, by id, in place of a position.
+    pub matchup: Option<String>,
+    /// Whether "start fight" shuffles the draw piles.
+    #[serde(default)]
+    pub shuffle: bool,
     /// An event to play, by id, in place of a fight.
     pub event: Option<String>,
     /// For the team.
@@ -70,6 +76,10 @@ pub struct ExampleDecl {
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Expected {
+    /// How the fight stands: "won", "lost", "left", "unfinished" or "open".
+    pub outcome: Option<String>,
+    /// The game's own ending that it has come to, by id.
+    pub ending: Option<String>,
     /// The player.
     #[serde(default)]
     pub you: ExampleUnit,
@@ -114,6 +124,8 @@ pub struct ExampleUnit {
     /// Whether this foe is a hero, whose turns the steps take.
     #[serde(default)]
     pub rival: bool,
+    /// Only in `expect`: the id of the move that the player sees it intend, or "hidden".
+    pub intent: Option<String>,
     /// The cards in each zone. The schema lists the zones, since a game may add to them.
     #[serde(flatten)]
     #[schemars(skip)]
@@ -128,9 +140,11 @@ pub struct Count(#[schemars(range(min = -1_000_000, max = 1_000_000))] pub i32);
 pub enum Step {
     StartFight,
     Play {
-        /// An id, or `kind.id`.
+        /// An id, or `kind.id`. Among copies, `:2` after it means the second.
         card: String,
         at: Option<UnitName>,
+        /// The other side's card that it is picked against.
+        predicted: Option<String>,
     },
     Attack {
         unit: UnitName,
@@ -139,6 +153,7 @@ pub enum Step {
     /// The answers as written. What they mean depends on what is asked.
     Choose(Vec<String>),
     EndTurn,
+    NextFight,
 }
 
 /// One of an example's units. Numbers count from 1.
@@ -152,7 +167,7 @@ pub enum UnitName {
 impl ExampleDecl {
     /// Every unit that it describes, as it starts or as it must end.
     pub fn units(&self) -> impl Iterator<Item = &ExampleUnit> {
-        let Expected { you, foes, allies } = &self.expect;
+        let Expected { you, foes, allies, .. } = &self.expect;
         [&self.you, you]
             .into_iter()
             .chain([&self.foes, &self.allies, foes, allies].into_iter().flatten())
@@ -183,9 +198,13 @@ impl FromStr for Step {
         match words[..] {
             ["start", "fight"] => Ok(Self::StartFight),
             ["end", "turn"] => Ok(Self::EndTurn),
-            ["play", card] => Ok(Self::Play { card: card.into(), at: None }),
+            ["next", "fight"] => Ok(Self::NextFight),
+            ["play", card] => Ok(Self::Play { card: card.into(), at: None, predicted: None }),
+            ["play", card, "predict", other] => {
+                Ok(Self::Play { card: card.into(), at: None, predicted: Some(other.into()) })
+            }
             ["play", card, "at", ref unit @ ..] => match UnitName::list(unit).as_deref() {
-                Some(&[at]) => Ok(Self::Play { card: card.into(), at: Some(at) }),
+                Some(&[at]) => Ok(Self::Play { card: card.into(), at: Some(at), predicted: None }),
                 _ => Err("after `at`, write a foe's number from 1, `ally N` or `you`".into()),
             },
             ["play", ..] => Err("write `play ID` or `play ID at N`, with one card's id".into()),
@@ -203,7 +222,7 @@ impl FromStr for Step {
                 Ok(Self::Choose(answers.iter().map(ToString::to_string).collect()))
             }
             _ => {
-                let whole = wording::closest(&text, ["end turn", "start fight"]);
+                let whole = wording::closest(&text, ["end turn", "start fight", "next fight"]);
                 let first = || wording::closest(words.first()?, ["play", "attack", "choose"]);
                 Err(whole.or_else(first).map_or_else(
                     || "write `play ID`, `choose ...`, `end turn` or `start fight`".into(),
@@ -248,7 +267,7 @@ mod tests {
 
     #[test]
     fn case_spacing_and_commas_do_not_matter_in_a_step() {
-        let play = |at| Ok(Step::Play { card: "jab".into(), at });
+        let play = |at| Ok(Step::Play { card: "jab".into(), at, predicted: None });
         assert_eq!(" Play  jab ".parse(), play(None));
         assert_eq!("play jab at 2".parse(), play(Some(UnitName::Foe(2))));
         assert_eq!("play jab at ally 1".parse(), play(Some(UnitName::Ally(1))));

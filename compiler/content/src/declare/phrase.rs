@@ -23,6 +23,8 @@ pub struct PhraseDecl {
     pub means: Option<String>,
     /// What it means, in Card English, in place of `means`. `{name}` stands for a slot.
     pub rules: Option<String>,
+    /// Whether Card English gives its words their meaning, so that it only gives a tree and a price.
+    pub english: Option<bool>,
     /// What it is worth. A slot's name stands for the slot's value.
     pub value: Option<Formula>,
     /// Whether its position among other effects matters.

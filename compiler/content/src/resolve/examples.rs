@@ -68,8 +68,15 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn position(&mut self, example: &Written<ExampleDecl>) {
         let (start, expect) = (&example.node, example.node.nearest(&["expect"]));
-        for (kind, id) in [("combat", &example.combat), ("event", &example.event)] {
+        let named =
+            [("combat", &example.combat), ("event", &example.event), ("matchup", &example.matchup)];
+        for (kind, id) in named {
             self.entry(kind, id.as_deref(), start.nearest(&[kind]).span);
+        }
+        let of_position = ["you", "foes", "allies", "combat", "event"].map(|key| start.get(key));
+        if let Some(node) = of_position.into_iter().flatten().find(|_| example.matchup.is_some()) {
+            let message = "an example with a `matchup` has no position of its own";
+            self.refuse(Code::Schema, node.key, message, "remove this, or the `matchup`");
         }
         self.unit(&example.you, start.nearest(&["you"]));
         self.unit(&example.expect.you, expect.nearest(&["you"]));
@@ -137,8 +144,12 @@ impl Checker<'_> {
                     self.refuse(Code::Schema, item.span, message, "move it, or remove it");
                 }
                 Ok(step) => {
-                    // An ability or an item is played by its id alone, as a card is.
+                    // An ability or an item is played by its id alone, as a card is. So is the
+                    // move of an enemy whose moves are cards, which only playing can tell.
+                    let has_enemy = example.foes.iter().any(|foe| foe.enemy.is_some());
                     if let Step::Play { card, .. } = &step
+                        && let Some(card) = card.split(':').next()
+                        && !(has_enemy || example.matchup.is_some())
                         && !self.ids.0.values().any(|ids| ids.contains(card))
                     {
                         self.reference(Some("card"), card, item.span);

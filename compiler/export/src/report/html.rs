@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cardc_layout::Theme;
+use cardc_model::Game;
 use cardc_render::raster::{Format, Renderer, View};
 use cardc_syntax::diagnostic::{Code, wording};
 use cardc_syntax::source::shipped;
@@ -14,7 +15,7 @@ use minijinja::{Environment, Error, UndefinedBehavior, Value, context};
 use rayon::prelude::*;
 
 use super::Report;
-use super::chart::Chart;
+use super::chart::{Chart, WIDTHS};
 
 const TITLE_FONT: &str = "fonts/barlow-condensed/SemiBold.ttf";
 
@@ -31,9 +32,14 @@ pub fn html(report: &Report, renderer: &Renderer<'_>) -> Result<String, Error> {
     environment.add_filter("number", wording::number);
     environment.add_filter("plural", |noun: &str| wording::plural(noun));
     environment.add_filter("counted", |n: usize, noun: &str| wording::count(n, noun));
+    let namesakes = namesakes(renderer.game);
+    environment.add_filter("called", move |name: &str, key: &str| match namesakes.get(key) {
+        Some(id) => format!("{name} ({id})"),
+        None => name.to_owned(),
+    });
 
     let charts = report.budgets.iter().map(|budget| {
-        context! { chart => Serde(Chart::of_budget(budget)), outliers => Serde(budget.outliers()) }
+        context! { layouts => Serde(WIDTHS.map(|it| Chart::of_budget(budget, it))), outliers => Serde(budget.outliers()) }
     });
     let priced = || report.budgets.iter().flat_map(|budget| &budget.entries);
     let totals = context! {
@@ -45,14 +51,28 @@ pub fn html(report: &Report, renderer: &Renderer<'_>) -> Result<String, Error> {
     environment.get_template("report.html")?.render(context! {
         report => Serde(report),
         charts => charts.collect::<Vec<_>>(),
-        fit_chart => Serde(report.worth.fit.as_ref().and_then(Chart::of_fit)),
-        impact_chart => Serde(Chart::of_impact(&report.impact)),
+        fit_chart => at_widths(|width| Chart::of_fit(report.worth.fit.as_ref()?, width)),
+        impact_chart => at_widths(|width| Chart::of_impact(&report.impact, width)),
         pictures => pictures(report, renderer),
         members_shown => MEMBERS,
         totals,
         font,
         version => env!("CARGO_PKG_VERSION"),
     })
+}
+
+fn at_widths(chart: impl Fn(f64) -> Option<Chart>) -> Value {
+    Serde(WIDTHS.into_iter().filter_map(chart).collect::<Vec<_>>()).into()
+}
+
+/// By key, the id of each entry that shares its name with another of its kind.
+fn namesakes(game: &Game) -> BTreeMap<String, String> {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for entry in &game.entries {
+        by_name.entry((&entry.kind, entry.name())).or_default().push(entry);
+    }
+    let shared = by_name.into_values().filter(|entries| entries.len() > 1).flatten();
+    shared.map(|entry| (entry.key(), entry.id.clone())).collect()
 }
 
 /// The faces of the first groups of twins, by entry. A group is drawn whole or not at all.

@@ -114,12 +114,33 @@ impl Term<'_> {
                 let class = phrase.classes.first().map_or(EFFECT, String::as_str);
                 let role =
                     role(&Class::Phrases(class.into())).ok_or(format!("it is a `{class}`"))?;
-                let slots =
-                    phrase.slots.iter().map(|slot| self.slot(slot)).collect::<Result<_, _>>()?;
-                (role, slots, wordings.iter().map(|it| saying(it)).collect::<Result<_, _>>()?)
+                let labels = self.labels(phrase, wordings);
+                let slot = |(at, slot)| match labels.contains(&at) {
+                    true => Ok(Slot { word: String::new(), role: Role::Number }),
+                    false => self.slot(slot),
+                };
+                let slots = phrase.slots.iter().enumerate().map(slot).collect::<Result<_, _>>()?;
+                let sayings = wordings.iter().map(|it| saying(it, &labels));
+                (role, slots, sayings.collect::<Result<_, _>>()?)
             }
         };
         Ok(Definition { id: self.id, role, slots, sayings, sentences })
+    }
+
+    /// The slots that every wording fills with one entry, which only label the tree.
+    fn labels(&self, phrase: &Phrase, wordings: &[&Wording]) -> Vec<usize> {
+        let is_label = |&at: &usize| {
+            let mut ids = wordings.iter().map(|wording| {
+                wording.fills.iter().find_map(|(slot, form)| match form {
+                    Form::Entry { id, .. } if *slot == at => Some(id),
+                    _ => None,
+                })
+            });
+            let word = format!("{{{}}}", phrase.slots[at].name.to_lowercase());
+            ids.next().flatten().is_some_and(|first| ids.all(|id| id == Some(first)))
+                && self.tokens.iter().all(|token| token.text != word)
+        };
+        (0..phrase.slots.len()).filter(is_label).collect()
     }
 
     fn slot(&self, slot: &crate::Slot) -> Result<Slot, String> {
@@ -194,7 +215,7 @@ fn role(class: &Class) -> Option<Role> {
     })
 }
 
-fn saying(wording: &Wording) -> Result<Saying<'_>, String> {
+fn saying<'a>(wording: &'a Wording, labels: &[usize]) -> Result<Saying<'a>, String> {
     let piece = |element| match element {
         &Element::Slot(at) => Piece::Slot(at),
         Element::Word(word) => Piece::Word(word),
@@ -203,6 +224,7 @@ fn saying(wording: &Wording) -> Result<Saying<'_>, String> {
     for (at, form) in &wording.fills {
         let slot = &wording.phrase.slots[*at];
         fillings.push(match (form, role(&slot.class)) {
+            _ if labels.contains(at) => (*at, Filling::Number(0.0)),
             (Form::Number(number), _) => (*at, Filling::Number(*number)),
             (Form::Entry { id, .. }, Some(Role::Status | Role::Resource)) => (*at, Filling::Id(id)),
             _ => {

@@ -38,7 +38,7 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
         let name = name.replace('_', " ");
         words_of(&[vec![format!("{name}s")], with_plural(name)].concat())
     };
-    let flags: Vec<_> = flags(resolved).collect();
+    let (flags, tag_fields): (Vec<_>, _) = (flags(resolved).collect(), tag_fields(resolved, kinds));
     for (kind, drafts) in
         resolved.drafts.iter().filter_map(|(kind, it)| Some((kinds.get(kind)?, it)))
     {
@@ -73,11 +73,19 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
         if !has_objects(kind) || drafts.is_empty() {
             continue;
         }
-        for tag in tags(kind, genre, drafts.values()) {
+        for tag in tags(kind, genre, &tag_fields, drafts.values()) {
             add(plain(tag), Meaning::Tag(tag.to_lowercase()));
         }
         if !matches!(kind.name.as_str(), "card" | "enemy") {
             add([plain(&kind.name), plain(&kind.label)].concat(), Meaning::Kind(kind.name.clone()));
+        }
+        for (name, field) in kind.fields.iter().filter(|_| super::has_course(kinds)) {
+            let meaning = match field.shape {
+                Shape::Range(_) => Meaning::Range(name.clone()),
+                Shape::Rules(_) if name != "rules" => Meaning::Text(name.clone()),
+                _ => continue,
+            };
+            add(words_of(&[name.replace('_', " "), field.label.clone()]), meaning);
         }
         for (name, field) in kind.fields.iter().filter(|(_, it)| matches!(it.shape, Shape::Int(_)))
         {
@@ -133,18 +141,28 @@ fn meaning(kind: &Kind, id: &str, draft: &Draft) -> Option<Meaning> {
     })
 }
 
+/// The fields whose words `[combat]` makes tags.
+fn tag_fields<'a>(resolved: &'a Resolved, kinds: &Kinds) -> Vec<&'a str> {
+    let declared = kinds.get("combat").and_then(|kind| kind.fields.get("tag_fields"));
+    let combats = resolved.drafts.get("combat").filter(|_| declared.is_some_and(|it| it.standard));
+    let lists = combats.into_iter().flatten().filter_map(|(_, it)| it.node.get("tag_fields"));
+    lists.flat_map(Node::items).filter_map(Node::text).collect()
+}
+
 /// The words that class a kind's entries, which a fight knows as their tags.
 fn tags<'a>(
     kind: &'a Kind,
     genre: Genre,
+    tag_fields: &[&str],
     drafts: impl Iterator<Item = &'a Draft>,
 ) -> BTreeSet<&'a str> {
     let roles = [&kind.roles.r#type, &kind.roles.rarity, &kind.roles.faction];
     let mut fields: Vec<_> = roles.into_iter().flatten().chain(&kind.category).collect();
-    if genre == Genre::Units {
-        let choices = kind.fields.iter().filter(|(_, it)| matches!(it.shape, Shape::Choice(_)));
-        fields.extend(choices.map(|(name, _)| name));
-    }
+    let choices = kind.fields.iter().filter(|(name, it)| {
+        matches!(it.shape, Shape::Choice(_))
+            && (genre == Genre::Units || tag_fields.contains(&name.as_str()))
+    });
+    fields.extend(choices.map(|(name, _)| name));
     let declared = fields.iter().filter_map(|name| match &kind.fields.get(*name)?.shape {
         Shape::Choice(words) => Some(words.iter().map(String::as_str)),
         _ => None,

@@ -69,7 +69,7 @@ impl GameEnglish {
     ) -> Option<Self> {
         let genre = Genre::of(resolved, kinds);
         let (grammar, lexicon) = rayon::join(
-            || grammar(folders(resolved, genre)),
+            || grammar(folders(resolved, kinds, genre)),
             || lexicon::of(resolved, kinds, genre, symbols),
         );
         let grammar = grammar.map_err(|why| {
@@ -124,14 +124,21 @@ fn words<'a>(tokens: &'a [Token], plain: &str) -> Vec<Word<'a>> {
 }
 
 /// The folders of the grammar that apply to a game. Each can replace rules of those before it.
-fn folders(resolved: &Resolved, genre: Genre) -> Vec<&'static str> {
+fn folders(resolved: &Resolved, kinds: &Kinds, genre: Genre) -> Vec<&'static str> {
     let uses_battler = !resolved.shipped_phrases.is_empty();
     let genre = match genre {
         Genre::Squad => "english/squad",
         Genre::Units => "english/units",
         Genre::Market => "english/market",
     };
-    ["english", genre].into_iter().chain(uses_battler.then_some("english/battler")).collect()
+    let more = [(uses_battler, "english/battler"), (has_course(kinds), "english/course")];
+    let more = more.into_iter().filter_map(|(applies, folder)| applies.then_some(folder));
+    ["english", genre].into_iter().chain(more).collect()
+}
+
+/// Whether a game states its own course of play. A standard part is declared only if it is used.
+fn has_course(kinds: &Kinds) -> bool {
+    kinds.get("combat").is_some_and(|combat| combat.parts.values().any(|part| part.standard))
 }
 
 /// Each set of folders is read once in a process.

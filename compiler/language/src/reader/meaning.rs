@@ -304,7 +304,7 @@ impl<'a> Reading<'a> {
 
 /// Whether an op is of a game's own phrase that the grammar knows nothing of.
 fn is_own_tree(op: &crate::Op) -> bool {
-    !op.phrase.shipped && op.phrase.rules.is_none()
+    !op.phrase.shipped && op.phrase.rules.is_none() && !op.phrase.is_english
 }
 
 fn overlap(first: Span, second: Span) -> bool {

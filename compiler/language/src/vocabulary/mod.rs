@@ -197,6 +197,7 @@ impl PhraseReader<'_> {
             slots: slots.0,
             means,
             rules,
+            is_english: tables.with("english").english.unwrap_or(false),
             value: value
                 .value
                 .value

@@ -11,7 +11,8 @@ use crate::unplayable::Place;
 
 impl<'a> Loader<'a> {
     pub(super) fn load_card(&mut self, entry: &'a Entry, key: EntryId) {
-        let card = self.start_entry(entry, key, Form::Card);
+        let mut card = self.start_entry(entry, key, Form::Card);
+        self.add_other_texts(&mut card, entry, &Place::of(entry));
         if self.has_market() {
             let card = self.for_market(card, entry);
             return self.add(card, Place::of(entry), Some(entry));

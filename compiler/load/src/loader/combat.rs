@@ -80,10 +80,14 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// What every hero must carry: the `combat` entry's own rules, and the means to buy cards.
+    /// What every hero must carry: the `combat` entry's own rules and abilities, and the means to
+    /// buy cards.
     pub fn combat_rules(&mut self) -> Vec<EntryId> {
         let rules = self.combat.filter(|entry| entry.rules().is_some());
-        rules.map(|entry| self.passive(entry)).into_iter().chain(self.buying()).collect()
+        let mut carried = Vec::from_iter(rules.map(|entry| self.passive(entry)));
+        let (pack, abilities) = (self.pack, self.listed("abilities"));
+        carried.extend(abilities.filter_map(|key| pack.find(key)).map(|it| self.ability(it)));
+        carried.into_iter().chain(self.buying()).collect()
     }
 
     pub(crate) fn side_limit(&self) -> usize {
@@ -119,7 +123,7 @@ impl<'a> Loader<'a> {
             hide_intents: key("hide_intents").is_some_and(is_true),
             reshuffles: key("reshuffle").and_then(|it| it.as_bool()).unwrap_or(true),
             has_attacks: !settings.unit_types.is_empty(),
-            has_market: false,
+            ..Combat::default()
         };
         self.content.resources = resources(self.pack, settings);
         self.content.zones = all_standard(self.pack, "zone").map(zone).collect();
@@ -190,6 +194,7 @@ fn resources(pack: &Pack, settings: &Settings) -> Vec<Resource> {
         resource.max = number("max").or(resource.max);
         resource.keep |= is_true(entry.get("keep"));
         resource.is_signed = is_true(entry.get("signed"));
+        resource.is_working = is_true(entry.get("working"));
     }
     resources
 }

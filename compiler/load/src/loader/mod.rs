@@ -2,6 +2,7 @@
 
 mod cards;
 mod combat;
+mod course;
 mod first_draw;
 mod market;
 mod reach;
@@ -86,7 +87,16 @@ impl<'a> Loader<'a> {
         };
         loader.load_combat();
         loader.load_market();
+        loader.load_course();
         loader
+    }
+
+    pub(crate) fn pack(&self) -> &'a Pack {
+        self.pack
+    }
+
+    pub(crate) fn content(&self) -> &Content {
+        &self.content
     }
 
     /// Each of these returns the entry's key in the game. That is its own key, unless the entry

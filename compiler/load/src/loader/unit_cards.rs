@@ -45,11 +45,10 @@ impl<'a> Loader<'a> {
     /// In a game with unit cards, the word of every choice field is a tag too, such as a tribe.
     pub(super) fn tags(&self, entry: &Entry) -> Vec<String> {
         let mut tags = fields::tags(self.pack, entry);
-        if !self.has_attacks() {
-            return tags;
-        }
+        let listed = self.listed("tag_fields").filter_map(|field| entry.get(field).as_str());
+        tags.extend(listed.map(str::to_lowercase));
         for (name, field) in kind_of(self.pack, entry).iter().flat_map(|it| it.fields.iter()) {
-            if matches!(field.shape, Shape::Choice { .. }) {
+            if self.has_attacks() && matches!(field.shape, Shape::Choice { .. }) {
                 tags.extend(entry.get(name).as_str().map(str::to_lowercase));
             }
         }

@@ -28,6 +28,7 @@ impl<'a> Loader<'a> {
 
     pub(super) fn load_hero(&mut self, entry: &'a Entry, key: EntryId) {
         let mut hero = self.start_unit(entry, key);
+        self.add_resources(&mut hero, entry);
         let abilities = references(self.pack, entry, &["ability", "abilities"]);
         hero.carries.extend(abilities.into_iter().map(|ability| self.ability(ability)));
         self.add(hero, Place::of(entry), Some(entry));
@@ -65,7 +66,8 @@ impl<'a> Loader<'a> {
 
     fn start_unit(&mut self, entry: &'a Entry, key: EntryId) -> runtime::Entry {
         let unit = self.start_entry(entry, key, Form::Unit);
-        let carried = references(self.pack, entry, &CARRIED);
+        let fields: Vec<_> = CARRIED.into_iter().chain(self.listed("carries")).collect();
+        let carried = references(self.pack, entry, &fields);
         let carries = carried.into_iter().map(|passive| self.passive(passive)).collect();
         runtime::Entry { carries, ..self.with_stats(unit, entry) }
     }
@@ -164,6 +166,17 @@ impl<'a> Loader<'a> {
         for (at, (place, entry)) in self.origins.iter().enumerate() {
             let Some(entry) = entry else { continue };
             for (name, value) in entry.fields.iter() {
+                let mut is_rolled = false;
+                for (end, number) in
+                    ends(value).into_iter().flat_map(|(a, b)| [("min", a), ("max", b)])
+                {
+                    if let Some(field) = self.reach.fields.get(&format!("{name}.{end}")) {
+                        self.content.entries[at]
+                            .stats
+                            .push((Stat::Field(field.as_str().into()), number));
+                        is_rolled = true;
+                    }
+                }
                 let number = middle(value);
                 let is_attack = self.has_attacks() && name == self.settings.attack_field;
                 let field = if is_attack { runtime::ATTACK_FIELD } else { name };
@@ -171,6 +184,7 @@ impl<'a> Loader<'a> {
                 if let Some(number) = number.filter(|_| is_wanted) {
                     self.content.entries[at].stats.push((Stat::Field(field.into()), number));
                 } else if (number.is_some() || value.as_rules().is_some())
+                    && !is_rolled
                     && !self.is_read(at, place, entry, name)
                 {
                     ignored.insert(format!("{}.{name}", entry.kind()));
@@ -185,10 +199,15 @@ impl<'a> Loader<'a> {
         let kind = place.parts.iter().fold(top, |kind, (part, _)| kind?.parts.get(part));
         let declared = kind.and_then(|kind| kind.fields.get(name));
         let own: &[_] = match self.content.entries[at].form {
-            Form::Move | Form::Part => &["priority", "weight", "when", "below"],
+            Form::Move | Form::Part => &["priority", "weight", "when", "below", "temperature"],
             Form::Card | Form::Ability | Form::Item | Form::Passive | Form::Unit => &["copies"],
         };
+        let is_resource = self.content.resources.iter().any(|it| it.id.as_str() == name);
+        let is_of_course = is_resource
+            || entry.get(name).as_rules().is_some()
+            || matches!(name, "priority" | "weight");
         name == "rules"
+            || (self.has_course() && is_of_course)
             || own.contains(&name)
             || cost_field(self.pack, entry) == Some(name)
             || self.stats_named(entry, name).contains(&true)

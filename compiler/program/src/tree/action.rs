@@ -34,7 +34,7 @@ nodes! {
             /// The change takes the number no higher than this.
             #[serde(default, skip_serializing_if = "is_default")]
             ceiling: Option<Value>,
-            /// `this_turn`, `turns`, `fight` or `run`. A status that absorbs, or stacks by duration,
+            /// `this_turn`, `round`, `turns`, `fight` or `run`. A status that absorbs, or stacks by duration,
             /// runs out in its own way instead.
             #[serde(default, skip_serializing_if = "is_default")]
             lasts: Duration,
@@ -84,12 +84,15 @@ nodes! {
         Upgrade { what: Selector },
         /// Shows objects to both sides, until they move or are shuffled.
         Reveal { what: Selector },
-        /// Plays cards from wherever they are, for free.
+        /// Plays cards from wherever they are.
         Play {
             what: Selector,
             /// The foe to aim them at. Without it, a random one.
             #[serde(default, skip_serializing_if = "is_default")]
             at: Option<Selector>,
+            /// Whether `you` pay for them, which they must be in the hand for. Otherwise they are free.
+            #[serde(default, skip_serializing_if = "is_default")]
+            pays: bool,
         },
         /// Gives objects a rule, and leaves `that_much` as it was. Inside it, `you` is the object
         /// or its owner, and `this` is the object, unless the giver gave it to itself.
@@ -130,6 +133,8 @@ nodes! {
         Effect,
         /// Until the side whose turn it is has finished it.
         ThisTurn,
+        /// Until both sides have finished the turn in which both act.
+        Round,
         /// Until the giver's turn starts this many turns from now, so that 1, "this turn", covers
         /// the other side's answer. A turn-start trigger fires this many times.
         Turns(Value),

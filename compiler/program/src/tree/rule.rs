@@ -48,8 +48,8 @@ nodes! {
 
     /// A standing change to the rules of the fight.
     pub enum Modifier {
-        /// Changes the amount of `damage`, `hp_loss`, `heal` or `gain` before it happens. What
-        /// changes `damage` as it is `taken` changes `lose_hp` too.
+        /// Changes the amount of `damage`, `hp_loss`, `heal`, `gain` or a resource's `lose` before
+        /// it happens. What changes `damage` as it is `taken` changes `lose_hp` too.
         Amount { of: Pattern, stage: Stage, by: Adjustment },
         /// Changes a number of every object that passes a filter, whenever it is read. Any but
         /// `hp`.
@@ -131,6 +131,8 @@ nodes! {
         Hasty,
         /// Only a card that stays in play can be aimed at this unit, or choose it.
         Warded,
+        /// The hero does not see its foes' next moves.
+        Unaware,
     }
 
     /// The events that a rule or a count is about. A part that is left out matches anything.

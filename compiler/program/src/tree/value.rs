@@ -26,6 +26,15 @@ nodes! {
         Turn,
         /// A whole number in a range, by luck.
         Roll { min: Box<Value>, max: Box<Value> },
+        /// Rolls dice and adds them up: all, or only so many of the `highest` or the `lowest`.
+        Dice {
+            count: Box<Value>,
+            sides: Box<Value>,
+            #[serde(default, skip_serializing_if = "is_default")]
+            highest: Option<Box<Value>>,
+            #[serde(default, skip_serializing_if = "is_default")]
+            lowest: Option<Box<Value>>,
+        },
         Sum(Vec<Value>),
         Product(Vec<Value>),
         /// A division, rounded down. Division by 0 gives 0.
@@ -84,6 +93,8 @@ nodes! {
         /// The two sides' turns before this one. A limit cannot be counted over it.
         LastTurn,
         Fight,
+        /// Since the first side began the turn in which both act.
+        Round,
     }
 
     /// What is counted of past events.

@@ -96,9 +96,11 @@ impl<'g> Engine<'_, '_, 'g> {
             }
             Action::Upgrade { what } => self.for_count(what, context, Self::upgrade)?,
             Action::Reveal { what } => self.for_count(what, context, Self::reveal)?,
-            Action::Play { what, at } => self.for_count(what, context, |this, card, context| {
-                this.play_for_free(card, at.as_ref(), context)
-            })?,
+            Action::Play { what, at, pays } => {
+                self.for_count(what, context, |this, card, context| {
+                    this.play_by_effect(card, at.as_ref(), *pays, context)
+                })?
+            }
             Action::Grant { to, rule, lasts } => {
                 let that_much = context.that_much;
                 self.for_count(to, context, |this, holder, context| {

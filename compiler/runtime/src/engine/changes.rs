@@ -36,12 +36,15 @@ impl<'g> Engine<'_, '_, 'g> {
     ) -> Flow<i32> {
         let change = self.change(id, order, context)?;
         match lasts {
-            Duration::ThisTurn | Duration::Turns(_)
+            Duration::ThisTurn | Duration::Round | Duration::Turns(_)
                 if change != 0 && self.can_be_lent(order.column) =>
             {
-                let ticks =
-                    if let Duration::Turns(it) = lasts { self.ticks(it, context)? } else { 1 };
-                let ends = self.state.progress.tick.max(1) + ticks;
+                let now = self.state.progress.tick.max(1);
+                let ends = match lasts {
+                    Duration::Turns(turns) => now + self.ticks(turns, context)?,
+                    Duration::Round => self.state.progress.round_start() + 2,
+                    _ => now + 1,
+                };
                 self.state.loans.push(Loan {
                     object: id,
                     column: order.column,
@@ -112,6 +115,9 @@ impl<'g> Engine<'_, '_, 'g> {
         let wanted = match order.operation {
             Operation::Add if amount > 0 => self.after_gain(id, column, amount, context)?,
             Operation::Add => add(before, amount),
+            Operation::Remove if amount > 0 && self.game.columns.resource_at(column).is_some() => {
+                add(before, -self.adjusted(about(Kind::Lose, id, column, amount, context))?)
+            }
             Operation::Remove => add(before, -amount.max(0)),
             Operation::Spend if before < amount => before,
             Operation::Spend => add(before, -amount.max(0)),

@@ -72,6 +72,7 @@ impl<'g> Engine<'_, '_, 'g> {
         match lasts {
             Duration::Effect => ends = ActiveRule::WITH_EFFECT,
             Duration::ThisTurn => ends = now.max(1) + 1,
+            Duration::Round => ends = self.state.progress.round_start() + 2,
             Duration::Turns(turns)
                 if hooks.has(Hook::trigger(Kind::TurnStart))
                     || hooks.has(Hook::trigger(Kind::TurnReady)) =>
@@ -163,6 +164,7 @@ impl<'g> Engine<'_, '_, 'g> {
         let is_live = |&(counter, _): &(Counter, i32)| match counter.period {
             Period::Effect => false,
             Period::Turn | Period::LastTurn if is_new_turn => false,
+            Period::Round if is_new_turn && !tick.is_multiple_of(2) => false,
             _ => {
                 counter.serial == 0 || state.rules.iter().any(|rule| rule.serial == counter.serial)
             }

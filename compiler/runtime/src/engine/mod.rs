@@ -11,6 +11,7 @@ mod moves;
 mod objects;
 mod piles;
 mod plays;
+mod rounds;
 mod scenes;
 mod triggers;
 mod turns;

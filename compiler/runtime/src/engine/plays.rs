@@ -12,6 +12,7 @@ use crate::ids::{EntryIndex, ObjectId, Source};
 use crate::layout::ZoneIndex;
 use crate::query::{Audience, Met, peek, price};
 use crate::run::{Flow, Frame};
+use crate::state::Pick;
 
 /// A play, with all that is decided about it. For a move, `card` is the unit.
 #[derive(Debug, Clone, Copy)]
@@ -38,7 +39,12 @@ impl<'g> Engine<'_, '_, 'g> {
             Err(illegal) => return Ok(Err(illegal)),
         };
         let entry = self.state.entry_of(card);
-        if let Some(target) = target {
+        let is_pick = self.game.is_picked(entry) && self.state.progress.acting == Some(hero);
+        if is_pick {
+            if let Err(illegal) = self.check_prediction(hero, target) {
+                return Ok(Err(illegal));
+            }
+        } else if let Some(target) = target {
             if !self.can_aim(hero, card, target) {
                 return Ok(Err(Illegal::BadTarget));
             }
@@ -49,6 +55,10 @@ impl<'g> Engine<'_, '_, 'g> {
         self.spend(met)?;
         if let Some((purse, _)) = self.game.prepared(entry).cost.filter(|_| paid > 0) {
             self.pay(hero, purse, paid, Source::Entry(entry), card)?;
+        }
+        if is_pick {
+            self.pick(hero, Pick { card, predicted: target });
+            return Ok(Ok(()));
         }
         if self.state.form_of(card) == Form::Item {
             let counter = self.query().items_counter(hero);
@@ -91,11 +101,12 @@ impl<'g> Engine<'_, '_, 'g> {
         Ok(())
     }
 
-    /// Whether the card could be played.
-    pub(super) fn play_for_free(
+    /// Plays a card because an effect says to. Returns whether it could be played.
+    pub(super) fn play_by_effect(
         &mut self,
         card: ObjectId,
         at: Option<&'g Selector>,
+        pays: bool,
         context: &mut Context,
     ) -> Flow<bool> {
         let (unit, object) = (context.you, self.state.objects[card.index()]);
@@ -120,6 +131,9 @@ impl<'g> Engine<'_, '_, 'g> {
         let place =
             if at.is_none() && foes.len() > 1 { self.run.luck.below(foes.len()) } else { 0 };
         let target = foes.get(place).copied().filter(|&foe| self.state.is_alive(foe));
+        if pays {
+            return Ok(self.pay_and_play(unit, card, target)?.is_ok());
+        }
         self.play(Play { unit, card, entry: object.entry, target, paid: 0 }).map(|()| true)
     }
 

@@ -205,7 +205,7 @@ impl<'g> Engine<'_, '_, 'g> {
         self.spend(met)
     }
 
-    /// The amount of a gain or of healing, after both stages.
+    /// The amount of a gain, a loss or healing, after both stages.
     #[inline]
     pub(super) fn adjusted(&mut self, mut event: Occurrence) -> Flow<i32> {
         for stage in [Stage::Dealt, Stage::Taken] {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use crate::content::First;
 use crate::context::{Context, Occurrence};
+use crate::course::Time;
 use crate::error::Illegal;
 use crate::event::{Event, Outcome};
 use crate::hooks::Kind;
@@ -31,6 +32,7 @@ impl Engine<'_, '_, '_> {
                     self.deal(hero, is_shuffled)?;
                 }
                 units.clone().try_for_each(|unit| self.arrive(unit))?;
+                self.pass_time(Time::FightStart, Side::Player)?;
                 units.clone().try_for_each(|unit| self.make_up_mind(unit))?;
                 self.state.progress.side = self.first_side()?.other();
             }
@@ -132,6 +134,12 @@ impl Engine<'_, '_, '_> {
     }
 
     fn begin_side(&mut self) -> Flow {
+        if self.state.progress.tick > 0 && self.state.progress.tick.is_multiple_of(2) {
+            self.end_round()?;
+            if self.state.progress.outcome.is_some() {
+                return Ok(());
+            }
+        }
         let progress = &mut self.state.progress;
         if progress.tick >= 2 * self.game.content.combat.turn_limit {
             self.decide(Outcome::Unfinished);
@@ -145,6 +153,12 @@ impl Engine<'_, '_, '_> {
         self.report(|_| Event::SideStarted { side, turn });
         self.take_back_loans()?;
         self.follow_max_hp()?;
+        if !self.state.progress.tick.is_multiple_of(2) {
+            self.pass_time(Time::RoundStart, side)?;
+        }
+        if self.state.progress.outcome.is_some() {
+            return Ok(());
+        }
         let leader = self.state.hero(side).or(self.state.living(side).next());
         leader.map_or(Ok(()), |leader| self.fire(Occurrence::new(Kind::SideStart, leader)))
     }
@@ -162,6 +176,9 @@ impl Engine<'_, '_, '_> {
         self.spared = Some(0.0);
         self.fire(Occurrence::new(Kind::TurnStart, unit))?;
         self.spared = None;
+        if is_hero {
+            self.pass_time(Time::TurnStart, self.state.side_of(unit))?;
+        }
         if !self.can_act(unit) {
             return Ok(());
         }
@@ -202,8 +219,14 @@ impl Engine<'_, '_, '_> {
                 self.lower(unit, column, stacks - 1, &Context::of_combat(unit))?;
             }
         }
+        if self.state.is_hero(unit) {
+            self.pass_time(Time::TurnEnd, self.state.side_of(unit))?;
+        }
         if self.state.is_hero(unit) && self.can_act(unit) {
-            self.put_hand_away(unit)?;
+            // A hand that holds a secret pick is put away as the round ends.
+            if self.game.content.combat.course.picks.is_none() {
+                self.put_hand_away(unit)?;
+            }
             if self.game.content.combat.has_market {
                 self.clean_up(unit)?;
             }

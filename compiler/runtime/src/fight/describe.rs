@@ -27,14 +27,20 @@ impl Fight<'_> {
             Event::Played { unit, card, entry, target, paid } => {
                 let verb = if game.entry(*entry).form == Form::Card { "plays" } else { "uses" };
                 let aim = target.filter(|_| unit != card).map(|it| format!(" at {}", name(&it)));
-                let resource = game
-                    .entry(*entry)
-                    .cost
-                    .as_ref()
-                    .map(|cost| Stat::Resource(cost.resource.clone()));
-                let price = resource.map(|it| format!(" for {paid} {}", game.stat_name(&it)));
+                let resource = game.entry(*entry).cost.as_ref().map(|cost| &cost.resource);
+                // A price of 0 is worth saying only of what heroes are paid each turn.
+                let resource = resource
+                    .filter(|id| *paid > 0 || game.content.resources[id.index()].per_turn > 0);
+                let price = resource.map(|id| {
+                    format!(" for {paid} {}", game.stat_name(&Stat::Resource(id.clone())))
+                });
                 let (aim, price) = (aim.unwrap_or_default(), price.unwrap_or_default());
                 format!("{} {verb} {}{aim}{price}", name(unit), game.entry(*entry).name)
+            }
+            Event::Picked { unit, card, predicted, is_right } => {
+                let verdict = if *is_right { "rightly" } else { "wrongly" };
+                let guess = predicted.map(|it| format!(", and {verdict} predicted {}", name(&it)));
+                format!("{} picked {}{}", name(unit), name(card), guess.unwrap_or_default())
             }
             Event::Attacked { unit, target } => format!("{} attacks {}", name(unit), name(target)),
             Event::Fired { unit, source } => {
@@ -51,6 +57,13 @@ impl Fight<'_> {
             }
             Event::Healed { unit, amount, hp } => {
                 format!("{} heals {amount}: {}", name(unit), health(unit, hp))
+            }
+            Event::Changed { object, stat: stat @ Stat::Resource(id), from, to, .. }
+                if game.content.resources[id.index()].is_working =>
+            {
+                let sum =
+                    if *from == 0 { String::new() } else { format!("{from} {:+} = ", to - from) };
+                format!("{}, {}: {sum}{to}", name(object), game.stat_name(stat))
             }
             Event::Changed { object, stat, from, to, wasted, .. } => {
                 let verb = if to < from { "loses" } else { "gains" };
@@ -101,13 +114,16 @@ impl Fight<'_> {
             }
             Event::Died { unit } => format!("{} dies", name(unit)),
             Event::Revived { unit, hp } => format!("{} revives: {}", name(unit), health(unit, hp)),
-            Event::Ended { outcome } => match outcome {
-                Outcome::Won => "the player wins",
-                Outcome::Lost => "the player loses",
-                Outcome::Left => "it ends with no winner",
-                Outcome::Unfinished => "the turn limit is reached",
+            Event::Ended { outcome } => {
+                let result = match outcome {
+                    Outcome::Won => "the player wins",
+                    Outcome::Lost => "the player loses",
+                    Outcome::Left => "it ends with no winner",
+                    Outcome::Unfinished => "the turn limit is reached",
+                };
+                let ending = board.ending().map(|it| format!("{}: ", game.entry(it).name));
+                ending.unwrap_or_default() + result
             }
-            .into(),
         }
     }
 

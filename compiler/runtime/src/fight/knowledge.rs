@@ -2,16 +2,18 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use cardc_program::Flag;
 use foldhash::quality::FixedState;
 use smallvec::SmallVec;
 
-use super::Fight;
+use super::{Fight, Stopped};
 use crate::content::Visibility;
 use crate::context::Objects;
 use crate::ids::{ObjectId, Side};
 use crate::layout::ZoneIndex;
 use crate::luck::{Luck, scatter};
-use crate::state::{ActiveRule, Counter, State, address};
+use crate::query::peek;
+use crate::state::{ActiveRule, Counter, Pick, State, address};
 
 /// Whether a side can see an object.
 #[inline]
@@ -27,6 +29,12 @@ fn is_open_to(state: &State<'_>, owner: Side, zone: ZoneIndex, side: Side) -> bo
         Visibility::Owner => owner == side,
         Visibility::Nobody => false,
     }
+}
+
+/// Whether a side cannot see its foes' next moves.
+pub fn hides_intents(state: &State<'_>, from: Side) -> bool {
+    let is_unaware = |hero| peek(state, |query| query.has_flag(hero, Flag::Unaware, None));
+    state.game.content.combat.hide_intents || state.hero(from).and_then(is_unaware) == Some(true)
 }
 
 /// Whether the order of a zone's objects decides the order in which they act.
@@ -81,9 +89,12 @@ fn likeness(state: &State<'_>, id: ObjectId, singled_out: &[ObjectId]) -> u64 {
 impl Fight<'_> {
     /// Deals again all that a side cannot see, and gives the fight new luck. Hands and piles are put
     /// in a standard order first, so fights with the same `key` go the same way afterwards. Objects
-    /// keep their ids. While a question is open, this does nothing.
+    /// keep their ids. While a question is open, only the luck that follows it is new.
     pub fn imagine(&mut self, side: Side, seed: u64) {
-        if self.stopped.is_some() {
+        if let Some(stopped) = self.stopped.as_deref_mut() {
+            if let Stopped::Asking { attempt, .. } = stopped {
+                attempt.imagined.get_or_insert((attempt.answers.len(), seed));
+            }
             return;
         }
         let state = &mut self.state;
@@ -99,7 +110,16 @@ impl Fight<'_> {
             }
             deal_again(state, owner, side, &singled_out);
         }
-        if state.game.content.combat.hide_intents {
+        if let Some(pick) = state.progress.picks[side.other().index()] {
+            let mut any = |owner| {
+                let at = state.luck.below(state.pile(owner, ZoneIndex::HAND).len());
+                state.pile(owner, ZoneIndex::HAND).get(at).copied()
+            };
+            let (card, predicted) = (any(side.other()).unwrap_or(pick.card), any(side));
+            let predicted = predicted.filter(|_| state.game.predicts(side.other()));
+            state.progress.picks[side.other().index()] = Some(Pick { card, predicted });
+        }
+        if hides_intents(state, side) {
             for at in 0..state.minds.len() {
                 if state.side_of(state.minds[at].unit) != side {
                     (state.minds[at].options, state.minds[at].intent) = (0, None);
@@ -108,12 +128,22 @@ impl Fight<'_> {
         }
     }
 
+    /// Puts another card in place of the one that a side has picked in secret, and drops its
+    /// prediction. Returns whether it had picked one.
+    pub fn suppose_pick(&mut self, side: Side, card: ObjectId) -> bool {
+        let pick = self.state.progress.picks[side.index()].as_mut();
+        pick.map(|pick| *pick = Pick { card, predicted: None }).is_some()
+    }
+
     /// Stands for all that a side knows, but for luck and the order of hands and piles. It is for
     /// use within one process.
     pub fn key(&self, side: Side) -> u64 {
         let (state, mut hasher) = (&self.state, FixedState::default().build_hasher());
         let (progress, singled_out) = (&state.progress, singled_out(state));
         (progress.tick, progress.side, progress.acting, progress.outcome).hash(&mut hasher);
+        if let Some(pick) = progress.picks[side.index()] {
+            pick.hash(&mut hasher);
+        }
         // With one foe, the last target makes no difference.
         for side in Side::BOTH.into_iter().filter(|it| {
             state.pile(it.other(), ZoneIndex::BOARD).len() > 1 || state.game.needs.summons
@@ -134,7 +164,7 @@ impl Fight<'_> {
         for loan in &state.loans {
             (loan.object, loan.column, loan.amount, loan.ends).hash(&mut hasher);
         }
-        let hides_intents = state.game.content.combat.hide_intents;
+        let hides_intents = hides_intents(state, side);
         for mut mind in state.minds.iter().copied() {
             if hides_intents && state.side_of(mind.unit) != side {
                 (mind.options, mind.intent) = (0, None);

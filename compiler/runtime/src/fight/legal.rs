@@ -4,7 +4,7 @@ use super::Fight;
 use crate::action::{Action, Answer};
 use crate::context::Objects;
 use crate::error::Illegal;
-use crate::ids::ObjectId;
+use crate::ids::{ObjectId, Side};
 use crate::layout::ZoneIndex;
 use crate::query::{Met, check_attack, peek, price};
 
@@ -37,7 +37,10 @@ impl Fight<'_> {
             if self.price(card).is_err() || !self.is_new(card, &mut listed) {
                 continue;
             }
-            if self.state.game.content.combat.has_attacks {
+            if self.state.game.is_picked(self.state.entry_of(card)) {
+                let predictions = self.predictions(side).into_iter();
+                actions.extend(predictions.map(|target| Action::Play { card, target }));
+            } else if self.state.game.content.combat.has_attacks {
                 let aims = self.aims(hero, card).into_iter();
                 actions.extend(aims.map(|target| Action::Play { card, target }));
             } else if self.state.game.is_aimed(self.state.entry_of(card)) && !foes.is_empty() {
@@ -63,6 +66,16 @@ impl Fight<'_> {
             attacks.extend(state.living(side.other()).filter(is_legal).map(|foe| (unit, foe)));
         }
         attacks
+    }
+
+    /// The other side's cards that a side can predict, or only `None`.
+    fn predictions(&self, side: Side) -> Vec<Option<ObjectId>> {
+        let mut cards = Objects::new();
+        if self.state.game.predicts(side) {
+            let hand = self.state.pile(side.other(), ZoneIndex::HAND);
+            hand.iter().for_each(|&card| _ = self.is_new(card, &mut cards));
+        }
+        if cards.is_empty() { vec![None] } else { cards.into_iter().map(Some).collect() }
     }
 
     /// The targets that make a difference to a play, in a game with attacks.
@@ -110,7 +123,8 @@ impl Fight<'_> {
         is_new
     }
 
-    fn are_alike(&self, a: ObjectId, b: ObjectId) -> bool {
+    /// Whether it makes no difference which of two cards is used.
+    pub fn are_alike(&self, a: ObjectId, b: ObjectId) -> bool {
         let state = &self.state;
         let (Some(first), Some(second)) = (state.object(a), state.object(b)) else { return false };
         let is_either = |id| id == a || id == b;

@@ -17,11 +17,12 @@ use cardc_program::Stat;
 
 use crate::action::{Action, Answer, Question};
 use crate::board::Board;
+use crate::context::Context;
 use crate::engine::Engine;
 use crate::error::{Error, Illegal};
 use crate::event::{Detail, Event, Outcome};
 use crate::game::Game;
-use crate::ids::{ObjectId, Side};
+use crate::ids::{EntryIndex, ObjectId, Side, Source};
 use crate::lineup::{Lineup, Opening};
 use crate::query::peek;
 use crate::run::{Answers, Chooser, Halt};
@@ -52,6 +53,8 @@ struct Attempt<'g> {
     before: Box<State<'g>>,
     command: Command<Opening>,
     answers: Vec<Answer>,
+    /// In a fight that is only imagined: how many answers were real, and the luck after them.
+    imagined: Option<(usize, u64)>,
     /// The detail that it began with, and how many of its events have been reported.
     detail: Detail,
     reported: usize,
@@ -195,6 +198,7 @@ impl<'g> Fight<'g> {
             before,
             command,
             answers: Vec::new(),
+            imagined: None,
             detail: self.detail,
             reported: self.events.len(),
         }
@@ -210,7 +214,11 @@ impl<'g> Fight<'g> {
         attempt.answers.push(answer);
         self.state.clone_from(&attempt.before);
         let detail = std::mem::replace(&mut self.detail, attempt.detail);
-        let result = self.run(attempt.command.as_ref(), Answers::Given(&attempt.answers));
+        let answers = match attempt.imagined {
+            Some((known, seed)) => Answers::Reseeded(&attempt.answers, known, seed),
+            None => Answers::Given(&attempt.answers),
+        };
+        let result = self.run(attempt.command.as_ref(), answers);
         self.detail = detail;
         let reported = std::mem::replace(&mut attempt.reported, self.events.len());
         self.events.drain(..reported.min(attempt.reported));
@@ -307,6 +315,13 @@ impl<'g> Fight<'g> {
     #[inline]
     pub fn board(&self) -> Board<'_> {
         Board(&self.state)
+    }
+
+    /// Whether an entry's `require` effects hold for a unit, with an object as `this`.
+    pub fn meets(&self, entry: EntryIndex, unit: ObjectId, this: ObjectId) -> bool {
+        let requirements = &self.state.game.prepared(entry).requirements;
+        let mut context = Context::new(unit, this, Source::Entry(entry));
+        peek(&self.state, |query| query.all_hold(requirements, &mut context)).unwrap_or(false)
     }
 
     /// A number of an object, after modifiers. One that the game lacks is 0.

@@ -4,8 +4,9 @@ use cardc_program::{EntryId, Stat, Zone};
 use serde::Serialize;
 
 use super::Fight;
-use super::knowledge::is_seen;
+use super::knowledge::{hides_intents, is_seen};
 use crate::action::{Answer, Question};
+use crate::content::Visibility;
 use crate::event::{Event, Outcome};
 use crate::ids::{ObjectId, Side};
 use crate::layout::{ZoneIndex, column};
@@ -27,6 +28,8 @@ pub struct View {
 pub struct SideView {
     /// Those that have not died, front first.
     pub units: Vec<UnitView>,
+    /// Whether their intents are left out.
+    pub hides_intents: bool,
     /// Every zone but the board.
     pub zones: Vec<ZoneView>,
 }
@@ -82,6 +85,12 @@ impl Fight<'_> {
     pub fn is_shown(&self, event: &Event, side: Side) -> bool {
         match *event {
             Event::Drew { unit, .. } => self.state.side_of(unit) == side,
+            // A card that stays in a hidden zone is played face down.
+            Event::Played { unit, entry, .. } => {
+                let home = self.state.game.prepared(entry).played_to;
+                self.state.side_of(unit) == side
+                    || home.is_none_or(|it| self.state.game.visibility(it) == Visibility::Everyone)
+            }
             Event::Moved { object, .. }
             | Event::Created { object, .. }
             | Event::Became { object, .. }
@@ -95,7 +104,7 @@ impl Fight<'_> {
             | Event::TurnStarted { .. }
             | Event::TurnSkipped { .. }
             | Event::TurnEnded { .. }
-            | Event::Played { .. }
+            | Event::Picked { .. }
             | Event::Attacked { .. }
             | Event::Fired { .. }
             | Event::Redirected { .. }
@@ -112,7 +121,7 @@ impl Fight<'_> {
 
     fn side_view(&self, owner: Side, side: Side) -> SideView {
         let (state, game) = (&self.state, self.state.game);
-        let shows_intents = owner == side || !game.content.combat.hide_intents;
+        let shows_intents = owner == side || !hides_intents(state, side);
         let unit = |&id: &ObjectId| UnitView {
             object: self.object_view(id),
             is_hero: state.is_hero(id),
@@ -129,6 +138,7 @@ impl Fight<'_> {
         };
         SideView {
             units: state.pile(owner, ZoneIndex::BOARD).iter().map(unit).collect(),
+            hides_intents: !shows_intents,
             zones: game.zones().filter(|&zone| zone != ZoneIndex::BOARD).map(zone).collect(),
         }
     }

@@ -6,11 +6,12 @@ mod prepared;
 mod tables;
 mod validate;
 
-use cardc_program::{EventKind, IdKind, Pattern, Rule, Stat, StatusId, Walk, Zone};
+use cardc_program::{EventKind, IdKind, Pattern, Rule, SignalId, Stat, StatusId, Walk, Zone};
 
 use crate::content::{ATTACK_FIELD, Content, Entry, Form, Stacking, Visibility};
+use crate::course::PREDICTED;
 use crate::error::Error;
-use crate::ids::{EntryIndex, ObjectId, Source};
+use crate::ids::{EntryIndex, ObjectId, Side, Source};
 use crate::layout::{Columns, ZoneIndex, column};
 use crate::limits;
 use names::Names;
@@ -40,6 +41,8 @@ pub struct Game {
     pub(crate) next_turn: Rule,
     /// The damage of a unit's attack, if units attack.
     pub(crate) attack: Option<Stat>,
+    /// The signal of a prediction that was right.
+    pub(crate) predicted: SignalId,
 }
 
 impl Game {
@@ -51,6 +54,8 @@ impl Game {
         let mut names = names::link(&mut content)?;
         let mut attack = content.combat.has_attacks.then(|| Stat::Field(ATTACK_FIELD.into()));
         names.link(&mut attack).map_err(|why| Error::invalid("combat", why))?;
+        let mut predicted = SignalId::from(PREDICTED);
+        names.link(&mut predicted).map_err(|why| Error::invalid("combat", why))?;
         let columns = Columns {
             statuses: content.statuses.len(),
             resources: content.resources.len(),
@@ -70,6 +75,7 @@ impl Game {
             needs: needs::needs(&content, &statuses),
             next_turn: Rule::trigger(Pattern::to_you(EventKind::TurnStart), Vec::new()),
             attack,
+            predicted,
             statuses,
             columns,
             names,
@@ -148,6 +154,17 @@ impl Game {
         self.prepared(entry).is_aimed
     }
 
+    /// Whether playing an entry from the hand picks it in secret.
+    #[inline]
+    pub fn is_picked(&self, entry: EntryIndex) -> bool {
+        self.content.combat.course.picks.is_some() && self.prepared(entry).form == Form::Card
+    }
+
+    /// Whether a side's hero predicts the other's pick.
+    pub fn predicts(&self, side: Side) -> bool {
+        self.content.combat.course.picks.as_ref().is_some_and(|it| it.predicts[side.index()])
+    }
+
     /// The places of the statuses that stop damage, in the order in which they do.
     #[inline]
     pub fn absorbers(&self) -> &[u16] {
@@ -188,6 +205,7 @@ impl Game {
     pub(crate) fn visibility(&self, zone: ZoneIndex) -> Visibility {
         match zone {
             ZoneIndex::DRAW => Visibility::Nobody,
+            ZoneIndex::HAND if self.content.combat.course.open_hands => Visibility::Everyone,
             ZoneIndex::HAND | ZoneIndex::DECK => Visibility::Owner,
             _ => {
                 zone.declared().map_or(Visibility::Everyone, |at| self.content.zones[at].visibility)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use cardc_program::{Id, IdKind, Node, NodeMut, Selector, Walk};
 
 use crate::content::{Content, Entry, Scene};
+use crate::course::Course;
 use crate::error::Error;
 
 #[derive(Debug, Clone, Default)]
@@ -115,7 +116,18 @@ pub fn link(content: &mut Content) -> Result<Names, Error> {
     for scene in &mut content.scenes {
         link_scene(&names, scene).map_err(|why| Error::invalid(&scene.entry, why))?;
     }
+    link_course(&names, &mut content.combat.course).map_err(|why| Error::invalid("combat", why))?;
     Ok(names)
+}
+
+fn link_course(names: &Names, course: &mut Course) -> Result<(), String> {
+    for phase in &mut course.phases {
+        names.link_existing(&mut phase.entry)?;
+        names.link_existing(&mut phase.order)?;
+    }
+    course.endings.iter_mut().try_for_each(|it| names.link_existing(&mut it.entry))?;
+    course.picks.iter_mut().try_for_each(|it| names.link_existing(&mut it.zone))?;
+    names.link_existing(&mut course.life)
 }
 
 fn link_entry(names: &mut Names, entry: &mut Entry) -> Result<(), String> {

@@ -9,7 +9,7 @@ use crate::hooks::{Hook, Hooks, Kind};
 #[derive(Debug, Clone, Default)]
 pub struct Needs {
     /// By `Period`, the triggers' hooks of the events that must be remembered for that long.
-    pub history: [Hooks; 4],
+    pub history: [Hooks; 5],
     /// All of those together.
     pub any_history: Hooks,
     /// Whether the objects of past events are selected, and not only counted.
@@ -54,6 +54,7 @@ impl Needs {
         let over = |period: Period| self.history[period as usize].has(Hook::trigger(kind));
         over(Period::Fight)
             || (age == 0 && over(Period::Turn))
+            || (age <= 1 && over(Period::Round))
             || (age <= 2 && over(Period::LastTurn))
     }
 }

@@ -1,8 +1,8 @@
 //! Refuses content that has no meaning, so that a fight never meets any.
 
 use cardc_program::{
-    Action, Duration, Effect, Limit, Modifier, Node, Period, Program, Rule, RuleKind, Selector,
-    Slot, Stat, Value, Walk, Zone,
+    Action, Duration, Effect, EventKind, Limit, Modifier, Node, Period, Program, Rule, RuleKind,
+    Selector, Slot, Stat, Stats, Value, Walk, Zone,
 };
 
 use crate::content::{Behaviour, Combat, Content, Entry, Scene, Step};
@@ -50,6 +50,13 @@ fn combat(combat: &Combat) -> Verdict {
             return Err(format!("its formula must list `{name}` exactly once"));
         }
     }
+    at_most(combat.course.phases.len(), limits::PHASES, "phases")?;
+    at_most(combat.course.endings.len(), limits::PHASES, "endings")?;
+    let zone = combat.course.picks.as_ref().map(|picks| &picks.zone);
+    require(
+        zone.is_none_or(|it| matches!(it, Zone::Declared(_))),
+        "picks go to a zone of its own",
+    )?;
     at_most(combat.formula.len(), 32, "steps in its formula")?;
     at_most(combat.turn_limit as usize, limits::TURNS as usize, "turns as its limit")
 }
@@ -184,7 +191,9 @@ fn rule(rule: &Rule) -> Verdict {
 fn modifier(modifier: &Modifier) -> Verdict {
     match modifier {
         Modifier::Amount { of, .. } => {
-            require(Kind::of(&of.kind).can_be_adjusted(), "that event has no amount to change")
+            let is_spending = matches!(of.kind, EventKind::Lose(Stats::One(Stat::Resource(_))));
+            let has_amount = is_spending || Kind::of(&of.kind).can_be_adjusted();
+            require(has_amount, "that event has no amount to change")
         }
         Modifier::Stat { stat, .. } => require(
             !matches!(stat, Stat::Hp | Stat::Phase | Stat::Resource(_)),

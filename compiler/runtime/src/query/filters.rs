@@ -184,6 +184,7 @@ impl<'g> Query<'_, '_, 'g> {
             Period::Effect => (context.since as usize, 0..u32::MAX),
             Period::Turn => (0, now..u32::MAX),
             Period::LastTurn => (0, now.saturating_sub(2)..now),
+            Period::Round => (0, self.state.progress.round_start()..u32::MAX),
             Period::Fight => (0, 0..u32::MAX),
         };
         for (tick, event) in history.iter().skip(since).rev().take_while(|it| it.0 >= ticks.start) {

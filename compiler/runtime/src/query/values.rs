@@ -1,9 +1,11 @@
 //! Works out values and conditions.
 
 use cardc_program::{Comparison, Condition, Filter, Measure, Period, Selector, Stat, Value};
+use smallvec::SmallVec;
 
 use super::{Query, counter};
 use crate::context::Context;
+use crate::limits;
 use crate::number::{bounded, whole};
 use crate::run::Flow;
 
@@ -67,6 +69,21 @@ impl<'g> Query<'_, '_, 'g> {
             Value::Roll { min, max } => {
                 let (min, max) = (self.amount(min, context)?, self.amount(max, context)?);
                 self.run.luck.between(min, max).into()
+            }
+            Value::Dice { count, sides, highest, lowest } => {
+                let count = self.amount(count, context)?.max(0) as usize;
+                let sides = self.amount(sides, context)?.max(0);
+                self.run.check(count, limits::DICE, "dice in one roll")?;
+                self.run.read(count)?;
+                let mut dice: SmallVec<[_; 8]> =
+                    (0..count).map(|_| self.run.luck.between(sides.min(1), sides)).collect();
+                for (kept, sign) in [(highest, -1), (lowest, 1)] {
+                    if let Some(kept) = kept {
+                        dice.sort_unstable_by_key(|die| die * sign);
+                        dice.truncate(self.amount(kept, context)?.max(0) as usize);
+                    }
+                }
+                dice.into_iter().map(f64::from).sum()
             }
             Value::Sum(each) => self.fold(each, context, |a, b| a + b)?.unwrap_or(0.0),
             Value::Product(each) => self.fold(each, context, |a, b| a * b)?.unwrap_or(1.0),

@@ -69,6 +69,17 @@ pub struct Progress {
     pub hooks: Hooks,
     /// Whether a rule may be waiting for an event to end it.
     pub has_waiting_rules: bool,
+    /// By side, what its hero has picked in secret this round.
+    pub picks: [Option<Pick>; 2],
+    /// The game's own ending that decided the fight.
+    pub ending: Option<EntryIndex>,
+}
+
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct Pick {
+    pub card: ObjectId,
+    /// The card that it expects the other side to pick.
+    pub predicted: Option<ObjectId>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -171,6 +182,13 @@ pub struct LinkedScaling {
 
 pub fn address<T>(node: &T) -> usize {
     std::ptr::from_ref(node).addr()
+}
+
+impl Progress {
+    /// The first tick of this round. The next starts two later.
+    pub fn round_start(&self) -> u32 {
+        self.tick.saturating_sub(1) | 1
+    }
 }
 
 impl ActiveRule<'_> {

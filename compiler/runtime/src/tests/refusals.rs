@@ -87,7 +87,7 @@ fn cards_that_play_each_other_are_named() {
     let play_new = |key| {
         vec![
             Action::create(entry(key), 1, Exhaust).into(),
-            Action::Play { what: It, at: None }.into(),
+            Action::Play { what: It, at: None, pays: false }.into(),
         ]
     };
     let (keys, limit) = endless(Table::with(play_new("y")).entry(card("y", 0, &[], play_new("x"))));
@@ -119,7 +119,7 @@ fn the_deepest_nesting_stops_before_the_stack_does() {
     let nested = |wrap: &dyn Fn(Effect) -> Effect, depth| {
         let again = vec![
             Action::create(entry("x"), 1, Exhaust).into(),
-            Action::Play { what: It, at: None }.into(),
+            Action::Play { what: It, at: None, pays: false }.into(),
         ];
         (0..depth).fold(Effect::Repeat { times: 1.into(), effects: again }, |inner, _| wrap(inner))
     };

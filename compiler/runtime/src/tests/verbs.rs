@@ -279,7 +279,7 @@ fn upgrade_keeps_changes_and_passes_over_cards_with_none() {
 
 #[test]
 fn play_is_free_and_passes_over_the_unplayable() {
-    let play = Action::Play { what: Selector::your(Draw), at: Some(Target) }.into();
+    let play = Action::Play { what: Selector::your(Draw), at: Some(Target), pays: false }.into();
     let played =
         Table::with(vec![play]).zone(Draw, &["jab", "rust", "guard"]).start().play_at("x", 2);
     assert_eq!((played.hp(), played.stacks("block")), ([40, 50, 44], [5]));

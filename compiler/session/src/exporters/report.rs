@@ -3,7 +3,7 @@
 use cardc_export::report::{self, Report, Simulated, Subject, Worth};
 use cardc_render::raster::Renderer;
 use cardc_sim::balance::{FIGHTS_ALLOWED, KINDS, Refusal};
-use cardc_sim::{Impact, Trials};
+use cardc_sim::{Impact, Matchup, Trials};
 use cardc_syntax::diagnostic::Diagnostic;
 
 use crate::export::{Context, Exporter, Needs};
@@ -97,6 +97,10 @@ fn simulate(compiled: &CompiledGame, fights: Option<u32>, monitor: &dyn Monitor)
     };
     let pairs = compiled.game.all("card").len() * Impact::matchups(&pack).len();
     let most = FIGHTS.into_iter().find_map(|(most, each)| (pairs <= most).then_some(each));
+    // Strategies and sequences of fights take far longer.
+    let is_quick = |entry| Matchup::new(&pack, entry).map_or(true, |matchup| matchup.is_plain());
+    let most =
+        most.filter(|_| fights.is_none() && Impact::matchups(&pack).into_iter().all(is_quick));
     let Some(fights) = fights.or(most).filter(|&fights| fights > 0) else {
         return Simulated::Skipped;
     };

@@ -40,6 +40,7 @@ pub fn load<'a>(
         Some(matchup) => Loader::combat_of(pack, matchup)?,
         None => pack.all("combat").next(),
     };
+    Loader::new(pack, combat).need_of_rival().map_or(Ok(()), Err)?;
     let request = Request { pack, starter, combat, deck: starter.cards(pack) };
     let mut wanted: Vec<_> = request.deck.iter().map(|(card, _)| *card).collect();
     wanted.extend(starter.fights().take(MATCHUPS).chain(tried.iter().copied()));

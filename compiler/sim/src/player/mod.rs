@@ -9,16 +9,17 @@ mod search;
 mod style;
 
 pub use appraisal::{card_values, with_newest};
+pub use outlook::{life, winner};
 pub use policy::CardValues;
 pub use style::Style;
 
-use cardc_runtime::{Error, Fight, Side};
+use cardc_runtime::{Action, Detail, Error, Fight, Side};
 
 use cache::Cache;
 use search::{Plan, Search};
 
 /// A turn with more plays than this is an endless combo, and is ended.
-const MAX_PLAYS: usize = 60;
+pub const MAX_PLAYS: usize = 60;
 
 pub struct Player<'g> {
     values: &'g CardValues,
@@ -66,6 +67,29 @@ impl<'g> Player<'g> {
             }
         }
         Ok(())
+    }
+
+    /// One action of a side, for a fight whose other actions are not this player's to take.
+    pub fn decide(&mut self, fight: &Fight<'g>, side: Side) -> Result<Action, Error> {
+        if fight.question().is_none() {
+            let step = self.plan(fight, side, fight.key(side))?.steps().next();
+            let action = step.and_then(|step| self.search.action(fight, side, step));
+            return Ok(action.unwrap_or(Action::EndTurn));
+        }
+        let (tick, mut best) = (fight.board().tick(), None);
+        for action in fight.actions() {
+            let mut future = fight.clone();
+            future.set_detail(Detail::Silent);
+            future.imagine(side, tick.into());
+            self.values.apply(&mut future, action, 0)?;
+            future.imagine(side, tick.into());
+            self.values.play_greedily(&mut future, &mut |_| ())?;
+            let score = outlook::outlook(&mut future, side, tick, self.values, 0)?;
+            if best.is_none_or(|(most, _)| score > most) {
+                best = Some((score, action));
+            }
+        }
+        Ok(best.map_or(Action::EndTurn, |(_, action)| action))
     }
 
     fn take_turn(

@@ -74,7 +74,8 @@ pub fn life(board: Board<'_>, side: Side, counts_reserve: bool) -> f32 {
         let reserve =
             absorbers.iter().map(|&status| board.stacks(unit, status.into()) as f32 * RESERVE);
         let share = if board.hero(side).is_none_or(|hero| hero == unit) { 1.0 } else { RESERVE };
-        (board.hp(unit) as f32 + reserve.sum::<f32>()) * share
+        let stand_ins: f32 = board.life(unit).map(|(_, now, _)| now as f32).sum();
+        (board.hp(unit) as f32 + stand_ins + reserve.sum::<f32>()) * share
     };
     board.units(side).iter().map(of_unit).sum()
 }
@@ -87,6 +88,11 @@ pub fn standing(board: Board<'_>, side: Side, is_final: bool, style: &Style) -> 
     match winner {
         Some(winner) if winner == side => life(side) + stake() * style.win,
         Some(_) => life(side) - life(side.other()) * style.foe_weight + stake() * style.loss,
+        // To leave is half as bad as to lose.
+        None if board.outcome() == Some(Outcome::Left) => {
+            life(side) - life(side.other()) * style.foe_weight
+                + stake() * (style.loss - style.win) / 2.0
+        }
         None => life(side) - life(side.other()) * style.foe_weight,
     }
 }

@@ -18,6 +18,8 @@ use tokio::net::TcpListener;
 use tokio::runtime::{self, Handle};
 use tokio::task::spawn_blocking;
 
+use crate::command::STACK_BYTES;
+
 const HEAD_BYTES: usize = 64 << 10;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -43,7 +45,10 @@ pub fn start(
     listener: std::net::TcpListener,
     answer: impl Fn(&Request) -> Response + Send + Sync + 'static,
 ) -> io::Result<()> {
-    let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = runtime::Builder::new_current_thread()
+        .thread_stack_size(STACK_BYTES)
+        .enable_all()
+        .build()?;
     listener.set_nonblocking(true)?;
     let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
     thread::Builder::new().spawn(move || runtime.block_on(serve(listener, Arc::new(answer))))?;

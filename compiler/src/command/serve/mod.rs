@@ -8,6 +8,7 @@ mod http;
 mod page;
 mod preview;
 mod site;
+mod table;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
@@ -22,7 +23,7 @@ use site::Site;
 
 use super::progress::ProgressBars;
 use super::watch::Watch;
-use super::{Failure, terminal};
+use super::{Failure, STACK_BYTES, terminal};
 
 const FIRST_PORT: u16 = 4780;
 const PORTS_TRIED: u16 = 20;
@@ -45,7 +46,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let session: &Session = Box::leak(Box::new(session));
     let listener = listen(args.port)?;
     let address = listener.local_addr().map_err(Failure::trouble)?;
-    let workers = ThreadPoolBuilder::new().build().map_err(Failure::trouble)?;
+    let workers =
+        ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(Failure::trouble)?;
     terminal::print(&format!("serving {} at http://{address}/", session.folder().display()))?;
     terminal::note("watching for changes; Ctrl-C stops");
 

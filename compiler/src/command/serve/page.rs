@@ -8,12 +8,15 @@ use cardc_export::report::facet::{self, Facet};
 use cardc_model::{Entry, Value};
 use cardc_session::queries::{self, Section};
 use cardc_session::{CompiledGame, Error, Finding, Validation};
+use cardc_syntax::diagnostic::{Label, Span};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 /// How many findings are sent in full with the state, or with one entry.
 const FINDINGS_SENT: usize = 50;
+/// How many of a finding's other places are.
+const OTHER_PLACES: usize = 5;
 /// How many characters of a line are quoted on either side of the place in question.
 const QUOTED: usize = 120;
 
@@ -194,26 +197,32 @@ pub fn entry(validation: &Validation, compiled: &CompiledGame, entry: &Entry) ->
 }
 
 fn in_full(validation: &Validation, findings: &[&Finding]) -> Vec<Json> {
+    let other = |label: &Label| json!({ "label": label.text, "place": validation.place(label.span), "quote": quote(validation, label.span) });
     let describe = |Finding { is_error, diagnostic }: &&Finding| {
-        let (span, sources) = (diagnostic.at.span, &validation.sources);
-        let (file, range) = (sources.file_text(span), span.range());
-        let before = file.get(..range.start).and_then(|text| text.rsplit('\n').next());
-        let before = before.unwrap_or_default().trim_start();
-        let skipped = before.chars().count().saturating_sub(QUOTED);
-        let line = |text: &str| -> String {
-            text.chars().take_while(|c| !matches!(c, '\r' | '\n')).take(QUOTED).collect()
-        };
-        let marked = line(sources.text(span));
-        let after = line(file.get(range.start + marked.len()..).unwrap_or_default());
         json!({
             "code": diagnostic.code.to_string(),
             "error": is_error,
             "message": diagnostic.message,
             "help": diagnostic.help,
-            "place": validation.place(span),
-            "quote": [before.chars().skip(skipped).collect::<String>(), marked, after],
+            "place": validation.place(diagnostic.at.span),
+            "quote": quote(validation, diagnostic.at.span),
+            "others": diagnostic.also.iter().take(OTHER_PLACES).map(other).collect::<Json>(),
             "entries": diagnostic.entries.iter().take(FINDINGS_SENT).collect::<Vec<_>>(),
         })
     };
     findings.iter().take(FINDINGS_SENT).map(describe).collect()
+}
+
+/// The line of a span: before it, in it and after it.
+fn quote(validation: &Validation, span: Span) -> [String; 3] {
+    let (file, range) = (validation.sources.file_text(span), span.range());
+    let before = file.get(..range.start).and_then(|text| text.rsplit('\n').next());
+    let before = before.unwrap_or_default().trim_start();
+    let skipped = before.chars().count().saturating_sub(QUOTED);
+    let line = |text: &str| -> String {
+        text.chars().take_while(|c| !matches!(c, '\r' | '\n')).take(QUOTED).collect()
+    };
+    let marked = line(validation.sources.text(span));
+    let after = line(file.get(range.start + marked.len()..).unwrap_or_default());
+    [before.chars().skip(skipped).collect(), marked, after]
 }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use cardc_layout::Theme;
+use cardc_layout::{Layer, Theme};
 use cardc_model::Entry;
 use cardc_render::raster::{Format, Preset, Rasterizer};
 use cardc_session::exporters::BalanceReport;
@@ -15,6 +15,7 @@ use hyper::StatusCode;
 use super::http::{self, Request, Response};
 use super::page;
 use super::preview::Preview;
+use super::table::Table;
 
 /// How often a quiet stream of events is written to, which is how a closed page is noticed.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -29,20 +30,24 @@ pub struct Site {
     rasterizer: Rasterizer<'static>,
     /// Tells this process from the last on the same port, whose images a browser may still hold.
     started: u128,
+    table: Table,
 }
 
 impl Site {
     pub fn new(session: &'static Session, preview: Arc<Preview>) -> Self {
         let rasterizer = Rasterizer::new(session.files());
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        Self { session, preview, rasterizer, started }
+        Self { session, preview, rasterizer, started, table: Table::default() }
     }
 
     pub fn answer(&self, request: &Request) -> Response {
         let path = request.uri().path().trim_start_matches('/');
         let response = match path.split_once('/').unwrap_or((path, "")) {
             ("", "") => asset("preview/index.html"),
-            ("preview" | "fonts", _) => asset(path),
+            ("table", "") => asset("table/index.html"),
+            ("preview" | "table" | "fonts", _) => asset(path),
+            ("menu", "") => Some(self.table.menu(&self.preview.current())),
+            ("play", "") => Some(self.table.fight(&self.preview.current(), request)),
             ("events", "") => Some(self.events()),
             ("state", "") => Some(http::ok(JSON, self.preview.current().state.as_bytes().to_vec())),
             ("report", "") => Some(self.report()),
@@ -90,6 +95,13 @@ impl Site {
             true => compiled.faces.front(entry, Theme::Full),
             false => compiled.faces.back(entry, None, Theme::Full),
         };
+        // The face may be that of an earlier save, and its pixels are kept under that save's keys.
+        let is_swapped =
+            |layer: &Layer| matches!(layer, Layer::Art(art) if !art.is_in(self.session.files()));
+        if face.layers.iter().any(is_swapped) {
+            let why = "its art has changed since the game last compiled";
+            return http::refusal(StatusCode::UNPROCESSABLE_ENTITY, why);
+        }
         let is_large = http::parameter(request, "size") == Some("large");
         let view = if is_large { Preset::Print } else { Preset::Web }.view();
         // A page that is behind asks for an old drawing, and must not keep the new one under its name.

@@ -139,7 +139,12 @@ fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec
     let trials = Trials { fights, seed: args.seed };
     let mut results =
         Results { game: pack.game().id.clone(), seed: args.seed, ..Results::default() };
-    let progress = Progress::new("simulating", matchups.len() * fights as usize);
+    let trials_of = |matchup: &Matchup<'_>| Trials {
+        fights: args.fights.or(matchup.own_fights()).unwrap_or(fights),
+        ..trials
+    };
+    let all = matchups.iter().map(|it| trials_of(it).fights as usize).sum();
+    let progress = Progress::new("simulating", all);
     for (entry, matchup) in entries.iter().zip(&matchups) {
         match args.log {
             Some(fight) => {
@@ -151,7 +156,7 @@ fn simulate(pack: &Pack, entries: &[&Entry], args: &Args) -> Result<Results, Vec
                 });
             }
             None => {
-                let summary = matchup.run_watched(trials, &|| progress.advance(1));
+                let summary = matchup.run_watched(trials_of(matchup), &|| progress.advance(1));
                 results.matchups.push(summary.map_err(|fault| vec![fault])?);
             }
         }

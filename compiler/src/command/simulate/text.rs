@@ -32,7 +32,10 @@ pub fn render(results: &Results, pack: &Pack) -> String {
             missed => format!("; {missed} of {} missed", wording::count(bands, "band")),
         };
         let matchups = wording::count(results.matchups.len(), "matchup");
-        let fights = wording::count(first.fights as usize, "fight");
+        let most = results.matchups.iter().fold(first.fights, |most, it| most.max(it.fights));
+        let differ = results.matchups.iter().any(|it| it.fights != most);
+        let fights = wording::count(most as usize, "fight");
+        let fights = if differ { format!("up to {fights}") } else { fights };
         lines.push(format!(
             "{}: {matchups} of {fights}, seed {}{verdict}",
             results.game, results.seed
@@ -60,6 +63,10 @@ fn details(summary: &Summary) -> Vec<String> {
         format!("  turns     {}", spread(summary.turns)),
         format!("  HP left   {}", spread(summary.hp_left)),
     ];
+    if !summary.endings.is_empty() {
+        let endings = summary.endings.iter().map(|it| format!("{} {}", it.name, percent(it.rate)));
+        lines.push(format!("  endings   {}", endings.collect::<Vec<_>>().join(", ")));
+    }
     if let Some(fight) = summary.first_loss {
         let unfinished = match summary.unfinished {
             0 => String::new(),

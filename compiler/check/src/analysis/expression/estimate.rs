@@ -201,7 +201,7 @@ impl<'a> Estimate<'a> {
                     Flag::Retained | Flag::Innate | Flag::Taunts | Flag::Hasty => 1.5,
                     Flag::Untargetable | Flag::Warded => 3.0,
                     Flag::Exhausts | Flag::Ethereal => -2.0,
-                    Flag::Unplayable | Flag::Muted => -3.0,
+                    Flag::Unplayable | Flag::Muted | Flag::Unaware => -3.0,
                     Flag::SkipsTurn => -10.0,
                 };
                 (-guess.side(of) * if *off { -worth } else { worth }, guess.plays(of).min(TURNS))

@@ -34,13 +34,17 @@ impl<'a> Guesses<'a> {
                 let times = match period {
                     Period::Effect if *measure == Measure::Total => 1.0,
                     Period::Effect => 2.0,
-                    Period::Turn | Period::LastTurn => 0.15 * self.frequency(event),
+                    Period::Turn | Period::LastTurn | Period::Round => 0.15 * self.frequency(event),
                     Period::Fight => 0.5 * self.frequency(event),
                 };
                 times * if *measure == Measure::Total { self.amount_of(event) } else { 1.0 }
             }
             Value::Turn => 2.5,
             Value::Roll { min, max } => (self.value(min) + self.value(max)) / 2.0,
+            Value::Dice { count, sides, highest, lowest } => {
+                let kept = highest.as_ref().or(lowest.as_ref()).unwrap_or(count);
+                self.value(kept) * (self.value(sides) + 1.0) / 2.0
+            }
             Value::Sum(values) => each(values).iter().sum(),
             Value::Product(values) => each(values).iter().product(),
             Value::Quotient { of, by } => self.value(of) / self.value(by).max(1.0),
@@ -194,7 +198,7 @@ impl<'a> Guesses<'a> {
 
     pub fn turns(self, lasts: &Duration) -> f64 {
         match lasts {
-            Duration::Effect | Duration::ThisTurn | Duration::Until(_) => 1.0,
+            Duration::Effect | Duration::ThisTurn | Duration::Round | Duration::Until(_) => 1.0,
             Duration::Turns(turns) => self.value(turns),
             Duration::Fight => TURNS,
             Duration::Run => 2.0 * TURNS,

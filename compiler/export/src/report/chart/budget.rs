@@ -15,9 +15,9 @@ const COLUMNS: usize = 14;
 const REACH: f64 = 2.5;
 
 impl Chart {
-    pub fn of_budget(budget: &Budget) -> Self {
+    pub fn of_budget(budget: &Budget, width: f64) -> Self {
         let entries = &budget.entries;
-        let mut chart = Self::new(entries.len(), budget.outliers().len());
+        let mut chart = Self::new(width, entries.len(), budget.outliers().len());
         let scale = chart.rule(in_scale(entries));
         let columns = columns(budget);
         let weight = |entries: &[&Priced]| (entries.len() as f64).sqrt() + 1.0;

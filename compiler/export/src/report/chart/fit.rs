@@ -13,11 +13,11 @@ const COLUMN: f64 = 70.0;
 const DEVIATIONS: f64 = 1.5;
 
 impl Chart {
-    pub fn of_fit(fit: &Fit) -> Option<Self> {
+    pub fn of_fit(fit: &Fit, width: f64) -> Option<Self> {
         let miss = |card: &Prediction| card.worth - card.predicted;
         let reach = DEVIATIONS * mean(fit.cards.iter().map(|card| miss(card).powi(2))).sqrt();
         let outliers = fit.cards.iter().filter(|card| miss(card).abs() > reach).count();
-        let mut chart = Self::new(fit.cards.len(), outliers);
+        let mut chart = Self::new(width, fit.cards.len(), outliers);
 
         let predicted = || fit.cards.iter().map(|card| card.predicted);
         let [low, high] = [predicted().reduce(f64::min)?, predicted().reduce(f64::max)?];

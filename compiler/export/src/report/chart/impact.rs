@@ -11,12 +11,12 @@ const COLUMN: f64 = 70.0;
 
 impl Chart {
     /// `None` if prices and fights cannot be compared.
-    pub fn of_impact(impact: &Impact) -> Option<Self> {
+    pub fn of_impact(impact: &Impact, width: f64) -> Option<Self> {
         let trend = impact.trend?;
         let judged = impact.cards.iter().filter(|card| card.verdict.is_some());
         let cards: Vec<_> = judged.filter_map(|card| Some((card.surplus?, card))).collect();
         let outliers = cards.iter().filter(|(_, card)| card.verdict != Some(Play::AsPriced));
-        let mut chart = Self::new(cards.len(), outliers.count());
+        let mut chart = Self::new(width, cards.len(), outliers.count());
 
         let surpluses = || cards.iter().map(|(surplus, _)| *surplus);
         let ends = [surpluses().reduce(f64::min)?, surpluses().reduce(f64::max)?];

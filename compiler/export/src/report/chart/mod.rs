@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::budget::Verdict;
 
-const WIDTH: f64 = 960.0;
+/// Each chart is laid out for a wide page and for a narrow one, and the page shows that which fits.
+pub const WIDTHS: [f64; 2] = [960.0, 380.0];
 /// The room above the plot, and that for the axes.
 const TOP: f64 = 26.0;
 const LEFT: f64 = 44.0;
@@ -87,13 +88,13 @@ struct Scale {
 }
 
 impl Chart {
-    fn new(dots: usize, outliers: usize) -> Self {
+    fn new(width: f64, dots: usize, outliers: usize) -> Self {
         // Names need room, and a few dots do not.
         let height = 190.0 + (outliers.min(names::MOST) * 9 + dots.min(60)) as f64;
         Self {
-            width: WIDTH,
+            width,
             height: TOP + height + FOOT,
-            plot: Area { x: LEFT, y: TOP, width: WIDTH - LEFT, height },
+            plot: Area { x: LEFT, y: TOP, width: width - LEFT, height },
             radius: match dots {
                 0..150 => 4.0,
                 150..600 => 2.8,

@@ -210,7 +210,7 @@ impl<'p> Tracker<'p> {
     fn counter<T>(&self, site: &T, per: Period, context: Context<'p>) -> Counter {
         let period = match per {
             Period::Effect => context.run,
-            Period::Turn | Period::LastTurn => self.turn,
+            Period::Turn | Period::LastTurn | Period::Round => self.turn,
             Period::Fight => 0,
         };
         Counter { site: std::ptr::from_ref(site).addr(), holder: context.holder, period }

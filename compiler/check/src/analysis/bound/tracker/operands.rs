@@ -104,6 +104,10 @@ impl<'p> Tracker<'p> {
             Value::Min(each) => fold(each, Amount::min).unwrap_or_default(),
             Value::Max(each) => fold(each, Amount::max).unwrap_or_default(),
             Value::Roll { min, max } => self.amount(min, context).or(self.amount(max, context)),
+            Value::Dice { count, sides, .. } => {
+                let most = self.amount(count, context).times(self.amount(sides, context));
+                most.or(Amount::exactly(0.0))
+            }
             Value::Quotient { of, by } => {
                 self.amount(of, context).divided(self.amount(by, context))
             }

@@ -16,7 +16,7 @@ impl<'p> Tracker<'p> {
     /// Gives a rule to the context's `you`. A trigger also fires as often as its numbers say.
     pub(super) fn give(&mut self, rule: &'p Rule, lasts: &'p Duration, context: Context<'p>) {
         let turns = match lasts {
-            Duration::Effect | Duration::ThisTurn => Some(1.0),
+            Duration::Effect | Duration::ThisTurn | Duration::Round => Some(1.0),
             Duration::Turns(turns) => {
                 let turns = self.amount(turns, context);
                 Some(if turns.is_scaled { turns.most.max(1.0) } else { turns.most.floor() })

@@ -70,6 +70,7 @@ impl Survey<'_> {
             | Value::Variable(_)
             | Value::Turn
             | Value::Roll { .. }
+            | Value::Dice { .. }
             | Value::Sum(_)
             | Value::Product(_)
             | Value::Quotient { .. }
