@@ -20,12 +20,15 @@ fn project() -> Project {
 #[test]
 fn it_lists_what_was_read_and_where_more_could_appear() {
     let project = project();
-    for (command, product) in [("pack", "demo.cpak"), ("bindings --lang rust", "bindings/demo.rs")]
-    {
+    // Bindings hold nothing of a picture.
+    for (command, product, art) in [
+        ("pack", "demo.cpak", "game/art/fist.svg "),
+        ("bindings --lang rust", "bindings/demo.rs", ""),
+    ] {
         project.succeed(&format!("{command} game --out game/built --depfile deps/demo.d"));
         let text = project.text("deps/demo.d");
         let rule = text.split("\n\n").next().unwrap().replace("\\\n  ", "");
-        let inputs = r"game game/art game/art/fist.svg game/game.toml game/my\ cards game/my\ cards/\#1\ $$.toml";
+        let inputs = format!(r"game game/art {art}game/game.toml game/my\ cards game/my\ cards/\#1\ $$.toml");
         assert_eq!(rule, format!("game/built/{product}: {inputs}"));
     }
 }

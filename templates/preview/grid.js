@@ -10,6 +10,8 @@ const ROWS = 4;
 /** Between columns, as in page.css, and about what a row needs beside its pictures. */
 const [GAP, CAPTION] = [18, 45];
 const NOTES = 2;
+/** So few faces all have tiles. */
+const FEW = 100;
 
 const grid = find("#grid", HTMLElement);
 const scroller = find("#scroller", HTMLElement);
@@ -26,7 +28,10 @@ let blocks = [];
 let columns = 0;
 
 scroller.addEventListener("scroll", () => fillBlocks());
-new ResizeObserver(() => draw()).observe(scroller);
+new ResizeObserver(() => {
+  draw();
+  reveal(choice("entry"));
+}).observe(scroller);
 
 size.value = localStorage.getItem("size") ?? size.value;
 size.addEventListener("input", () => {
@@ -110,7 +115,7 @@ function fillBlocks(isStale = false) {
   const before = tiles;
   tiles = new Map();
   for (const { faces: own, element, box } of placed) {
-    const isNear = box.bottom > top - height && box.top < bottom + height;
+    const isNear = faces.length <= FEW || (box.bottom > top - height && box.top < bottom + height);
     // A block that is emptied keeps its height, so that nothing below it moves.
     if (!isNear && element.firstChild && !isStale) element.style.setProperty("--guess", `${box.height}px`);
     const shown = (isNear ? own : []).map((face) => {

@@ -66,6 +66,6 @@ export function showBoard({ name, turn, sides: [own, foes], log: turns }) {
   showSide(find("#foes", HTMLElement), foes, false);
   showSide(find("#own", HTMLElement), own, true);
   fill(find("#hand", HTMLElement), ...(own.zones.find((zone) => zone.hand)?.cards ?? []).map(cardPiece));
-  fill(log, ...turns.map(logTurn));
-  log.scrollTop = log.scrollHeight;
+  fill(log, make("div", {}, ...turns.map(logTurn)));
+  log.scrollTop = 0;
 }

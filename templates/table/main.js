@@ -22,6 +22,8 @@ let scene;
 let selected;
 /** Counts the requests for a scene, so that an answer that comes late is dropped. */
 let asked = 0;
+/** All that the table was last drawn from, so that a save that changes none of it disturbs nothing. */
+let [drawn, drawings] = ["", ""];
 /** What keeps the saved files from compiling. @type {string[]} */
 let breaks = [];
 
@@ -54,7 +56,9 @@ async function load() {
   main.ariaBusy = "false";
   const stop = answer?.stop && `The fight is replayed as far as step ${answer.taken}. Then it ${answer.stop}.`;
   showFaults(faults ?? (stop ? [stop] : []));
-  if (!answer) return;
+  const now = JSON.stringify([answer, drawings, choices("step")]);
+  if (!answer || now === drawn) return;
+  drawn = now;
   const hadFocus = main.contains(document.activeElement) && document.activeElement?.matches(":focus-visible");
   scene = answer;
   document.title = `${answer.name || "Table"} · cardc`;
@@ -81,7 +85,7 @@ function select(id) {
   const plays = playsOf(id);
   for (const piece of pieces()) {
     piece.ariaPressed = playsOf(idOf(piece)).length > 0 ? String(idOf(piece) === id) : null;
-    piece.classList.toggle("target", plays.some(({ to }) => to.includes(idOf(piece))));
+    piece.classList.toggle("target", plays.length > 1 && plays.some(({ to }) => to.includes(idOf(piece))));
     piece.classList.remove("hinted");
   }
   const unaimed = plays.length === 1 ? plays[0] : plays.find(({ to }) => to.length === 0);
@@ -123,11 +127,11 @@ function inWords({ from, to }) {
 }
 
 async function showHint() {
-  const request = asked;
+  const address = fightAddress("hint", taken());
   /** @type {{answer?: string | null, faults?: string[]}} */
-  const { answer: step, faults } = await ask(fightAddress("hint", taken()));
+  const { answer: step, faults } = await ask(address);
   if (faults) showFaults(faults);
-  if (!step || request !== asked) return;
+  if (!step || address !== fightAddress("hint", taken())) return;
   select(undefined);
   const play = scene?.plays.find((it) => it.step === step);
   for (const piece of pieces()) piece.classList.toggle("hinted", [play?.from.at(-1), play?.to.at(-1)].includes(idOf(piece)));
@@ -169,6 +173,7 @@ onChoice(() => void load());
 follow(
   (/** @type {State} */ state) => {
     setFaces(state.faces);
+    drawings = state.faces.map((face) => face.stamp + (face.drawing ?? "")).join();
     breaks = state.stale ? state.breaks.slice(0, 1).map((it) => `${it.place}: ${it.message}. This is the last save that compiled.`) : [];
     if (choice("seed") || !document.querySelector("dialog[open]")) void load();
   },

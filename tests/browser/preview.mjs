@@ -124,6 +124,7 @@ test("search folds quotes and letters, and Back closes a panel that an address s
   game.save("cards.toml", `${filler}[card.x]\nname = "Łucja’s Red Cloak"\n[card.y]\nname = "Cloak, Red"\n`);
   const address = await game.serve();
   const page = await visit(t, `${address}#entry=card.x`);
+  await becomes(() => page.locator("#status").textContent(), "No findings");
   await becomes(async () => ((await tile(page, "card.x").boundingBox())?.y ?? Infinity) < 900, true);
   await page.keyboard.press("Escape");
   await tile(page, "card.y").click();

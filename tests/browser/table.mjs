@@ -51,6 +51,8 @@ for (const [folder, matchup] of [
   test(`a fight of ${folder} is played to its end, and copied as an example that passes`, async (t) => {
     const game = new Game(t, `content/${folder}`);
     const page = await visit(t, `${await game.serve()}table`, CLIPBOARD);
+    await becomes(() => page.evaluate(async () => (await (await fetch("/state")).json()).checking), false);
+    await page.reload();
     await start(page, matchup ? { matchup: `matchup.${matchup}` } : {});
     await page.locator("#hand img").first().waitFor();
     for (let steps = 0; (await page.locator("#middle.over").count()) === 0 || (await page.locator("#next").count()) > 0; steps++) {

@@ -14,9 +14,8 @@ use cardc_syntax::source::Files;
 use crate::asset_error::{AssetError, MEGABYTE};
 use crate::image_header::data_url;
 use crate::paths::{file_stem, has_ending, is_below, join, parent};
-use crate::picture::PictureInfo;
+use crate::picture::{MAX_PICTURE_BYTES, PictureInfo};
 
-pub const MAX_PICTURE_BYTES: u64 = 128 * MEGABYTE;
 const MAX_SVG_BYTES: u64 = 32 * MEGABYTE;
 
 type PictureResult = Result<Arc<PictureInfo>, AssetError>;

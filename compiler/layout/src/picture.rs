@@ -6,13 +6,14 @@ use cardc_content::declare::Fit;
 use twox_hash::XxHash3_128;
 
 use crate::asset_error::AssetError;
-use crate::assets::MAX_PICTURE_BYTES;
 use crate::hash::key;
 use crate::image_header;
 use crate::layer::Art;
 use crate::layer::{Key, Rect};
 use crate::svg::SvgDocument;
 use cardc_syntax::source::Files;
+
+pub const MAX_PICTURE_BYTES: u64 = 128 << 20;
 
 pub const ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "svg"];
 

@@ -6,7 +6,7 @@ use cardc_runtime::Game;
 
 use super::arena::{Extra, Outcomes, Trial};
 use super::numbers::{self, Number};
-use super::results::{Band, Change};
+use super::results::{Band, Change, Verdict};
 use super::stats::{Estimate, mean};
 use super::study::{Run, Tried, gains};
 use super::tuning::content_of;
@@ -50,7 +50,7 @@ pub fn find(tried: &Tried<'_>, band: Band) -> Option<Change> {
         let runs = runs.collect::<Option<Vec<_>>>()?;
         let estimate =
             Estimate::of(&runs.iter().flat_map(|(own, base)| gains(own, base)).collect::<Vec<_>>());
-        (band.min..=band.max).contains(&estimate.worth).then_some(Change {
+        (band.judge(estimate) == Verdict::Within).then_some(Change {
             field,
             from,
             to,
@@ -92,7 +92,7 @@ impl Search<'_> {
                 break;
             }
         }
-        self.nearest(misses).filter(|to| *to != from)
+        nearest(misses).filter(|to| *to != from)
     }
 
     fn best_cost(&self, from: i32) -> Option<i32> {
@@ -100,13 +100,12 @@ impl Search<'_> {
         let costs = [from + step, from + 2 * step].into_iter().filter(|cost| *cost >= 0);
         let miss =
             |cost| Some((cost, self.probe(Knob::Cost(from), cost, SHARE)? - self.band.expect));
-        self.nearest(costs.filter_map(miss).collect())
+        nearest(costs.filter_map(miss).collect())
     }
+}
 
-    fn nearest(&self, misses: BTreeMap<i32, f64>) -> Option<i32> {
-        let (to, miss) = misses.into_iter().min_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
-        (self.band.min..=self.band.max).contains(&(self.band.expect + miss)).then_some(to)
-    }
+fn nearest(misses: BTreeMap<i32, f64>) -> Option<i32> {
+    misses.into_iter().min_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map(|(to, _)| to)
 }
 
 /// Plays one in so many of a card's fights, with a changed card in its place. The deck's own copies

@@ -163,7 +163,8 @@ fn words(entry: &Entry) -> String {
             other => words.extend(other.text().map(String::from)),
         });
     }
-    words.join(" ")
+    // No phrase runs from one field into the next.
+    words.join(" | ")
 }
 
 /// All that the panel shows of one entry.
