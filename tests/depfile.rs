@@ -28,7 +28,9 @@ fn it_lists_what_was_read_and_where_more_could_appear() {
         project.succeed(&format!("{command} game --out game/built --depfile deps/demo.d"));
         let text = project.text("deps/demo.d");
         let rule = text.split("\n\n").next().unwrap().replace("\\\n  ", "");
-        let inputs = format!(r"game game/art {art}game/game.toml game/my\ cards game/my\ cards/\#1\ $$.toml");
+        let inputs = format!(
+            r"game game/art {art}game/game.toml game/my\ cards game/my\ cards/\#1\ $$.toml"
+        );
         assert_eq!(rule, format!("game/built/{product}: {inputs}"));
     }
 }

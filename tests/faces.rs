@@ -2,6 +2,8 @@
 
 mod art;
 mod component;
+mod drawn;
+mod effects;
 mod limits;
 mod stamp;
 mod template;
@@ -135,7 +137,7 @@ fn a_slip_in_a_look_is_answered_where_it_is_written() {
     for (look, code, words) in [
         ("template = 'dosier'", "template", "did you mean `dossier`"),
         ("size = 'pokr'", "schema", "`poker`"),
-        ("size = '2.5 x 3.5'", "schema", "from 25 to 300 mm"),
+        ("size = '2.5 x 3.5'", "schema", "from 12 to 620 mm"),
         ("accent = 'amber'", "schema", "#ffb020"),
         ("font = 'Intr'", "missing-asset", "did you mean `Inter`"),
         ("colors.sid = { east = '#fff' }", "schema", "did you mean `side`"),

@@ -29,6 +29,27 @@ fn every_game_is_clean_and_builds_all_its_faces() {
 }
 
 #[test]
+fn every_game_passes_its_examples_and_can_be_fought() {
+    for game in GAMES {
+        let project = Project::copy_of(&format!("content/{game}"));
+        let toml: String = project
+            .files("")
+            .iter()
+            .filter(|it| it.ends_with(".toml"))
+            .map(|it| project.text(it))
+            .collect();
+        let ids = |kind: &str| -> std::collections::BTreeSet<_> {
+            toml.lines()
+                .filter_map(|line| line.strip_prefix(kind)?.split([']', '.']).next())
+                .collect()
+        };
+        assert!(ids("[example.").len() >= 10 && ids("[matchup.").len() >= 3, "{game}");
+        project.succeed("test");
+        project.succeed("simulate --fights 2");
+    }
+}
+
+#[test]
 fn expedition_is_whole_and_has_no_free_text() {
     let packed = Project::copy_of("content/expedition").packed();
     let count = |kind| packed["entries"][kind].as_object().unwrap().len();

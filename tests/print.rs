@@ -3,6 +3,8 @@
 mod backs;
 mod layout;
 mod measure;
+mod pieces;
+mod press;
 mod since;
 mod viewers;
 

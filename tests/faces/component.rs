@@ -83,7 +83,6 @@ fn a_fault_in_it_points_into_its_file_and_names_every_face() {
     for (piece, code, words) in [
         ("{{ entry.name }}", "template", "sees only what it is given"),
         ("<rect width=9/>", "template", "quote"),
-        ("<g>{{ text('a', 50, 50, 99, 99) }}</g>", "template", "inside `<g>`"),
         ("<image href='gone.png'/>", "missing-asset", "gone.png"),
         ("{{ icon('nothing', 99, 99, 9) }}", "missing-asset", "`nothing`"),
         ("{{ text('a', 700, 50, 99, 99) }}", "safe-zone", "edge"),

@@ -60,7 +60,6 @@ fn an_error_points_at_its_line_and_names_the_entry() {
         ("{{ text('a', 50, 50, 99, 99, font='Arial') }}", "`Arial`"),
         ("{{ 'reddish' | ink }}", "not a colour"),
         ("{% include 'gone.svg' %}", "gone.svg"),
-        ("<g>{{ text('a', 50, 50, 99, 99) }}</g>", "inside `<g>`"),
         ("<text>Hi</text>", "`text(...)`"),
         ("<rect width=9/>", "quote"),
         ("<g></rect>", "'g'"),

@@ -1,7 +1,7 @@
 //! Where the fronts and the marks lie on the page.
 
 use super::measure::{PdfPage, assert_close, pages};
-use crate::swatch::{self, card, front, refusal};
+use crate::swatch::{self, card, front};
 
 const A4: [f32; 2] = [210.0, 297.0];
 const LETTER: [f32; 2] = [215.9, 279.4];
@@ -70,7 +70,7 @@ fn each_size_is_true_and_has_pages_of_its_own() {
         ("size = 'mini-us'", [41.0, 63.0]),
         ("size = 'mini-euro'", [44.0, 68.0]),
         ("size = '55.5 x 70 mm'", [55.5, 70.0]),
-        ("landscape = true", [88.9, 63.5]),
+        ("size = '90 x 60 mm'", [90.0, 60.0]),
     ];
     let cards = sizes
         .iter()
@@ -84,14 +84,6 @@ fn each_size_is_true_and_has_pages_of_its_own() {
     for (page, (_, size)) in pages.iter().zip(sizes) {
         page.sides.iter().for_each(|side| assert_close(&side.trim[2..], &size));
     }
-}
-
-#[test]
-fn a_card_larger_than_the_paper_is_sent_to_the_shop() {
-    let project = swatch::with_cards(card(0) + "look.size = '250 x 250 mm'");
-    let said = refusal(&project, "print", 1);
-    assert!(said.contains("card.c000 is 250 x 250 mm") && said.contains("`--shop`"), "{said}");
-    project.succeed("print --shop");
 }
 
 /// Whether a line along `axis`'s cut at `at` reaches the stretch from `from` to `to`.

@@ -10,7 +10,7 @@ use image::{
 use crate::project::{Outcome, Project};
 use crate::swatch::{self, card, encoded};
 
-fn tool(project: &Project, program: &str, arguments: &str) -> String {
+pub fn tool(project: &Project, program: &str, arguments: &str) -> String {
     let outcome =
         Outcome::of(Command::new(program).args(arguments.split(' ')).current_dir(project.path("")));
     assert!(outcome.code == 0 && outcome.stderr.is_empty(), "{program}: {outcome:?}");
@@ -33,6 +33,7 @@ fn every_layout_passes_qpdf() {
         ("--reference", "all"),
         ("--full-color --bleed --backs fold", "all"),
         ("--shop --backs long-edge", "all"),
+        ("--shop --cmyk --pdfx x-4 --crop-marks", "all"),
         ("--calibrate --offset 1,1", "calibration"),
     ] {
         project.succeed(&format!("print {options}"));
@@ -152,5 +153,21 @@ fn awkward_art_is_the_same_in_the_pdf_as_in_the_images() {
         let image = swatch::open(&project, &format!("out/swatch/images/print/card/c00{n}.png"));
         assert_ne!(image.get_pixel(120, 180).0, swatch::front(n));
         assert!(difference(&image, printed) < 24, "card {n}: {}", difference(&image, printed));
+    }
+}
+
+#[test]
+#[ignore = "needs poppler-utils"]
+fn a_bleed_wider_than_the_template_paints_has_no_gap() {
+    let project = swatch::game(1);
+    for options in ["", "--cmyk"] {
+        project.succeed(&format!("print --shop --bleed=6 {options}"));
+        tool(&project, "pdftoppm", "-r 100 -png -singlefile out/swatch/print/all.pdf out/page");
+        let page = swatch::open(&project, "out/page.png");
+        let is_green = |x, y| page.get_pixel(x, y).0[0] < 80;
+        assert!(
+            (1..page.width() - 1).all(|x| is_green(x, 200) && is_green(x, page.height() - 3)),
+            "{options}"
+        );
     }
 }

@@ -4,6 +4,7 @@
 use std::cell::{Cell, OnceCell};
 
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
+use kurbo::Affine;
 use minijinja::OutputSpan;
 use resvg::usvg::roxmltree::Node;
 
@@ -11,11 +12,12 @@ use crate::asset_error::AssetError;
 use crate::draw::LayerBuilder;
 use crate::findings::Inspector;
 use crate::hash;
+use crate::inline::Inliner;
 use crate::input::{FaceInput, Mode};
 use crate::layer::{Layer, Rect, Vector};
 use crate::paths::{join, parent};
-use crate::split::{self, Scale, SvgPart, SvgSummary};
-use crate::svg::{Embed, SvgDocument, SvgError};
+use crate::split::{self, Call, Image, Scale, SvgPart, SvgSummary};
+use crate::svg::{self, Embed, SvgDocument, SvgError, style};
 use crate::template::{Item, Rendering};
 use crate::text::Typesetter;
 
@@ -41,7 +43,7 @@ impl<'a> Composer<'a> {
         let summary = SvgSummary::of(&document).map_err(|error| self.report(error))?;
         resources
             .typesetters
-            .with(|typesetter| self.inspect(&summary, scale, typesetter, found))?;
+            .with(|typesetter| self.inspect(&summary, scale.affine(), typesetter, found))?;
         if matches!(self.mode, Mode::Check(_)) {
             return Ok(Vec::new());
         }
@@ -54,16 +56,22 @@ impl<'a> Composer<'a> {
 
     /// Where the picture at `path` goes, in card coordinates.
     pub fn window_of(&self, path: &str) -> Option<Rect> {
-        fn search(rendering: &Rendering, path: &str, scale: Scale) -> Option<Rect> {
-            rendering.items.iter().find_map(|item| match item {
+        self.search(path, Scale::of(&self.document().ok()?, self.input.size).ok()?.affine())
+    }
+
+    fn search(&self, path: &str, to_card: Affine) -> Option<Rect> {
+        SvgSummary::of(&self.document().ok()?).ok()?.calls.iter().find_map(|call| {
+            let to_card = to_card * call.transform;
+            match self.rendering.items.get(call.number)? {
                 Item::Art { path: shown, window, .. } if **shown == *path => {
-                    Some(scale.rect(*window))
+                    Some(Scale::by(style::zoom(to_card)).rect(*window))
                 }
-                Item::Component(inner, at) => search(&inner.rendering, path, scale.moved(*at)),
+                Item::Component(inner, _) => {
+                    Composer::new(self.input, self.mode, &inner.rendering).search(path, to_card)
+                }
                 _ => None,
-            })
-        }
-        search(self.rendering, path, Scale::of(&self.document().ok()?, self.input.size).ok()?)
+            }
+        })
     }
 
     fn document(&self) -> Result<SvgDocument<'a>, Box<Diagnostic>> {
@@ -73,12 +81,13 @@ impl<'a> Composer<'a> {
     fn inspect(
         &self,
         summary: &SvgSummary,
-        scale: Scale,
+        to_card: Affine,
         typesetter: &mut Typesetter,
         found: &mut Vec<Diagnostic>,
     ) -> Result<(), Box<Diagnostic>> {
-        self.check_links(summary)?;
-        for &(number, at) in &summary.items {
+        self.check_images(summary, to_card, found)?;
+        for &Call { number, at, transform } in &summary.calls {
+            let to_card = to_card * transform;
             match self.rendering.items.get(number) {
                 Some(Item::Component(component, origin)) => {
                     let inner = Composer::new(self.input, self.mode, &component.rendering);
@@ -90,11 +99,12 @@ impl<'a> Composer<'a> {
                             component.summary.get_or_init(|| read)
                         }
                     };
-                    inner.inspect(summary, scale.moved(*origin), typesetter, found)?;
+                    let to_card = to_card * Scale::NONE.moved(*origin).affine();
+                    inner.inspect(summary, to_card, typesetter, found)?;
                 }
                 Some(item) => {
                     let (input, call) = (self.input, &|| self.trace(at));
-                    Inspector { input, scale, call }.item(item, typesetter, found);
+                    Inspector { input, to_card, call }.item(item, typesetter, found);
                 }
                 None => {}
             }
@@ -102,13 +112,29 @@ impl<'a> Composer<'a> {
         Ok(())
     }
 
-    /// Refuses an `<image>` whose file cannot be used.
-    fn check_links(&self, summary: &SvgSummary) -> Result<(), Box<Diagnostic>> {
-        let assets = &self.input.resources.assets;
-        for (href, at) in &summary.links {
-            if let Err(error) = assets.picture(&self.linked(href)) {
-                let error = assets.report(&error, "picture", href, self.trace(*at));
-                return Err(Box::new(error.label(format!("on {}", self.input.subject()))));
+    /// Refuses an `<image>` whose file cannot be used, and reports one that would print soft.
+    fn check_images(
+        &self,
+        summary: &SvgSummary,
+        to_card: Affine,
+        found: &mut Vec<Diagnostic>,
+    ) -> Result<(), Box<Diagnostic>> {
+        let (input, assets) = (self.input, &self.input.resources.assets);
+        for Image { link, at, size, pixels } in &summary.images {
+            let picture = link.as_ref().map(|href| {
+                assets.picture(&self.linked(href)).map_err(|error| {
+                    let error = assets.report(&error, "picture", href, self.trace(*at));
+                    Box::new(error.label(format!("on {}", input.subject())))
+                })
+            });
+            let linked = picture.transpose()?.filter(|it| it.svg.is_none());
+            let pixels = pixels.or(linked.map(|it| (it.width, it.height)));
+            if let Some((pixels, size)) = pixels.zip(*size) {
+                let name =
+                    link.as_ref().map_or("an embedded picture".into(), |it| format!("`{it}`"));
+                let density = (pixels.0 / size.0).max(pixels.1 / size.1) / style::zoom(to_card);
+                let inspector = Inspector { input, to_card, call: &|| self.trace(*at) };
+                found.extend(inspector.low_resolution(&name, pixels, density, inspector.call));
             }
         }
         Ok(())
@@ -124,29 +150,74 @@ impl<'a> Composer<'a> {
     ) -> Result<(), AssetError> {
         let area = view.map_or_else(|| split::whole(self.input.size), |view| scale.rect(view));
         let view = view.unwrap_or_else(|| scale.view_of(area));
-        for part in split::parts(document).unwrap_or_default() {
+        for part in split::parts(document) {
             match part {
                 SvgPart::Shapes(shapes) => {
-                    builder.layers.push(self.shapes(document, &shapes, view, area)?)
-                }
-                SvgPart::Item(number, _) => match self.rendering.items.get(number) {
-                    Some(Item::Component(component, origin)) => {
-                        let inner = Composer::new(self.input, self.mode, &component.rendering);
-                        if let Ok(document) = inner.document() {
-                            inner.draw(
-                                &document,
-                                document.view_box(),
-                                scale.moved(*origin),
-                                builder,
-                            )?;
-                        }
+                    let mut vector = self.shapes(document, &shapes, view, area)?;
+                    if svg::has_marker(&vector.svg) {
+                        vector = self.with_items(vector, document, scale, builder);
+                        let is_text = |node: Node| match svg::item_of(node) {
+                            Some(at) => {
+                                matches!(self.rendering.items.get(at), Some(Item::Text(..)))
+                            }
+                            None => !node.is_element() || node.tag_name().name() == "g",
+                        };
+                        vector.is_lettering =
+                            shapes.iter().flat_map(Node::descendants).all(is_text);
                     }
-                    Some(item) => builder.item(item, scale),
-                    None => {}
-                },
+                    builder.layers.push(Layer::Vector(vector));
+                }
+                SvgPart::Item(number, transform) => {
+                    self.item(number, scale.within(transform), builder)?
+                }
             }
         }
         Ok(())
+    }
+
+    fn item(
+        &self,
+        number: usize,
+        scale: Scale,
+        builder: &mut LayerBuilder,
+    ) -> Result<(), AssetError> {
+        match self.rendering.items.get(number) {
+            Some(Item::Component(component, origin)) => {
+                let inner = Composer::new(self.input, self.mode, &component.rendering);
+                if let Ok(document) = inner.document() {
+                    inner.draw(&document, document.view_box(), scale.moved(*origin), builder)?;
+                }
+            }
+            Some(item) => builder.item(item, scale),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Draws the calls of a layer into its SVG. Each is laid out at the size that it has on the card.
+    fn with_items(
+        &self,
+        vector: Vector,
+        document: &SvgDocument,
+        scale: Scale,
+        builder: &mut LayerBuilder,
+    ) -> Vector {
+        let calls = SvgSummary::of(document).map(|it| it.calls).unwrap_or_default();
+        let (below, mut inliner) = (std::mem::take(&mut builder.layers), Inliner::default());
+        let svg = svg::fill_markers(&vector.svg, |number| {
+            let call = calls.iter().find(|call| call.number == number);
+            let zoom = scale.factor * call.map_or(1.0, |call| style::zoom(call.transform));
+            // Inspection has refused any picture that could make this fail.
+            let _ = self.item(number, Scale::by(zoom), builder);
+            inliner.svg(std::mem::take(&mut builder.layers), zoom)
+        });
+        builder.layers = below;
+        Vector {
+            key: hash::key(svg.as_bytes()),
+            svg: svg.into(),
+            pictures: inliner.pictures,
+            ..vector
+        }
     }
 
     fn shapes(
@@ -155,7 +226,7 @@ impl<'a> Composer<'a> {
         shapes: &[Node],
         view: Rect,
         area: Rect,
-    ) -> Result<Layer, AssetError> {
+    ) -> Result<Vector, AssetError> {
         let resources = self.input.resources;
         let picture = |href: &str| resources.assets.picture(&self.linked(href));
         let write = |embed: Embed| split::document(document, shapes, (view, area), embed);
@@ -170,7 +241,8 @@ impl<'a> Composer<'a> {
         } else {
             (hash::key(with_keys.as_bytes()), with_keys.into())
         };
-        Ok(Layer::Vector(Vector { key, svg, path: Some(self.rendering.file.clone()), area }))
+        let path = Some(self.rendering.file.clone());
+        Ok(Vector { key, svg, path, area, pictures: Vec::new(), is_lettering: false })
     }
 
     /// An `<image>` is beside its template, as editors have it, or else named as art is.

@@ -9,7 +9,6 @@ use cardc_syntax::source::Icon;
 use super::asset_error::AssetError;
 use super::assets::Assets;
 use super::color::Color;
-use super::hash::key;
 use super::layer::{Art, Layer, Rect, Vector};
 use super::picture::{Framing, PictureInfo};
 use super::split::Scale;
@@ -58,8 +57,20 @@ impl LayerBuilder<'_> {
     }
 
     fn vector_from(&mut self, path: Option<&str>, svg: String, area: Rect) {
-        let (key, path) = (key(svg.as_bytes()), path.map(str::to_owned));
-        self.layers.push(Layer::Vector(Vector { key, svg: Arc::from(svg), path, area }));
+        self.layers.push(Layer::Vector(Vector {
+            path: path.map(str::to_owned),
+            ..Vector::new(svg, area)
+        }));
+    }
+
+    /// Text as shapes, if there are any.
+    fn lettering(&mut self, shapes: &str, area: Rect) {
+        if !shapes.is_empty() {
+            self.vector(svg::document(area, shapes), area);
+            if let Some(Layer::Vector(vector)) = self.layers.last_mut() {
+                vector.is_lettering = true;
+            }
+        }
     }
 
     /// A red box round `area`, crossed out if it stands for something absent.
@@ -91,18 +102,22 @@ impl LayerBuilder<'_> {
         };
         let overflows = !fitted.fits;
         let fitted = if overflows { self.typesetter.fit(&whole) } else { *fitted };
-        let PlacedText { runs, icons, outlines, gaps } =
-            self.typesetter.place(text_box, &fitted, scale);
+        let mut placed = self.typesetter.place(text_box, &fitted, scale);
+        let (lettering, mut bounds) = (&text_box.lettering, scale.rect(fitted.bounds));
+        if let Some(curve) = &lettering.curve {
+            bounds = curve.bend(&mut placed, text_box.baseline(&fitted), scale);
+        }
+        let area = bounds.grown((fitted.size + lettering.reach()) * scale.factor);
+        self.lettering(&lettering.below(&placed, scale.factor, area), area);
+        let PlacedText { runs, icons, shapes, gaps } = placed;
         match self.layers.last_mut() {
             Some(Layer::Text(earlier)) => earlier.extend(runs),
             _ if runs.is_empty() => {}
             _ => self.layers.push(Layer::Text(runs)),
         }
-        let bounds = scale.rect(fitted.bounds);
-        if !outlines.is_empty() {
-            let area = bounds.grown(fitted.size * scale.factor);
-            self.vector(svg::document(area, &outlines), area);
-        }
+        let mut outlines = String::new();
+        shapes.iter().for_each(|shape| shape.write(&mut outlines));
+        self.lettering(&outlines, area);
         icons.into_iter().for_each(|(name, area, color)| self.icon(&name, area, color));
         gaps.into_iter().for_each(|gap| self.mark(gap, true));
         if overflows {

@@ -3,12 +3,14 @@
 use cardc_model::Value;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span, wording};
 use cardc_syntax::source::Icon;
+use kurbo::Affine;
 
 use super::input::FaceInput;
 use super::layer::{Rect, SAFE, UNITS_PER_MM};
 use super::look::unknown_icon;
 use super::picture::Framing;
 use super::split::Scale;
+use super::svg::style::zoom;
 use super::template::Item;
 use super::text::{Fitted, SLACK, TextBox, Typesetter};
 
@@ -20,7 +22,8 @@ const QUOTED: usize = 32;
 
 pub struct Inspector<'a> {
     pub input: &'a FaceInput<'a>,
-    pub scale: Scale,
+    /// From the item's units.
+    pub to_card: Affine,
     /// Finds the call that placed the item, for what is the template's doing.
     pub call: &'a dyn Fn() -> Span,
 }
@@ -40,7 +43,12 @@ impl Inspector<'_> {
                     let Rect { y, height, .. } = fitted.bounds;
                     let covered =
                         Rect { y: y + blank, height: height - 2.0 * blank, ..fitted.bounds };
-                    found.extend(self.unsafe_place(covered, || quote(text_box)));
+                    let curve = text_box.lettering.curve.as_ref();
+                    let places = curve
+                        .map_or(vec![covered], |it| it.places(covered, text_box.baseline(fitted)));
+                    found.extend(
+                        places.into_iter().find_map(|it| self.unsafe_place(it, || quote(text_box))),
+                    );
                 }
                 found.extend(fitted.missing.map(|letter| self.missing_glyph(text_box, letter)));
                 let icons = text_box.rich.0.iter().filter(|piece| piece.icon);
@@ -58,12 +66,23 @@ impl Inspector<'_> {
     fn has_room_to_spare(&self, text_box: &TextBox, typesetter: &mut Typesetter) -> bool {
         let area = text_box.area;
         let overhang = area.width.max(area.height) * (SLACK * SLACK - 1.0);
-        self.margin(area.grown(overhang)) >= SAFE && typesetter.surely_fits(text_box)
+        text_box.avoid.is_empty()
+            && text_box.lettering.curve.is_none()
+            && self.margin(area.grown(overhang)) >= SAFE
+            && typesetter.surely_fits(text_box)
     }
 
     /// How far inside the trim an area is.
     fn margin(&self, area: Rect) -> f32 {
-        let Rect { x, y, width, height } = self.scale.rect(area);
+        let Rect { x, y, width, height } = area.under(self.to_card);
+        if self.input.looks.is_round() {
+            let radii = [self.input.size.0 / 2.0, self.input.size.1 / 2.0];
+            let reach = |from: f32, length: f32, radius: f32| {
+                (radius - from).max(from + length - radius) / radius
+            };
+            let share = reach(x, width, radii[0]).hypot(reach(y, height, radii[1]));
+            return (1.0 - share) * radii[0].min(radii[1]);
+        }
         x.min(y).min(self.input.size.0 - x - width).min(self.input.size.1 - y - height)
     }
 
@@ -82,7 +101,7 @@ impl Inspector<'_> {
         let room = ((text_box.area.height / line + 0.01) as usize)
             .min(text_box.max_lines.unwrap_or(usize::MAX));
         let points = wording::number(
-            f64::from((fitted.size * self.scale.factor * 7.2 / 3.0).round()) / 10.0,
+            f64::from((fitted.size * zoom(self.to_card) * 7.2 / 3.0).round()) / 10.0,
         );
         let label = match fitted.lines {
             lines if lines > room => {
@@ -144,14 +163,37 @@ impl Inspector<'_> {
                 );
             }
         };
-        let (crop, area) = picture.frame(self.scale.rect(window), framing);
-        let dpi = picture.width * crop.width / area.width * UNITS_PER_MM * 25.4;
-        (picture.svg.is_none() && dpi.round() < LEAST_DPI).then(|| {
-            let [width, height] =
-                [picture.width, picture.height].map(|side| (side * 300.0 / dpi).round());
-            let message = format!("`{path}` prints at {dpi:.0} dpi on {}", self.input.subject());
+        if picture.lacks_color {
+            let message = format!(
+                "`{path}` paints with `currentColor`, which nothing sets, so that is black"
+            );
+            let doubt = Diagnostic::new(Code::MissingAsset, span(), message)
+                .help("give its `<svg>` a `color`");
+            return Some(Diagnostic { is_advisory: true, ..doubt });
+        }
+        let (crop, area) = picture.frame(Scale::by(zoom(self.to_card)).rect(window), framing);
+        let (pixels, density) =
+            ((picture.width, picture.height), picture.width * crop.width / area.width);
+        picture
+            .svg
+            .is_none()
+            .then(|| self.low_resolution(&format!("`{path}`"), pixels, density, &span))?
+    }
+
+    /// `density` is in pixels to the card coordinate.
+    pub fn low_resolution(
+        &self,
+        name: &str,
+        pixels: (f32, f32),
+        density: f32,
+        span: &dyn Fn() -> Span,
+    ) -> Option<Diagnostic> {
+        let dpi = density * UNITS_PER_MM * 25.4;
+        (dpi.round() < LEAST_DPI).then(|| {
+            let [width, height] = [pixels.0, pixels.1].map(|side| (side * 300.0 / dpi).round());
+            let message = format!("{name} prints at {dpi:.0} dpi on {}", self.input.subject());
             Diagnostic::new(Code::LowResolution, span(), message)
-                .label(format!("{} x {} pixels", picture.width, picture.height))
+                .label(format!("{} x {} pixels", pixels.0, pixels.1))
                 .help(format!(
                     "art looks soft below {LEAST_DPI} dpi; {width} x {height} pixels would give 300"
                 ))

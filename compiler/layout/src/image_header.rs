@@ -14,9 +14,8 @@ const MAX_PIXELS: u64 = 50_000_000;
 
 const SAVE_AGAIN: &str = "save it again as PNG, JPEG, WebP or SVG";
 
-/// Checks a picture that an SVG carries inside itself as it would one in a file.
-pub fn check_embedded(url: &str) -> Result<(), AssetError> {
-    let Some(url) = url.strip_prefix("data:") else { return Ok(()) };
+/// The bytes of a picture that an SVG carries inside itself, from what follows `data:`.
+pub fn embedded_bytes(url: &str) -> Result<Vec<u8>, AssetError> {
     let pixels = url.split_once(";base64,").filter(|(kind, _)| !kind.contains("svg"));
     let bytes = pixels.and_then(|(_, data)| {
         let data = data.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
@@ -26,7 +25,7 @@ pub fn check_embedded(url: &str) -> Result<(), AssetError> {
         let what = "holds a picture that is not PNG, JPEG or WebP in base64".to_owned();
         AssetError::Unusable(what, "embed it again; if it is SVG, paste its shapes in")
     };
-    measure(&bytes.ok_or_else(refusal)?).map(drop)
+    bytes.ok_or_else(refusal)
 }
 
 pub fn data_url(bytes: &[u8]) -> Result<String, AssetError> {

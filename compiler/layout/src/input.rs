@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cardc_content::declare::{Back, Kind};
-use cardc_model::Entry;
+use cardc_model::{Entry, Game};
 use minijinja::{OutputSpan, Value};
 
 use crate::hash::hex;
 use crate::layer::Theme;
 use crate::look::Looks;
 use crate::resources::Resources;
+use crate::sides;
 use crate::stamp::Stamp;
 use crate::template::{CallContext, DEFAULT_TEMPLATE, Record, Rendering, Side, Template};
+use crate::text::patterns_of;
 use crate::values::{ValueBuilder, add_to_stamp};
 
 pub struct FaceInput<'a> {
@@ -60,6 +62,14 @@ impl<'a> FaceInput<'a> {
                 .as_flattened(),
         );
         stamp.bytes(&[framing.fit as u8]);
+        looks.is_round().then(|| stamp.bytes(b"round"));
+        hyphens(&looks, game).inspect(|_| stamp.bytes(game.settings.language().as_bytes()));
+        // One piece of card holds both faces, and is out of date if either is.
+        if let Some(reverse) =
+            sides::reverse(game, entry).filter(|it| sides::reverse(game, it).is_none())
+        {
+            stamp.bytes(Self::front(resources, reverse, resources.art.find(reverse)).1.as_bytes());
+        }
         pairs
             .iter()
             .map(|(_, value)| value)
@@ -98,7 +108,7 @@ impl<'a> FaceInput<'a> {
             side: Side::Back,
             looks,
             template,
-            size: Looks::front(&resources.game, entry).size(),
+            size: sides::stock(&resources.game, entry, deck),
             seed,
             look,
             given,
@@ -130,6 +140,10 @@ impl<'a> FaceInput<'a> {
         Ok(Rendering { file: file.to_owned(), given: self.given.clone(), svg: svg?, items })
     }
 
+    pub fn hyphens(&self) -> Option<hypher::Lang> {
+        hyphens(&self.looks, &self.resources.game)
+    }
+
     fn context(&self, mode: Mode) -> Arc<CallContext> {
         let theme = match mode {
             Mode::Draw(Theme::Light) | Mode::Check(Theme::Light) => "light",
@@ -139,10 +153,19 @@ impl<'a> FaceInput<'a> {
         let globals = vec![
             ("look", self.look.clone()),
             ("game", resources.values.game.clone()),
-            ("card", resources.values.card(self.size)),
+            (
+                "card",
+                resources
+                    .values
+                    .card(self.size, Looks::front(&resources.game, self.entry).is_round()),
+            ),
             ("theme", Value::from(theme)),
         ];
-        let of_look = (self.looks.font(), self.looks.framing());
+        let of_look = (self.looks.font(), self.looks.framing(), self.hyphens());
         CallContext::new(&resources.shared, resources.typesetters.take(), of_look, globals)
     }
+}
+
+fn hyphens(looks: &Looks, game: &Game) -> Option<hypher::Lang> {
+    looks.first(|look| look.hyphenate)?.then(|| patterns_of(game.settings.language()))?
 }

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use kurbo::Affine;
+
 /// Card coordinates to the millimetre.
 pub const UNITS_PER_MM: f32 = 300.0 / 25.4;
 
@@ -34,6 +36,25 @@ pub struct Face {
     pub layers: Vec<Layer>,
 }
 
+impl Face {
+    /// A part of it, as a face of its own.
+    pub fn window(mut self, window: Rect) -> Self {
+        let shift = |x: &mut f32, y: &mut f32| (*x, *y) = (*x - window.x, *y - window.y);
+        for layer in &mut self.layers {
+            match layer {
+                Layer::Vector(Vector { area, .. }) | Layer::Art(Art { area, .. }) => {
+                    shift(&mut area.x, &mut area.y)
+                }
+                Layer::Text(runs) => runs
+                    .iter_mut()
+                    .flat_map(|run| &mut run.glyphs)
+                    .for_each(|it| shift(&mut it.x, &mut it.y)),
+            }
+        }
+        Self { width: window.width, height: window.height, ..self }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum Layer {
     Vector(Vector),
@@ -49,9 +70,30 @@ pub struct Rect {
     pub height: f32,
 }
 
+impl From<kurbo::Rect> for Rect {
+    fn from(rect: kurbo::Rect) -> Self {
+        let [x, y, width, height] =
+            [rect.x0, rect.y0, rect.width(), rect.height()].map(|it| it as f32);
+        Self { x, y, width, height }
+    }
+}
+
 impl Rect {
     pub(crate) fn is_empty(self) -> bool {
         self.width <= 0.0 || self.height <= 0.0
+    }
+
+    /// The smallest upright rectangle that holds this one once it is transformed.
+    pub(crate) fn under(self, transform: Affine) -> Self {
+        let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(f64::from);
+        transform.transform_rect_bbox(kurbo::Rect::new(x, y, x + width, y + height)).into()
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.x < other.x + other.width
+            && other.x < self.x + self.width
+            && self.y < other.y + other.height
+            && other.y < self.y + self.height
     }
 
     pub(crate) fn grown(self, by: f32) -> Self {
@@ -74,6 +116,29 @@ pub struct Vector {
     /// The template or picture that it comes from, unless cardc made it.
     pub path: Option<String>,
     pub area: Rect,
+    /// The art that it shows, each by the `href` that stands for it. An `area` gives only its size.
+    pub pictures: Vec<(String, Art)>,
+    /// It holds nothing but text, which a press prints with one ink if it is black.
+    pub is_lettering: bool,
+}
+
+impl Vector {
+    /// One that cardc draws itself.
+    pub fn new(svg: String, area: Rect) -> Self {
+        let key = crate::hash::key(svg.as_bytes());
+        Self { key, svg: svg.into(), path: None, area, pictures: Vec::new(), is_lettering: false }
+    }
+}
+
+impl Layer {
+    /// The files of pixels that it is drawn from.
+    pub fn art(&self) -> Vec<&Art> {
+        match self {
+            Self::Vector(vector) => vector.pictures.iter().map(|(_, art)| art).collect(),
+            Self::Art(art) => vec![art],
+            Self::Text(_) => Vec::new(),
+        }
+    }
 }
 
 /// A PNG, JPEG or WebP picture, of which `crop` is stretched over `area`.

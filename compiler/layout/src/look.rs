@@ -14,7 +14,7 @@ use super::color::Color;
 use super::layer::UNITS_PER_MM;
 use super::picture::Framing;
 use super::template::{DEFAULT_TEMPLATE, Record};
-use super::text::{Fonts, TEXT_FONT, TITLE_FONT};
+use super::text::{Fonts, TEXT_FONT, TITLE_FONT, patterns_of};
 
 /// The looks that apply to one face, nearest first.
 pub struct Looks<'a>(Vec<&'a Look>);
@@ -49,6 +49,10 @@ impl<'a> Looks<'a> {
 
     pub fn reminders(&self) -> bool {
         self.first(|look| look.reminders).unwrap_or(false)
+    }
+
+    pub fn is_round(&self) -> bool {
+        self.first(|look| look.round).unwrap_or(false)
     }
 
     /// The trimmed size, in card coordinates.
@@ -197,6 +201,14 @@ impl DeclaredLook<'_> {
             let message = format!("a card's sides are from {least} to {most} mm");
             let help = "a size is in millimetres unless it ends in `in`: \"2.5 x 3.5 in\"";
             found.push(Diagnostic::new(Code::Schema, look.span_of(&["size"]), message).help(help));
+        }
+        let language = game.settings.language();
+        if look.hyphenate == Some(true) && patterns_of(language).is_none() {
+            let message = format!("cardc has no rules for hyphenating the language `{language}`");
+            let help = "type soft hyphens (U+00AD) where words may break";
+            let doubt = Diagnostic::new(Code::MissingAsset, look.span_of(&["hyphenate"]), message)
+                .help(help);
+            found.push(Diagnostic { is_advisory: true, ..doubt });
         }
         for (key, family) in [("font", &look.font), ("title_font", &look.title_font)] {
             if let Some(family) = family.as_ref().filter(|family| !fonts.has(family)) {

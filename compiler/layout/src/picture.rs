@@ -26,6 +26,8 @@ pub struct PictureInfo {
     pub height: f32,
     /// For SVG, a document of that size that refers to no file.
     pub svg: Option<String>,
+    /// It paints with `currentColor`, as an icon does, and does not set that.
+    pub lacks_color: bool,
 }
 
 /// How a picture meets its window.
@@ -58,7 +60,14 @@ impl PictureInfo {
     /// From the bytes of a PNG, JPEG or WebP file.
     pub fn raster(path: &str, bytes: &[u8]) -> Result<Self, AssetError> {
         let (width, height, _) = image_header::measure(bytes)?;
-        Ok(Self { path: path.to_owned(), key: key_of_pixels(bytes), width, height, svg: None })
+        Ok(Self {
+            path: path.to_owned(),
+            key: key_of_pixels(bytes),
+            width,
+            height,
+            svg: None,
+            lacks_color: false,
+        })
     }
 
     /// `embed` turns a file that the SVG refers to into a `data:` URL.
@@ -80,7 +89,8 @@ impl PictureInfo {
             AssetError::Unusable("has no size".to_owned(), "give its `<svg>` a `viewBox`")
         })?;
         let svg = drawing.standalone(width, height, embed)?;
-        Ok(Self { path: path.to_owned(), key: key(svg.as_bytes()), width, height, svg: Some(svg) })
+        let (key, lacks_color) = (key(svg.as_bytes()), drawing.lacks_color());
+        Ok(Self { path: path.to_owned(), key, width, height, svg: Some(svg), lacks_color })
     }
 
     /// The part of the picture that shows in `window`, in shares, and the area that it covers.

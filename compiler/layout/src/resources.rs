@@ -14,6 +14,7 @@ use crate::draw::LayerBuilder;
 use crate::hash::key;
 use crate::layer::{Key, Layer};
 use crate::look::{self, DeclaredLook};
+use crate::sides;
 use crate::template::{SharedContext, TemplateEngine};
 use crate::text::{Fonts, TypesetterPool};
 use crate::values::SharedValues;
@@ -49,9 +50,9 @@ impl Resources {
         let (fonts, components) = (Arc::new(fonts), Default::default());
         let templates = looks.iter().flat_map(DeclaredLook::templates);
         let art = ArtIndex::new(game, &assets);
-        found.extend(art.doubts(game));
+        found.extend(art.doubts(game).chain(sides::faults(game)));
         Self {
-            engine: TemplateEngine::new(game, &assets, templates, sources, found),
+            engine: TemplateEngine::new(game, (&assets, &fonts), templates, sources, found),
             art,
             game: Arc::clone(game),
             values: SharedValues::new(game),

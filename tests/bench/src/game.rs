@@ -47,6 +47,8 @@ pub enum Variant {
     RuleWithAll,
     /// In the `plain` template and with no art, so that each card has a generated figure.
     Plain,
+    /// With shared art, in the drawn template `studio`.
+    Drawn,
 }
 
 impl Variant {
@@ -72,6 +74,7 @@ impl Game {
             Variant::English => "english",
             Variant::RuleWithAll => "rule",
             Variant::Plain => "plain",
+            Variant::Drawn => "drawn",
         };
         let folder = root.join(format!("{name}-{cards}"));
         fs::create_dir_all(folder.join("cards"))?;
@@ -121,6 +124,7 @@ fn settings(variant: Variant) -> String {
         Variant::English => return settings.replace("use = [", "use = [\"english\", "),
         Variant::RuleWithAll => RULE_WITH_ALL,
         Variant::Plain => "[game.look]\ntemplate = \"plain\"\n",
+        Variant::Drawn => "[game.look]\ntemplate = \"studio\"\n",
         Variant::SharedArt | Variant::OwnArt | Variant::OneShape | Variant::Varied => "",
     };
     [settings, more].concat()

@@ -21,6 +21,7 @@ type Row = fn(&Harness) -> Outcome;
 const ROWS: &[(&str, Row)] = &[
     ("png", |harness| images(harness, Variant::SharedArt, "shared art")),
     ("own-art", |harness| images(harness, Variant::OwnArt, "own art")),
+    ("drawn", drawn),
     ("pdf", pdf),
     ("validate", validate),
     ("english", english),
@@ -81,6 +82,15 @@ fn images(harness: &Harness, variant: Variant, art: &str) -> Outcome {
     let times = time_both(&|| cold(harness, &game, "render"), &typst)?;
     speedup(&format!("500 PNGs, {art}"), times, "Typst");
     line("their size", sizes(harness, "png", 500)?, megabytes, "Typst");
+    Ok(())
+}
+
+fn drawn(harness: &Harness) -> Outcome {
+    let (drawn, usual) =
+        (harness.game(Variant::Drawn, 500)?, harness.game(Variant::SharedArt, 500)?);
+    let times =
+        time_both(&|| cold(harness, &drawn, "render"), &|| cold(harness, &usual, "render"))?;
+    line("500 PNGs, shared art, an Inkscape template", times, seconds, "the default template");
     Ok(())
 }
 

@@ -5,24 +5,28 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The sizes that have a name, upright, in millimetres.
-const SIZES: [(&str, f32, f32); 6] = [
+const SIZES: [(&str, f32, f32); 8] = [
     ("poker", 63.5, 88.9),
     ("euro-poker", 63.0, 88.0),
     ("bridge", 57.15, 88.9),
     ("tarot", 70.0, 120.0),
     ("mini-us", 41.0, 63.0),
     ("mini-euro", 44.0, 68.0),
+    ("mini", 44.45, 63.5),
+    ("token", 25.0, 25.0),
 ];
 
 /// How faces look.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Look {
-    /// `dossier`, `plain`, a folder in the game's `templates/`, or a template's path.
+    /// A shipped template's name, a folder in the game's `templates/`, or a template's path.
     pub template: Option<String>,
     pub size: Option<Size>,
     /// Whether the card lies on its long side.
     pub landscape: Option<bool>,
+    /// Whether it is cut out as a circle or an oval.
+    pub round: Option<bool>,
     /// The colour of pips, rails and the cost.
     pub accent: Option<HexColor>,
     /// The colour of the card itself, when it is not printed to save ink.
@@ -39,6 +43,8 @@ pub struct Look {
     pub title_font: Option<String>,
     /// Whether to print the reminders of the statuses and keywords that the rules name.
     pub reminders: Option<bool>,
+    /// Whether long words in the text font may be hyphenated, by the rules of the game's language.
+    pub hyphenate: Option<bool>,
     /// The most lines that one rules text may take. By default, as many as fit.
     #[schemars(range(min = 1))]
     pub max_lines: Option<u32>,
@@ -88,10 +94,10 @@ pub struct HexColor(#[schemars(regex(pattern = r"^#([0-9a-fA-F]{3}){1,2}$"))] pu
 /// The trimmed size: a name, or a width and a height such as "70 x 70 mm" or "3.5 x 5 in".
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[schemars(inline, extend("examples" = SIZES.map(|(name, ..)| name)))]
-#[schemars(extend("x-expected" = "`poker`, `euro-poker`, `bridge`, `tarot`, `mini-us`, `mini-euro`, or a size such as \"70 x 70 mm\""))]
+#[schemars(extend("x-expected" = "`poker`, `euro-poker`, `bridge`, `tarot`, `mini-us`, `mini-euro`, `mini`, `token`, or a size such as \"70 x 70 mm\""))]
 pub struct Size(
     #[schemars(regex(
-        pattern = r"^(poker|euro-poker|bridge|tarot|mini-us|mini-euro|[0-9]+(\.[0-9]+)? ?x ?[0-9]+(\.[0-9]+)? ?(mm|in)?)$"
+        pattern = r"^(poker|euro-poker|bridge|tarot|mini-us|mini-euro|mini|token|[0-9]+(\.[0-9]+)? ?x ?[0-9]+(\.[0-9]+)? ?(mm|in)?)$"
     ))]
     pub String,
 );
@@ -100,7 +106,7 @@ impl Size {
     pub const DEFAULT: (f32, f32) = (SIZES[0].1, SIZES[0].2);
 
     /// The shortest and the longest that a side may be, in millimetres.
-    pub const SIDES: std::ops::RangeInclusive<f32> = 25.0..=300.0;
+    pub const SIDES: std::ops::RangeInclusive<f32> = 12.0..=620.0;
 
     /// Width and height, unless a side is out of range.
     pub fn millimetres(&self) -> Option<(f32, f32)> {

@@ -26,6 +26,10 @@ pub struct Settings {
     pub version: Option<String>,
     /// The set code in each card's footer. By default, it is made from the name.
     pub code: Option<String>,
+    /// The language that the game is written in, as a tag such as "en" or "pt-BR". By default, English.
+    #[schemars(regex(pattern = r"^[a-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,2}$"))]
+    #[schemars(extend("x-expected" = "a language's tag, such as `en` or `pt-BR`"))]
+    pub language: Option<String>,
     /// Shipped vocabularies to bring in.
     #[serde(default, rename = "use")]
     vocabularies: Vec<String>,
@@ -39,6 +43,7 @@ pub struct Settings {
     #[serde(default)]
     pub assets: Vec<String>,
     /// Font files (TTF, OTF, TTC) that templates may name, and fall back to in this order.
+    /// "FILE#Family" takes one family of a collection.
     #[serde(default)]
     pub fonts: Vec<String>,
     #[serde(default)]
@@ -53,6 +58,10 @@ impl Settings {
 
     pub fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| cardc_syntax::diagnostic::wording::title(&self.id))
+    }
+
+    pub fn language(&self) -> &str {
+        self.language.as_deref().unwrap_or("en")
     }
 
     pub fn version(&self) -> &str {

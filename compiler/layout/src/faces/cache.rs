@@ -138,7 +138,14 @@ impl Faces {
         let has_markup = templates.iter().any(|(_, text)| text.contains("markup"));
         let symbols = has_markup.then_some((&symbols.knobs, &symbols.icons));
         let (fonts, game) = (&self.resources.shared.fonts.keys, &self.resources.values.game);
-        digest(&(templates, icons.collect::<Vec<_>>(), symbols, fonts, game))
+        digest(&(
+            templates,
+            icons.collect::<Vec<_>>(),
+            symbols,
+            fonts,
+            game,
+            self.resources.game.settings.language(),
+        ))
     }
 }
 
@@ -146,8 +153,10 @@ impl Faces {
 fn input_key(input: &FaceInput, shared: Option<Key>) -> Option<Key> {
     let (file, size) =
         (input.template.map(|template| &template.front), <[f32; 2]>::from(input.size));
-    let (frame, values) =
-        ((size.map(f32::to_bits), input.looks.framing()), [&input.given, &input.look]);
+    let (frame, values) = (
+        (size.map(f32::to_bits), input.looks.framing(), input.looks.is_round(), input.hyphens()),
+        [&input.given, &input.look],
+    );
     Some(fingerprint::of((shared?, file, frame, &input.seed, values.map(Hashed))).to_le_bytes())
 }
 

@@ -22,6 +22,7 @@ use crate::input::{FaceInput, Mode};
 use crate::layer::{Face, Layer, Rect, Theme};
 use crate::look::Looks;
 use crate::resources::Resources;
+use crate::sides;
 use crate::split::Scale;
 use crate::text::{Align, RichText, TEXT_FONT, TextBox};
 
@@ -96,7 +97,42 @@ impl Faces {
         deck: Option<&Entry>,
         theme: Theme,
     ) -> (Face, Vec<Diagnostic>) {
-        FaceInput::back(&self.resources, entry, deck).run(Mode::Draw(theme))
+        match self.reverse(entry) {
+            Some(reverse) => (self.front_input(reverse).run(Mode::Draw(theme)).0, Vec::new()),
+            None => FaceInput::back(&self.resources, entry, deck).run(Mode::Draw(theme)),
+        }
+    }
+
+    /// The card that is printed in place of its back.
+    pub fn reverse(&self, entry: &Entry) -> Option<&Entry> {
+        sides::reverse(&self.resources.game, entry)
+    }
+
+    /// The size of the piece of card, as its back has it. The front may lie on its side.
+    pub fn stock(&self, entry: &Entry, deck: Option<&Entry>) -> (f32, f32) {
+        sides::stock(&self.resources.game, entry, deck)
+    }
+
+    /// The cards that are pieces of card. Outside a deck, one that is another's reverse is not.
+    pub fn pieces<'e>(
+        &self,
+        cards: &[(&'e Entry, usize)],
+        deck: Option<&Entry>,
+    ) -> Vec<(&'e Entry, usize)> {
+        let fronts = cards.iter().filter(|(_, copies)| *copies > 0 && deck.is_none());
+        let reverses: HashSet<_> =
+            fronts.filter_map(|it| self.reverse(it.0)).map(std::ptr::from_ref).collect();
+        cards
+            .iter()
+            .filter(|(entry, copies)| {
+                *copies > 0 && !reverses.contains(&std::ptr::from_ref(*entry))
+            })
+            .copied()
+            .collect()
+    }
+
+    pub fn is_round(&self, entry: &Entry) -> bool {
+        Looks::front(&self.resources.game, entry).is_round()
     }
 
     /// The errors among what drawing a side of the entry has `found`, that [`check`](Self::check)
@@ -212,7 +248,11 @@ fn merge_repeats(found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     for finding in found {
         let is_templates = matches!(
             finding.code,
-            Code::Template | Code::Limit | Code::SafeZone | Code::MissingAsset
+            Code::Template
+                | Code::Limit
+                | Code::SafeZone
+                | Code::MissingAsset
+                | Code::LowResolution
         );
         let place = (finding.code.clone(), finding.at.span, finding.help.clone());
         let at =

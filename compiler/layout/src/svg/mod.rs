@@ -1,19 +1,25 @@
 //! Reads SVG as XML, refuses what would silently draw nothing, and writes it out again so that
 //! it refers to no file.
 
-mod limits;
+mod colors;
+pub mod limits;
+pub mod style;
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
+use percent_encoding::percent_decode_str;
 use resvg::usvg::roxmltree::{self, Attribute, Document, Node, ParsingOptions};
 use svgtypes::{Length, LengthUnit, ViewBox};
 
 use super::layer::Rect;
 use crate::asset_error::AssetError;
-use crate::image_header::check_embedded;
+use crate::image_header::{data_url, embedded_bytes};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
+/// Names the processing instruction that stands for a call.
+const MARKER: &str = "cardc";
 const MAX_BYTES: usize = 128 << 20;
 
 /// What is wrong with a document, at a byte of it.
@@ -67,6 +73,9 @@ impl<'a> SvgDocument<'a> {
             return Err(SvgError::new(text.range().start, message, help));
         }
         limits::check_references(root)?;
+        if colors::is_modern(text) {
+            colors::check(root)?;
+        }
         Ok(Self(document))
     }
 
@@ -84,6 +93,14 @@ impl<'a> SvgDocument<'a> {
         let side = |name| pixels(self.root().attribute(name)?.parse().ok()?);
         let stated = side("width").zip(side("height"));
         stated.or_else(|| self.view_box().map(|view| (view.width, view.height)))
+    }
+
+    /// Whether it paints with `currentColor`, and says nowhere what that is.
+    pub fn lacks_color(&self) -> bool {
+        let styles = style::Styles::of(self.root());
+        let sets = |node: Node| styles.own(node, "color").is_some();
+        self.0.input_text().to_ascii_lowercase().contains("currentcolor")
+            && !self.root().descendants().any(sets)
     }
 
     /// The whole drawing, at this size.
@@ -104,7 +121,7 @@ impl<'a> SvgDocument<'a> {
         for kept in
             self.root().attributes().filter(|a| a.namespace().is_none() && !is_replaced(a.name()))
         {
-            write_attribute(kept.name(), kept.value(), &mut out);
+            write_attribute(kept.name(), &colors::plain(self.root(), kept.value()), &mut out);
         }
         out + ">"
     }
@@ -118,25 +135,57 @@ pub fn document(view: Rect, body: &str) -> String {
     )
 }
 
+/// What a call leaves in the SVG, with its item's number.
+pub fn marker(item: usize) -> String {
+    format!("<?{MARKER} {item}?>")
+}
+
+pub fn has_marker(text: &str) -> bool {
+    text.split("<?").skip(1).any(|rest| rest.starts_with(MARKER))
+}
+
+pub fn item_of(node: Node) -> Option<usize> {
+    node.pi().filter(|instruction| instruction.target == MARKER)?.value?.parse().ok()
+}
+
+/// Written SVG, with each marker replaced by what `draw` makes of its item.
+pub fn fill_markers(svg: &str, mut draw: impl FnMut(usize) -> String) -> String {
+    let start = format!("<?{MARKER} ");
+    let mut pieces = svg.split(&start);
+    let mut out = pieces.next().unwrap_or_default().to_owned();
+    for (number, rest) in pieces.filter_map(|piece| piece.split_once("?>")) {
+        out.extend(number.parse().ok().map(&mut draw));
+        out.push_str(rest);
+    }
+    out
+}
+
+/// An element's start tag, without its `>`.
+pub fn write_start(node: Node, out: &mut String) {
+    out.extend(["<", node.tag_name().name()]);
+    for attribute in node.attributes().filter(|a| a.namespace().is_none() && !is_href(a)) {
+        write_attribute(attribute.name(), &colors::plain(node, attribute.value()), out);
+    }
+}
+
 /// Writes a node out, without comments or what editors keep for themselves.
 pub fn write(node: Node, embed: Embed, out: &mut String) -> Result<(), AssetError> {
     if node.is_text() {
-        escape(node.text().unwrap_or_default().trim(), out);
+        escape(&colors::plain(node, node.text().unwrap_or_default().trim()), out);
     }
+    out.extend(item_of(node).map(marker));
     if !node.is_element() || node.tag_name().namespace().is_some_and(|space| space != SVG) {
         return Ok(());
     }
     let name = node.tag_name().name();
-    out.extend(["<", name]);
-    for attribute in node.attributes().filter(|a| a.namespace().is_none() && !is_href(a)) {
-        write_attribute(attribute.name(), attribute.value(), out);
-    }
+    write_start(node, out);
     match (linked_file(node), href(node)) {
-        (Some(path), _) => write_attribute("href", &embed(path)?, out),
-        (None, Some(target)) => {
-            check_embedded(target)?;
-            write_attribute("href", target, out);
-        }
+        (Some(path), _) => write_attribute("href", &embed(&path)?, out),
+        // Programs mislabel what they embed, and it is drawn by its label.
+        (None, Some(target)) => match target.strip_prefix("data:") {
+            Some(url) => write_attribute("href", &data_url(&embedded_bytes(url)?)?, out),
+            None => write_attribute("href", target, out),
+        },
         (None, None) => {}
     }
     if out.len() > MAX_BYTES {
@@ -164,19 +213,20 @@ fn urls(value: &str) -> impl Iterator<Item = &str> {
     urls.filter_map(|url| url.trim_matches([' ', '"', '\'']).strip_prefix('#'))
 }
 
-/// The file that an `<image>` shows.
-pub fn linked_file<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+/// The file that an `<image>` shows. Its `href` is an address, in which a space is `%20`.
+pub fn linked_file<'a>(node: Node<'a, '_>) -> Option<Cow<'a, str>> {
     let shows = matches!(node.tag_name().name(), "image" | "feImage");
     shows
         .then(|| href(node))?
         .filter(|target| !target.starts_with('#') && !target.starts_with("data:"))
+        .map(|target| percent_decode_str(target).decode_utf8_lossy())
 }
 
 fn is_href(attribute: &Attribute) -> bool {
     attribute.name() == "href" && attribute.namespace().is_none_or(|space| space == XLINK)
 }
 
-fn write_attribute(name: &str, value: &str, out: &mut String) {
+pub fn write_attribute(name: &str, value: &str, out: &mut String) {
     out.extend([" ", name, "=\""]);
     escape(value, out);
     out.push('"');
@@ -193,7 +243,7 @@ fn escape(text: &str, out: &mut String) {
     }
 }
 
-fn pixels(length: Length) -> Option<f32> {
+pub fn pixels(length: Length) -> Option<f32> {
     let unit = match length.unit {
         LengthUnit::None | LengthUnit::Px => 1.0,
         LengthUnit::In => 96.0,

@@ -13,6 +13,8 @@ use crate::layer::Rect;
 /// Far beyond any card, and near enough for arithmetic to stay exact.
 pub const FAR: f32 = 100_000.0;
 
+const MAX_ROWS: usize = 64;
+
 /// What a call is called and what it takes. The first `by_place` need no name.
 pub struct Signature {
     pub call: &'static str,
@@ -98,6 +100,24 @@ impl Arguments {
         };
         let read = |value: &Value| Some([share(value, 0)?, share(value, 1)?]);
         self.parse(name, read, || "two numbers from 0 to 1, such as [0.5, 0.3]".to_owned())
+    }
+
+    /// One list of `N` numbers, or a list of such lists.
+    pub fn rows<const N: usize>(&self, name: &str, expected: &str) -> Result<Vec<[f32; N]>, Error> {
+        let row = |value: &Value| {
+            let numbers = value.try_iter().ok()?.map(|it| number(&it).filter(|n| n.abs() <= FAR));
+            numbers.take(N + 1).collect::<Option<Vec<_>>>()?.try_into().ok()
+        };
+        let read = |value: &Value| match row(value) {
+            Some(only) => Some(vec![only]),
+            None => value
+                .try_iter()
+                .ok()
+                .filter(|_| value.len() <= Some(MAX_ROWS))?
+                .map(|it| row(&it))
+                .collect(),
+        };
+        Ok(self.parse(name, read, || expected.to_owned())?.unwrap_or_default())
     }
 
     pub fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> Result<Option<T>, Error> {

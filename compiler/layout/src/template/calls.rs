@@ -14,7 +14,7 @@ use crate::color::Color;
 use crate::figure::{Figure, Motif};
 use crate::layer::Rect;
 use crate::picture::Framing;
-use crate::text::{Align, RichText, TextBox, VerticalAlign};
+use crate::text::{Align, Curve, Lettering, RichText, TextBox, VerticalAlign, patterns_of};
 
 const DEFAULT_SIZE: f32 = 32.0;
 const MAX_TEXT_BYTES: usize = 50_000;
@@ -41,6 +41,14 @@ const TEXT: Signature = Signature {
         "valign",
         "color",
         "term_color",
+        "hyphenate",
+        "avoid",
+        "angle",
+        "path",
+        "outline",
+        "outline_color",
+        "shadow",
+        "shadow_color",
     ],
     by_place: 5,
 };
@@ -91,7 +99,27 @@ impl CallContext {
         typeface.caps = arguments.flag("caps");
         typeface.spacing =
             (arguments.number("spacing", -1.0..=10.0)?.unwrap_or(0.0) * 1000.0) as i16;
+        let of_look = self.hyphens.filter(|_| typeface.font == self.font);
+        typeface.hyphens = match arguments.get("hyphenate").map(Value::is_true) {
+            Some(is_wanted) => {
+                patterns_of(self.shared.game.settings.language()).filter(|_| is_wanted)
+            }
+            None => of_look,
+        };
+        let shadow = arguments.rows::<3>("shadow", "[across, down, blur]")?.pop();
+        let outline = arguments.number("outline", 0.0..=FAR)?.filter(|it| *it > 0.0);
+        let lettering = Lettering {
+            outline: outline.zip(arguments.color("outline_color")?.or(Some(Color::BLACK))),
+            shadow: shadow.zip(arguments.color("shadow_color")?.or(Some(Color([0, 0, 0, 160])))),
+            curve: None,
+        };
+        let avoid = arguments.rows("avoid", "[x, y, width, height], or a list of those")?;
         Ok(TextBox {
+            lettering,
+            avoid: avoid
+                .into_iter()
+                .map(|[x, y, width, height]| Rect { x, y, width, height })
+                .collect(),
             min_size: arguments
                 .number("min_size", 0.01..=FAR)?
                 .map_or(size, |floor| floor.min(size)),
@@ -132,11 +160,31 @@ pub fn register(environment: &mut Environment) {
 
 fn text(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     let (context, arguments) = (CallContext::of(state)?, TEXT.of_call(values)?);
-    let text_box = context.text_box(state, &arguments, arguments.area()?)?;
+    let no_curve = || {
+        invalid(
+            "the `path` of `text` is the data of an SVG path, such as \"M0 90Q50 0 99 90\"".into(),
+        )
+    };
+    let curve =
+        arguments.string("path")?.map(|it| Curve::parse(&it).ok_or_else(no_curve)).transpose()?;
+    let line = curve.as_ref().map(|it| Rect { x: 0.0, y: 0.0, width: it.length(), height: FAR });
+    let area = line.map_or_else(|| arguments.area(), Ok)?;
+    let mut text_box = context.text_box(state, &arguments, area)?;
     if text_box.rich.length() == 0 {
         return Ok(Value::from(""));
     }
-    context.place(Item::Text(text_box, OnceLock::new()))
+    if curve.is_some() {
+        (text_box.max_lines, text_box.valign) = (Some(1), VerticalAlign::Top);
+        text_box.lettering.curve = curve;
+    }
+    let marker = context.place(Item::Text(text_box, OnceLock::new()))?;
+    let (x, y) = (area.x + area.width / 2.0, area.y + area.height / 2.0);
+    Ok(match arguments.number("angle", -360.0..=360.0)?.filter(|_| line.is_none()) {
+        Some(angle) => Value::from_safe_string(format!(
+            r#"<g transform="rotate({angle} {x} {y})">{marker}</g>"#
+        )),
+        None => marker,
+    })
 }
 
 fn measure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {

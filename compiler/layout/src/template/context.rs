@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cardc_model::Game;
+use hypher::Lang;
 use minijinja::value::{Enumerator, Object, ObjectRepr};
 use minijinja::{Error, ErrorKind, State, Value};
 
@@ -11,7 +12,7 @@ use super::data::{Hashed, Pairs};
 use super::output::{ComponentCache, Item};
 use crate::fingerprint::{self, Fingerprint};
 use crate::picture::Framing;
-use crate::split;
+use crate::svg;
 use crate::text::{Fonts, Typesetter};
 
 const MAX_CALLS: usize = 2000;
@@ -32,6 +33,8 @@ pub struct CallContext {
     /// The look's text font, and its framing of art.
     pub font: Arc<str>,
     pub framing: Framing,
+    /// How text in that font is hyphenated.
+    pub hyphens: Option<Lang>,
     /// The values that every file sees.
     globals: Pairs,
     /// Of all the above that differs between a game's faces.
@@ -66,15 +69,16 @@ impl CallContext {
     pub fn new(
         shared: &Arc<SharedContext>,
         typesetter: Box<Typesetter>,
-        (font, framing): (&str, Framing),
+        (font, framing, hyphens): (&str, Framing, Option<Lang>),
         globals: Pairs,
     ) -> Arc<Self> {
         let values: Vec<_> = globals.iter().map(|(_, value)| Hashed(value)).collect();
         Arc::new(Self {
             shared: Arc::clone(shared),
-            settings_key: fingerprint::of((font, framing, values)),
+            settings_key: fingerprint::of((font, framing, hyphens, values)),
             font: font.into(),
             framing,
+            hyphens,
             globals,
             work: Mutex::new(CallState {
                 typesetter: Some(typesetter),
@@ -115,7 +119,7 @@ impl CallContext {
                 return Err(ErrorKind::OutOfFuel.into());
             }
             placements.items.push(item);
-            Ok(Value::from_safe_string(split::marker(placements.items.len() - 1)))
+            Ok(Value::from_safe_string(svg::marker(placements.items.len() - 1)))
         })
     }
 

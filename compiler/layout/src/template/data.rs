@@ -9,7 +9,7 @@ use minijinja::{Error, State, Value};
 use super::arguments::invalid;
 use super::output::Component;
 use crate::fingerprint::{self, Fingerprint};
-use crate::split;
+use crate::svg;
 use crate::text::RichText;
 
 const MAX_DEPTH: usize = 32;
@@ -116,7 +116,7 @@ fn copy(state: &State, value: &Value, depth: usize) -> Result<Value, Error> {
     let inner = |value: &Value| copy(state, value, depth + 1);
     Ok(match value.kind() {
         _ if is_fixed => value.clone(),
-        ValueKind::String if value.is_safe() && value.as_str().is_some_and(split::has_marker) => {
+        ValueKind::String if value.is_safe() && value.as_str().is_some_and(svg::has_marker) => {
             Value::UNDEFINED
         }
         ValueKind::None | ValueKind::Bool | ValueKind::Number | ValueKind::String => value.clone(),

@@ -19,6 +19,7 @@ use super::{calls, component, filters};
 use crate::asset_error::AssetError;
 use crate::assets::Assets;
 use crate::paths::{join, parent};
+use crate::text::Fonts;
 
 /// About how many steps a template may take over one face. The shipped ones take thousands.
 const FUEL: u64 = 1_000_000;
@@ -52,12 +53,13 @@ impl TemplateEngine {
     /// Loads the templates that are `named`, and the default one.
     pub fn new<'a>(
         game: &Game,
-        assets: &Assets,
+        (assets, fonts): (&Assets, &Fonts),
         named: impl Iterator<Item = (&'a str, Span)>,
         sources: &mut Sources,
         found: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut loader = Loader { game, assets, sources, files: BTreeMap::new() };
+        let mut loader =
+            Loader { game, assets, fonts, faults: Vec::new(), sources, files: BTreeMap::new() };
         let mut templates = BTreeMap::new();
         for (name, span) in named.chain([(DEFAULT_TEMPLATE, game.settings.node.key)]) {
             if !templates.contains_key(name) {
@@ -67,6 +69,7 @@ impl TemplateEngine {
                 }
             }
         }
+        found.append(&mut loader.faults);
         let files = Arc::new(loader.files);
         Self { environment: environment(Arc::clone(&files)), files, templates }
     }
@@ -87,7 +90,7 @@ impl TemplateEngine {
 
     /// The start of a template's file.
     pub fn start(&self, file: &str) -> Span {
-        self.span(file).slice(0..0)
+        self.span(file, 0..0)
     }
 
     pub fn origins(&self, file: &str, values: Value) -> Vec<OutputSpan> {
@@ -100,11 +103,10 @@ impl TemplateEngine {
         let Some(span) = origins.iter().rfind(|span| span.output_range().start <= offset) else {
             return self.start(file);
         };
-        let source = self.span(span.name()).slice(span.source_range());
-        let within = offset - span.output_range().start;
+        let raw = span.source_range().start + offset - span.output_range().start;
         match span.kind() {
-            OutputSpanKind::Raw => source.slice(within..within + 1),
-            _ => source,
+            OutputSpanKind::Raw => self.span(span.name(), raw..raw + 1),
+            _ => self.span(span.name(), span.source_range()),
         }
     }
 
@@ -114,7 +116,7 @@ impl TemplateEngine {
         if let Some(chain) =
             causes.clone().find_map(|error| error.source()?.downcast_ref::<TooLong>())
         {
-            let span = self.span(&chain.file).slice(chain.at..chain.at + 2);
+            let span = self.span(&chain.file, chain.at..chain.at + 2);
             let help = "keep the values in a list or a table, and look them up";
             return Diagnostic::new(Code::Limit, span, chain.to_string()).help(help);
         }
@@ -148,15 +150,15 @@ impl TemplateEngine {
             ),
         };
         let message = format!("the template cannot draw {subject}: {what}");
-        Diagnostic::new(code, self.span(name).slice(range), message).help(help)
+        Diagnostic::new(code, self.span(name, range), message).help(help)
     }
 
     fn source(&self, name: &str) -> Option<&TemplateFile> {
         self.files.get(name)?.as_ref().ok()
     }
 
-    fn span(&self, name: &str) -> Span {
-        self.source(name).map(|file| file.span).unwrap_or_default()
+    fn span(&self, name: &str, range: Range<usize>) -> Span {
+        self.source(name).map(|file| file.origin(range)).unwrap_or_default()
     }
 }
 

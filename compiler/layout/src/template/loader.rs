@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Included, Unbounded};
+use std::ops::Range;
 
 use cardc_model::Game;
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources, Span, wording};
@@ -9,14 +10,16 @@ use cardc_syntax::source::shipped;
 
 use crate::asset_error::{AssetError, MEGABYTE};
 use crate::assets::Assets;
+use crate::drawn;
 use crate::layer::Key;
 use crate::paths::{has_ending, join, parent};
 use crate::picture::ENDINGS;
 use crate::stamp::Stamp;
+use crate::text::Fonts;
 
 pub const DEFAULT_TEMPLATE: &str = "dossier";
 
-pub const SHIPPED: [&str; 2] = ["dossier", "plain"];
+pub const SHIPPED: [&str; 6] = ["dossier", "plain", "tome", "signal", "studio", "token"];
 
 /// The folder that shipped templates seem to be in.
 pub const SHIPPED_FOLDER: &str = "<cardc>";
@@ -39,11 +42,27 @@ pub struct Template {
 pub struct TemplateFile {
     pub text: String,
     pub span: Span,
+    /// If `text` was made from a drawing, where each line of that starts. The two have no more
+    /// in common than their lines.
+    drawn_lines: Option<Vec<usize>>,
+}
+
+impl TemplateFile {
+    /// Where some bytes of its text come from.
+    pub fn origin(&self, range: Range<usize>) -> Span {
+        let Some(lines) = &self.drawn_lines else { return self.span.slice(range) };
+        let line = self.text.bytes().take(range.start).filter(|byte| *byte == b'\n').count();
+        let start = lines.get(line).copied().unwrap_or_default();
+        self.span.slice(start..start)
+    }
 }
 
 pub struct Loader<'a> {
     pub game: &'a Game,
     pub assets: &'a Assets,
+    pub fonts: &'a Fonts,
+    /// What keeps a drawn template from being bound.
+    pub faults: Vec<Diagnostic>,
     pub sources: &'a mut Sources,
     pub files: BTreeMap<String, Result<TemplateFile, AssetError>>,
 }
@@ -119,7 +138,24 @@ impl Loader<'_> {
                 })?,
             };
             let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-            Ok(TemplateFile { span: self.sources.add(path, text.as_str()), text })
+            let span = self.sources.add(path, text.as_str());
+            match drawn::bind(&text, self.game, self.fonts) {
+                None => Ok(TemplateFile { span, text, drawn_lines: None }),
+                Some(Ok(bound)) => {
+                    let starts = [0].into_iter().chain(text.match_indices('\n').map(|it| it.0 + 1));
+                    Ok(TemplateFile { span, text: bound, drawn_lines: Some(starts.collect()) })
+                }
+                Some(Err(error)) => {
+                    let message = format!("the drawing `{path}` cannot be used: {}", error.message);
+                    let at = span.slice(error.at..(error.at + 1).min(text.len()));
+                    self.faults.push(Diagnostic::new(Code::Template, at, message).help(error.help));
+                    Ok(TemplateFile {
+                        span,
+                        text: "<svg/>".to_owned(),
+                        drawn_lines: Some(Vec::new()),
+                    })
+                }
+            }
         })
     }
 

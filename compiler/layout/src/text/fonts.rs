@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use cardc_model::Game;
-use cardc_syntax::diagnostic::Diagnostic;
+use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
 use cardc_syntax::source::shipped;
 use fontique::{Blob, Collection, CollectionOptions, FamilyInfo, FontInfo};
 use skrifa::MetadataProvider;
@@ -13,7 +13,7 @@ use crate::asset_error::{AssetError, MEGABYTE};
 use crate::assets::Assets;
 use crate::hash::key;
 use crate::layer::{Font, Key};
-use crate::paths::join;
+use crate::paths::{has_ending, join};
 
 pub const TEXT_FONT: &str = "Inter";
 pub const TITLE_FONT: &str = "Barlow Condensed";
@@ -64,19 +64,24 @@ impl Fonts {
             reported: Vec::new(),
         };
         for &(bytes, key) in SHIPPED.iter() {
-            fonts.register(&mut collection, Arc::new(bytes), key);
+            fonts.register(&mut collection, Arc::new(bytes), key, None);
         }
         fonts.shipped = fonts.faces.values().map(|font| font.key).collect();
-        for (at, path) in game.settings.fonts.iter().enumerate() {
+        for (at, written) in game.settings.fonts.iter().enumerate() {
+            let span = game.settings.span_of(&["fonts", &at.to_string()]);
+            let (path, family) = file_and_family(written);
             match assets.read(&join("", path), MAX_BYTES).and_then(usable) {
                 Ok(bytes) => {
                     let key = key(&bytes);
-                    fonts.register(&mut collection, Arc::new(bytes), key);
+                    let others = fonts.register(&mut collection, Arc::new(bytes), key, family);
+                    if let Some(family) = family.filter(|family| !fonts.has(family)) {
+                        let message = format!("`{path}` has no family called `{family}`");
+                        let help =
+                            wording::suggest(family, others.iter().map(String::as_str), "it has");
+                        found.push(Diagnostic::new(Code::MissingAsset, span, message).help(help));
+                    }
                 }
-                Err(error) => {
-                    let span = game.settings.span_of(&["fonts", &at.to_string()]);
-                    found.push(assets.report(&error, "font", path, span));
-                }
+                Err(error) => found.push(assets.report(&error, "font", path, span)),
             }
         }
         let infos = fonts.families.iter().filter_map(|name| collection.family_by_name(name));
@@ -108,12 +113,25 @@ impl Fonts {
         self.faces.get(&(info.load(None)?.id(), info.index()))
     }
 
-    fn register(&mut self, collection: &mut Collection, data: FontBytes, file: Key) {
+    /// Adds a file's families, or `only` one, and returns the names of those left out.
+    fn register(
+        &mut self,
+        collection: &mut Collection,
+        data: FontBytes,
+        file: Key,
+        only: Option<&str>,
+    ) -> Vec<String> {
+        let mut others = Vec::new();
         let blob = Blob::new(Arc::clone(&data));
         let mut families = collection.register_fonts(blob.clone(), None);
         families.sort_by_key(|(_, faces)| faces.iter().map(FontInfo::index).min());
         for (family, faces) in families {
             let name = collection.family_name(family).map(str::to_owned);
+            if only.zip(name.as_ref()).is_some_and(|(only, name)| !only.eq_ignore_ascii_case(name))
+            {
+                others.extend(name);
+                continue;
+            }
             self.families.extend(name.filter(|name| !self.has(name)));
             for index in faces.iter().map(FontInfo::index) {
                 let key = key(&[&file[..], &index.to_le_bytes()].concat());
@@ -121,8 +139,15 @@ impl Fonts {
                 self.faces.insert((blob.id(), index), Arc::new(font));
             }
         }
-        self.keys.push(file);
+        self.keys.extend([file].into_iter().chain(only.map(|family| key(family.as_bytes()))));
+        others
     }
+}
+
+/// "fonts/cjk.ttc#Noto Sans CJK SC" names one family of a collection.
+fn file_and_family(written: &str) -> (&str, Option<&str>) {
+    let parts = written.rsplit_once('#').filter(|(file, _)| has_ending(file, &["ttc", "otc"]));
+    parts.map_or((written, None), |(file, family)| (file, Some(family.trim())))
 }
 
 /// Refuses a file that would give blank text.

@@ -5,34 +5,21 @@ use std::sync::Arc;
 use unicode_bidi::ParagraphBidiInfo;
 
 use super::fit::Fitted;
+use super::glyph_shape::{self, GlyphShape, PlacedText};
 use super::instance::FontInstance;
 use super::lines::{self, Line, LineEnd};
+use super::no_break;
 use super::paragraph::FlatText;
 use super::rich::TextPiece;
-use super::shaped::{Cluster, ClusterKind, EM, ICON_ADVANCE, ShapedText};
+use super::shaped::{CAP_HEIGHT, Cluster, ClusterKind, EM, ICON_ADVANCE, ShapedText};
 use super::text_box::{Align, TextBox};
 use super::typesetter::Typesetter;
-use super::{no_break, synthetic};
 use crate::color::Color;
 use crate::layer::{Glyph, GlyphRun, Rect};
 use crate::split::Scale;
 
-/// The height of capitals, in ems. Lines centre them, whichever font they fell back to.
-const CAP_HEIGHT: f32 = 0.71;
-
 /// An inline icon's side, in ems.
 const ICON_SIDE: f32 = 1.05;
-
-/// What a text box puts on the card, in card coordinates.
-#[derive(Default)]
-pub struct PlacedText {
-    pub runs: Vec<GlyphRun>,
-    pub icons: Vec<(Arc<str>, Rect, Color)>,
-    /// SVG shapes for the runs that their font cannot draw as it is.
-    pub outlines: String,
-    /// Where a character stands that no font has.
-    pub gaps: Vec<Rect>,
-}
 
 /// One line of a paragraph, and where it goes.
 struct LinePlacer<'a> {
@@ -41,7 +28,6 @@ struct LinePlacer<'a> {
     shaped: &'a ShapedText,
     instances: &'a [FontInstance],
     line: Line,
-    max_width: f32,
     /// From the units that text is shaped in to card coordinates.
     zoom: f32,
     left: f32,
@@ -53,29 +39,21 @@ type Spaced<'a> = (&'a Cluster, f32);
 
 impl Typesetter {
     pub fn place(&mut self, text_box: &TextBox, fitted: &Fitted, scale: Scale) -> PlacedText {
-        let (size, max_width) = (fitted.size * scale.factor, text_box.line_width(fitted.size));
-        let (left, mut top) = (scale.rect(text_box.area).x, scale.rect(fitted.bounds).y);
+        let (size, mut rows) = (fitted.size * scale.factor, 0.0);
+        let (left, top) = (scale.rect(text_box.area).x, scale.rect(fitted.bounds).y);
+        let span = |row| text_box.span(fitted.size, fitted.flows.then_some(row));
         let mut placed = PlacedText::default();
         for paragraph in FlatText::of(&text_box.rich, text_box.typeface.caps).paragraphs() {
             let shaped = &*self.shaped(&paragraph, &text_box.typeface);
             let (pieces, instances) = (paragraph.pieces, &self.shaper.chooser.instances);
-            for line in lines::of(shaped, max_width) {
-                let baseline = top + size * (text_box.leading + CAP_HEIGHT) / 2.0;
-                top += line.height() * text_box.leading * size;
+            for line in lines::of(shaped, rows, span) {
+                let baseline =
+                    top + size * (rows * text_box.leading + (text_box.leading + CAP_HEIGHT) / 2.0);
+                rows += line.height();
                 if !line.is_blank {
                     let zoom = size / EM;
-                    LinePlacer {
-                        text_box,
-                        pieces,
-                        shaped,
-                        instances,
-                        line,
-                        max_width,
-                        zoom,
-                        left,
-                        baseline,
-                    }
-                    .place(&mut placed);
+                    LinePlacer { text_box, pieces, shaped, instances, line, zoom, left, baseline }
+                        .place(&mut placed);
                 }
             }
         }
@@ -105,7 +83,7 @@ impl<'a> LinePlacer<'a> {
         let Self { line, shaped, .. } = self;
         let (clusters, is_rtl) = (&shaped.clusters[line.clusters.clone()], shaped.level.is_rtl());
         let mut spaced: Vec<Spaced> = clusters.iter().map(|cluster| (cluster, 0.0)).collect();
-        let mut spare = self.max_width - line.advance + line.hanging;
+        let mut spare = line.span.width - line.advance + line.hanging;
         if self.text_box.align == Align::Justify && line.end != LineEnd::Forced && spare > 0.0 {
             let inner =
                 clusters.len() - lines::trailing_spaces(shaped, line.clusters.clone()).count();
@@ -127,7 +105,7 @@ impl<'a> LinePlacer<'a> {
         let align = if spare > 0.0 { self.text_box.align } else { Align::Start };
         let hanging_on_the_left = if is_rtl { line.hanging } else { 0.0 };
         let spare = if spare.is_finite() { spare } else { 0.0 };
-        (spare * align.share_on_the_left(is_rtl) - hanging_on_the_left, spaced)
+        (spare * align.share_on_the_left(is_rtl) - hanging_on_the_left + line.span.indent, spaced)
     }
 
     fn left_to_right(&self, clusters: Vec<Spaced<'a>>) -> Vec<Spaced<'a>> {
@@ -163,6 +141,13 @@ impl<'a> LinePlacer<'a> {
             (self.left + offset * self.zoom, Vec::with_capacity(clusters.len()));
         for &(cluster, extra) in clusters {
             let bytes = cluster.bytes();
+            let is_last =
+                std::ptr::eq(cluster, &raw const self.shaped.clusters[self.line.clusters.end - 1]);
+            if cluster.kind == ClusterKind::SoftHyphen
+                && !(is_last && self.line.end == LineEnd::BetweenWords)
+            {
+                continue;
+            }
             for glyph in self.shaped.glyphs_of(cluster) {
                 let (x, y) = (left + glyph.x * self.zoom, self.baseline + glyph.y * self.zoom);
                 let advance = (glyph.advance + extra) * self.zoom;
@@ -181,8 +166,8 @@ impl<'a> LinePlacer<'a> {
         let (font, color) = (Arc::clone(&instance.font), self.color(piece).0);
         let mut run = GlyphRun { font, size, color, text, glyphs };
         no_break::restore_spaces(&mut run);
-        if synthetic::is_needed(instance) {
-            synthetic::outline(instance, &run, &mut placed.outlines);
+        if glyph_shape::is_needed(instance) {
+            placed.shapes.extend(GlyphShape::of_instance(instance, &run));
             // The run stays, unseen, so that a PDF's text can still be selected.
             run.color[3] = 0;
         }

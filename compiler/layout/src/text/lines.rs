@@ -7,6 +7,9 @@ use super::shaped::{Cluster, ClusterKind, ShapedText};
 /// A blank line's height, as a share of a full one's.
 const BLANK_LINE: f32 = 0.45;
 
+/// A line that whole words fill this far is not hyphenated.
+const FULL_ENOUGH: f32 = 0.85;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineEnd {
     BetweenWords,
@@ -14,6 +17,13 @@ pub enum LineEnd {
     WithinWord,
     /// A typed line break, or the end of the text.
     Forced,
+}
+
+/// The room that a line has, from the box's left edge.
+#[derive(Clone, Copy)]
+pub struct LineSpan {
+    pub indent: f32,
+    pub width: f32,
 }
 
 /// Its lengths are in the units that text is shaped in.
@@ -24,6 +34,7 @@ pub struct Line {
     /// The part of the advance that is spaces at the end, which take no room in the box.
     pub hanging: f32,
     pub end: LineEnd,
+    pub span: LineSpan,
     pub is_blank: bool,
 }
 
@@ -38,11 +49,16 @@ impl Line {
     }
 }
 
-/// A paragraph with no letters has one blank line.
-pub fn of(shaped: &ShapedText, max_width: f32) -> impl Iterator<Item = Line> {
-    std::iter::successors(Some(line_from(shaped, 0, max_width)), move |line| {
+/// A paragraph with no letters has one blank line. `span` gives the room below so many `rows`.
+pub fn of(
+    shaped: &ShapedText,
+    mut rows: f32,
+    span: impl Fn(f32) -> LineSpan,
+) -> impl Iterator<Item = Line> {
+    std::iter::successors(Some(line_from(shaped, 0, span(rows))), move |line| {
         let start = line.clusters.end;
-        (start < shaped.clusters.len()).then(|| line_from(shaped, start, max_width))
+        rows += line.height();
+        (start < shaped.clusters.len()).then(|| line_from(shaped, start, span(rows)))
     })
 }
 
@@ -53,28 +69,35 @@ pub fn trailing_spaces(shaped: &ShapedText, line: Range<usize>) -> impl Iterator
     clusters.take_while(|cluster| cluster.kind.hangs() && cluster.level == shaped.level)
 }
 
-fn line_from(shaped: &ShapedText, start: usize, max_width: f32) -> Line {
-    let (count, advance, end) = fill(&shaped.clusters[start..], max_width);
+fn line_from(shaped: &ShapedText, start: usize, span: LineSpan) -> Line {
+    let max_width = span.width;
+    let (count, advance, end) = fill(shaped, &shaped.clusters[start..], max_width);
     let clusters = start..start + count;
     let spaces: f32 = trailing_spaces(shaped, clusters.clone()).map(|space| space.advance).sum();
     // As in CSS, spaces that were typed before a line break take room for as long as there is any.
     let hanging =
         if end == LineEnd::Forced { spaces.min(advance - max_width).max(0.0) } else { spaces };
     let is_blank = shaped.text_of(&shaped.clusters[clusters.clone()]).trim_start().is_empty();
-    Line { clusters, advance, hanging, end, is_blank }
+    Line { clusters, advance, hanging, end, span, is_blank }
 }
 
 /// How many of the clusters go on one line, their advance, and why the line ends there.
-fn fill(clusters: &[Cluster], max_width: f32) -> (usize, f32, LineEnd) {
-    let (mut x, mut last_break) = (0.0, None);
+fn fill(shaped: &ShapedText, clusters: &[Cluster], max_width: f32) -> (usize, f32, LineEnd) {
+    let (mut x, mut last_space, mut last_break) = (0.0, 0.0, None);
     for (at, cluster) in clusters.iter().enumerate() {
         if cluster.kind == ClusterKind::LineBreak {
             return (at + 1, x, LineEnd::Forced);
         }
         // A line takes at least one cluster that has a width, however narrow the box is.
         if x != 0.0 {
-            if cluster.may_start_line {
-                last_break = Some((at, x, LineEnd::BetweenWords));
+            let before = &clusters[at - 1];
+            if before.kind == ClusterKind::SoftHyphen {
+                let end = x + shaped.glyphs_of(before).iter().map(|it| it.advance).sum::<f32>();
+                if end <= max_width && last_space < max_width * FULL_ENOUGH {
+                    last_break = Some((at, end, LineEnd::BetweenWords));
+                }
+            } else if cluster.may_start_line {
+                (last_space, last_break) = (x, Some((at, x, LineEnd::BetweenWords)));
             }
             if x + cluster.advance > max_width && !cluster.kind.hangs() {
                 return last_break.unwrap_or((at, x, LineEnd::WithinWord));

@@ -11,12 +11,12 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::fallback::{FontChooser, is_invisible};
 use super::fonts::Fonts;
-use super::no_break;
 use super::paragraph::{Paragraph, is_left_to_right};
 use super::rich::TextPiece;
 use super::run::{Grapheme, RunShaper, RunStyle};
 use super::shaped::{Cluster, ClusterKind, EM, ICON_ADVANCE, ShapedGlyph, ShapedText};
 use super::text_box::Typeface;
+use super::{hyphens, no_break};
 
 pub struct Shaper {
     pub chooser: FontChooser,
@@ -33,6 +33,9 @@ impl Shaper {
     pub fn shape(&mut self, paragraph: &Paragraph, typeface: &Typeface) -> ShapedText {
         let (mut text, mut ends) = (paragraph.text.to_owned(), Vec::from_iter(paragraph.ends()));
         no_break::join_numbers(&mut text, &mut ends, paragraph.pieces);
+        if let Some(language) = typeface.hyphens {
+            hyphens::insert(&mut text, &mut ends, language);
+        }
         let (level, levels) = directions(&text);
         let graphemes = self.graphemes(&text, paragraph.pieces.iter().zip(ends), typeface, &levels);
         let mut shaped = ShapedText {
@@ -56,7 +59,16 @@ impl Shaper {
                 _ => {
                     let font = &mut self.chooser.instances[first.run.instance];
                     let glyphs = self.runs.shape(&shaped.text, run, font, spacing != 0.0);
+                    let start = shaped.clusters.len();
                     shaped.push_run(run, &glyphs, spacing);
+                    if let Some(soft) = run.iter().find(|it| it.kind == ClusterKind::SoftHyphen) {
+                        let hyphen = Grapheme { bytes: 0..1, ..*soft };
+                        let glyphs = self.runs.shape("-", &[hyphen], font, false);
+                        glyphs
+                            .iter()
+                            .take(1)
+                            .for_each(|(_, glyph)| shaped.show_hyphens(start, *glyph));
+                    }
                 }
             }
         }
@@ -83,6 +95,22 @@ impl Shaper {
             for grapheme in text[start..end].graphemes(true) {
                 script = grapheme.chars().find_map(script_of).unwrap_or(script);
                 let level = levels.get(start).copied().unwrap_or(Level::ltr());
+                // These scripts have no italics, and their readers take a slant for a fault.
+                let is_upright = matches!(
+                    script,
+                    Script::Han
+                        | Script::Hiragana
+                        | Script::Katakana
+                        | Script::Hangul
+                        | Script::Bopomofo
+                );
+                let list = match is_upright && piece.italic != typeface.italic {
+                    true => self.chooser.list_for(
+                        &TextPiece { italic: typeface.italic, ..piece.clone() },
+                        typeface,
+                    ),
+                    false => list,
+                };
                 let run =
                     RunStyle { instance: self.chooser.choose(list, grapheme), size, script, level };
                 let (bytes, kind) =
@@ -136,6 +164,17 @@ impl ShapedText {
         }
         if run[0].run.level.is_rtl() {
             self.clusters[first_cluster..].reverse();
+        }
+    }
+
+    /// Gives each soft hyphen from a cluster on the glyph that ends a line.
+    fn show_hyphens(&mut self, start: usize, hyphen: ShapedGlyph) {
+        for cluster in
+            self.clusters[start..].iter_mut().filter(|it| it.kind == ClusterKind::SoftHyphen)
+        {
+            cluster.glyphs.start = self.glyphs.len() as u32;
+            self.glyphs.extend(Some(hyphen).filter(|it| it.id != 0));
+            cluster.glyphs.end = self.glyphs.len() as u32;
         }
     }
 

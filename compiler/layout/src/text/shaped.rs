@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use unicode_bidi::Level;
 
+use super::hyphens::SOFT_HYPHEN;
 use super::rich::TextPiece;
 
 /// The size that text is shaped at.
 pub const EM: f32 = 100.0;
+
+/// The height of capitals, in ems. Lines centre them, whichever font they fell back to.
+pub const CAP_HEIGHT: f32 = 0.71;
 
 /// The room that an inline icon takes in a line, in ems.
 pub const ICON_ADVANCE: f32 = 1.13;
@@ -44,6 +48,8 @@ pub enum ClusterKind {
     Space,
     NoBreakSpace,
     IdeographicSpace,
+    /// It has no advance, and its glyph is drawn only if a line ends with it.
+    SoftHyphen,
     LineBreak,
     Icon,
 }
@@ -96,6 +102,7 @@ impl ClusterKind {
             " " => Self::Space,
             "\u{a0}" => Self::NoBreakSpace,
             "\u{3000}" => Self::IdeographicSpace,
+            SOFT_HYPHEN => Self::SoftHyphen,
             "\n" => Self::LineBreak,
             _ => Self::Letters,
         }

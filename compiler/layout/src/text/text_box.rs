@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lettering::Lettering;
 use super::rich::RichText;
 use crate::color::Color;
 use crate::layer::Rect;
@@ -17,6 +18,8 @@ pub struct Typeface {
     pub caps: bool,
     /// Between letters, in thousandths of an em.
     pub spacing: i16,
+    /// The language by whose rules long words may be broken.
+    pub hyphens: Option<hypher::Lang>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +67,9 @@ pub struct TextBox {
     pub color: Color,
     /// The colour of statuses and keywords.
     pub term_color: Option<Color>,
+    /// What the lines flow round.
+    pub avoid: Vec<Rect>,
+    pub lettering: Lettering,
 }
 
 impl TextBox {
@@ -79,6 +85,7 @@ impl TextBox {
                 italic: false,
                 caps: false,
                 spacing: 0,
+                hyphens: None,
             },
             area,
             size,
@@ -89,6 +96,8 @@ impl TextBox {
             valign: VerticalAlign::Top,
             color: Color::BLACK,
             term_color: None,
+            avoid: Vec::new(),
+            lettering: Lettering::default(),
         }
     }
 }

@@ -29,8 +29,8 @@ impl SharedValues {
     }
 
     /// What templates see as `card`.
-    pub fn card(&self, (width, height): (f32, f32)) -> Value {
-        self.once("card", (width.to_bits(), height.to_bits()), || {
+    pub fn card(&self, (width, height): (f32, f32), is_round: bool) -> Value {
+        self.once("card", (width.to_bits(), height.to_bits(), is_round), || {
             let side = |side| Value::from((f64::from(side) * 100.0).round() / 100.0);
             let (bleed, safe) = (BLEED.into(), SAFE.into());
             Record::of([
@@ -38,6 +38,7 @@ impl SharedValues {
                 ("height", side(height)),
                 ("bleed", bleed),
                 ("safe", safe),
+                ("round", is_round.into()),
             ])
         })
     }

@@ -19,7 +19,7 @@ pub struct Grid {
     pub orientation: Orientation,
     pub page: (f32, f32),
     pub bleed: f32,
-    card: (f32, f32),
+    pub card: (f32, f32),
     backs: Backs,
     /// Whether the bands run along the sides, rather than the top and the foot.
     side_bands: bool,
@@ -62,7 +62,7 @@ impl Grid {
 
     /// The fold is cut away, so the trim keeps a bleed's width from it.
     fn fold_gap(&self) -> f32 {
-        BLEED - self.bleed
+        (BLEED - self.bleed).max(0.0)
     }
 
     /// What the cards and their marks may cover: all that prints, but for the bands.
@@ -116,12 +116,13 @@ impl Grid {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Paper;
+    use super::super::{Bleed, Paper};
     use super::*;
 
     const POKER: (f32, f32) = (750.0, 1050.0);
 
     fn grid(paper: Paper, bleed: bool, backs: Backs) -> Grid {
+        let bleed = bleed.then(Bleed::default);
         Grid::new(POKER, &Setup { paper, bleed, backs, ..Setup::default() }).unwrap()
     }
 
@@ -137,7 +138,9 @@ mod tests {
     #[test]
     fn cards_of_any_size_stay_in_the_room_and_apart() {
         let sizes = [(63.0, 88.0), (57.15, 88.9), (70.0, 120.0), (41.0, 63.0), (88.9, 63.5)];
-        let ways = [Paper::A4, Paper::Letter].map(|paper| [(paper, false), (paper, true)]).concat();
+        let ways = [Paper::A4, Paper::Letter]
+            .map(|paper| [(paper, None), (paper, Some(Bleed::default()))])
+            .concat();
         for (width, height) in sizes {
             for &(paper, bleed) in &ways {
                 let setup = Setup { paper, bleed, backs: Backs::Fold, ..Setup::default() };

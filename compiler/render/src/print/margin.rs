@@ -14,16 +14,9 @@ const NOTE: TextStyle = TextStyle { size: 27.0, grey: 60, ..TextStyle::PLAIN };
 /// Keeps the notes clear of the printer's unprinted corners.
 const INSET: f32 = 3.0 * MM;
 
-pub fn front(
-    page: &mut Page,
-    context: &PrintContext,
-    job: &PrintJob,
-    grid: &Grid,
-    number: usize,
-    total: usize,
-) {
+pub fn front(page: &mut Page, context: &PrintContext, job: &PrintJob, grid: &Grid, number: &str) {
     let ([head, foot], length) = grid.bands();
-    heading(page, context, job, head, length, &format!("Page {number} of {total}"));
+    heading(page, context, job, head, length, number);
 
     let ruler = Ruler::of(context.setup.paper);
     let lines = ruler.lines((INSET, BAND)).map(|line| line.map(|point| foot.point(point)));
@@ -38,16 +31,9 @@ pub fn front(
     note(page, context, foot, (INSET + ruler.length + 2.0 * MM, length), &advice, NOTE);
 }
 
-pub fn back(
-    page: &mut Page,
-    context: &PrintContext,
-    job: &PrintJob,
-    grid: &Grid,
-    number: usize,
-    total: usize,
-) {
+pub fn back(page: &mut Page, context: &PrintContext, job: &PrintJob, grid: &Grid, number: &str) {
     let ([head, foot], length) = grid.bands();
-    heading(page, context, job, head, length, &format!("Backs · Page {number} of {total}"));
+    heading(page, context, job, head, length, &format!("Backs · {number}"));
     let offset = context.setup.offset(grid.orientation);
     if offset != Offset::default() {
         let moved =
@@ -64,7 +50,7 @@ fn heading(
     length: f32,
     number: &str,
 ) {
-    let split = length - 42.0 * MM;
+    let split = length - (number.len() as f32 * 1.3).max(42.0) * MM;
     note(
         page,
         context,
@@ -101,7 +87,10 @@ pub struct Ruler {
 impl Ruler {
     pub fn of(paper: Paper) -> Self {
         match paper {
-            Paper::A4 => Self { label: "100 mm", length: 100.0 * MM, ticks: 100, unit: 10 },
+            Paper::A4 | Paper::A3 => {
+                Self { label: "100 mm", length: 100.0 * MM, ticks: 100, unit: 10 }
+            }
+            Paper::Custom(..) => Self { label: "40 mm", length: 40.0 * MM, ticks: 40, unit: 10 },
             Paper::Letter => Self { label: "4 in (101.6 mm)", length: 1200.0, ticks: 32, unit: 8 },
         }
     }

@@ -76,3 +76,26 @@ fn outside(cuts: &[f32], bleed: f32) -> Vec<Reach> {
     let after = cuts.last().map(|last| (last + gap, last + gap + MARK));
     before.into_iter().chain(after).collect()
 }
+
+/// How far a print shop's marks reach beyond the bleed, with the gap before them.
+pub const CROP_MARGIN: f32 = 6.0 * MM;
+
+/// Two marks at each corner, outside the bleed.
+pub fn crop(trim: Rect, bleed: f32) -> Strokes {
+    let (xs, ys) = ([trim.x, trim.x + trim.width], [trim.y, trim.y + trim.height]);
+    let beyond = |cuts: [f32; 2]| outside(&cuts, bleed + MM);
+    let (across, down, anywhere) = (beyond(xs), beyond(ys), (f32::MIN, f32::MAX));
+    let vertical = lines(&xs, &down, anywhere).map(|(x, (from, to))| [(x, from), (x, to)]);
+    let horizontal = lines(&ys, &across, anywhere).map(|(y, (from, to))| [(from, y), (to, y)]);
+    LineStyle::FINE.draw(vertical.chain(horizontal))
+}
+
+/// The line to cut a round token along.
+pub fn ellipse(trim: Rect) -> Strokes {
+    const STEPS: u8 = 120;
+    let point = |step: u8| {
+        let (sin, cos) = (f32::from(step) / f32::from(STEPS) * std::f32::consts::TAU).sin_cos();
+        (trim.x + trim.width * (1.0 + cos) / 2.0, trim.y + trim.height * (1.0 + sin) / 2.0)
+    };
+    LineStyle::GREY.draw((0..STEPS).map(|step| [point(step), point(step + 1)]))
+}

@@ -9,12 +9,15 @@ mod margin;
 mod marks;
 mod page;
 mod pdf;
+mod press;
 mod reference;
 mod setup;
 mod sheet;
+mod tuck_box;
 mod writer;
 
 pub use changes::Changes;
 pub use job::{CardCopies, PrintJob, PrintedCard, Reason, short_stamp};
-pub use setup::{Backs, Cut, Offset, Orientation, Paper, Setup};
+pub use press::{Press, Standard};
+pub use setup::{Backs, Bleed, Cut, Offset, Orientation, Paper, Setup};
 pub use writer::{PdfWriter, Printed};

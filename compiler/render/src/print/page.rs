@@ -6,17 +6,30 @@ use cardc_layout::{Face, Layer, Rect};
 use cardc_model::Entry;
 use cardc_syntax::diagnostic::Diagnostic;
 
+use crate::raster::DrawError;
+
+/// A file that pages are written into.
+pub trait Document {
+    /// Adds pages, and returns what could not be drawn on them, with whose face it was on.
+    fn add<'e>(&mut self, pages: &[Page<'e>]) -> Vec<(Option<&'e Entry>, DrawError)>;
+
+    fn finish(self: Box<Self>) -> Result<Vec<u8>, DrawError>;
+}
+
+/// PDF points to the card coordinate.
+pub const POINTS: f32 = 72.0 / 300.0;
+
 pub struct Page<'a> {
     pub size: (f32, f32),
-    /// Where a print shop cuts a page that is one card. The rest of the page is its bleed.
-    pub trim: Option<Rect>,
+    /// The trim and the bleed of a page that is one card, for a print shop.
+    pub boxes: Option<[Rect; 2]>,
     pub faces: Vec<PlacedFace<'a>>,
     pub strokes: Vec<Strokes>,
 }
 
 impl Page<'_> {
     pub fn blank(size: (f32, f32)) -> Self {
-        Self { size, trim: None, faces: Vec::new(), strokes: Vec::new() }
+        Self { size, boxes: None, faces: Vec::new(), strokes: Vec::new() }
     }
 
     /// Adds text that is already in the page's coordinates.
@@ -60,15 +73,21 @@ pub enum Rotation {
     /// A quarter turn, so that text runs up the page.
     Left,
     Half,
+    Right,
 }
 
 impl Rotation {
+    pub fn then(self, other: Self) -> Self {
+        [Self::Upright, Self::Left, Self::Half, Self::Right][(self as usize + other as usize) % 4]
+    }
+
     /// The cosine and the sine of the rotation, exactly.
     pub fn cos_sin(self) -> (f32, f32) {
         match self {
             Self::Upright => (1.0, 0.0),
             Self::Left => (0.0, -1.0),
             Self::Half => (-1.0, 0.0),
+            Self::Right => (0.0, 1.0),
         }
     }
 }
@@ -84,6 +103,7 @@ impl Placement {
             Rotation::Upright => (area.x, area.y),
             Rotation::Left => (area.x, area.y + area.height),
             Rotation::Half => (area.x + area.width, area.y + area.height),
+            Rotation::Right => (area.x + area.width, area.y),
         };
         Self { x, y, rotation }
     }

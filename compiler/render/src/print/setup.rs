@@ -3,32 +3,67 @@
 use std::fmt;
 use std::str::FromStr;
 
+use cardc_content::declare::Size;
 use cardc_layout::{BLEED, Theme, UNITS_PER_MM};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::raster::Dpi;
+
 /// Pages are measured in card coordinates, as faces are.
 pub(super) const MM: f32 = UNITS_PER_MM;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Paper {
     #[default]
     A4,
     Letter,
+    A3,
+    /// The short side and the long one, in millimetres.
+    Custom(f32, f32),
+}
+
+impl FromStr for Paper {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let named = [Self::A4, Self::Letter, Self::A3]
+            .into_iter()
+            .find(|it| it.to_string().eq_ignore_ascii_case(text));
+        let measured =
+            || Size(text.to_lowercase()).millimetres().map(|(a, b)| (a.min(b), a.max(b)));
+        let custom = || {
+            measured()
+                .filter(|it| it.0 >= 100.0 && text.starts_with(char::is_numeric))
+                .map(|(a, b)| Self::Custom(a, b))
+        };
+        named.or_else(custom).ok_or_else(|| {
+            format!(
+                "give a4, letter, a3, or sides from 100 to {} mm, as in `320x450mm` or `11x17in`",
+                Size::SIDES.end()
+            )
+        })
+    }
+}
+
+impl fmt::Display for Paper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::A4 => f.write_str("A4"),
+            Self::Letter => f.write_str("Letter"),
+            Self::A3 => f.write_str("A3"),
+            Self::Custom(short, long) => write!(f, "{short:.0} x {long:.0} mm"),
+        }
+    }
 }
 
 impl Paper {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::A4 => "A4",
-            Self::Letter => "Letter",
-        }
-    }
-
     pub(super) fn size(self, orientation: Orientation) -> (f32, f32) {
         let (short, long) = match self {
             Self::A4 => (210.0 * MM, 297.0 * MM),
             Self::Letter => (2550.0, 3300.0),
+            Self::A3 => (297.0 * MM, 420.0 * MM),
+            Self::Custom(short, long) => (short * MM, long * MM),
         };
         match orientation {
             Orientation::Portrait => (short, long),
@@ -132,15 +167,43 @@ impl fmt::Display for Offset {
     }
 }
 
+/// In card coordinates.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bleed(f32);
+
+impl Default for Bleed {
+    fn default() -> Self {
+        Self(BLEED)
+    }
+}
+
+impl FromStr for Bleed {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let millimetres = text
+            .trim_end_matches("mm")
+            .trim()
+            .parse::<f32>()
+            .ok()
+            .filter(|it| (0.0..=12.0).contains(it));
+        millimetres
+            .map(|it| Self((it * MM * 100.0).round() / 100.0))
+            .ok_or("give millimetres from 0 to 12, as in `--bleed=3`")
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Setup {
     pub paper: Paper,
     pub backs: Backs,
     pub cut: Cut,
-    pub bleed: bool,
+    pub bleed: Option<Bleed>,
+    pub dpi: Dpi,
     pub full_color: bool,
     /// One card a page, with its trim and bleed boxes.
     pub shop: bool,
+    pub crop_marks: bool,
     pub reference: bool,
     /// A landscape page goes through the printer turned, so it drifts its own way.
     pub portrait_offset: Offset,
@@ -153,7 +216,7 @@ impl Setup {
     }
 
     pub(super) fn bleed(&self) -> f32 {
-        if self.bleed || self.shop { BLEED } else { 0.0 }
+        self.bleed.or(self.shop.then(Bleed::default)).map_or(0.0, |bleed| bleed.0)
     }
 
     pub(super) fn offset(&self, orientation: Orientation) -> Offset {

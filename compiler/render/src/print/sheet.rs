@@ -2,41 +2,83 @@
 
 use std::sync::Arc;
 
-use cardc_layout::{BLEED, Face, Rect, Theme};
+use cardc_layout::Rect;
 use cardc_model::Entry;
-use cardc_syntax::diagnostic::Diagnostic;
 
 use super::context::PrintContext;
 use super::grid::Grid;
 use super::page::{LineStyle, Page, PlacedFace, Placement, Rotation, at_origin, grown};
 use super::setup::MM;
-use super::{Backs, Offset, PrintJob, Setup, margin, marks};
+use super::{Backs, Cut, Offset, PrintJob, Setup, margin, marks};
 
 const FOLD: LineStyle = LineStyle { dash: Some(2.0 * MM), ..LineStyle::FINE };
+
+/// Enough for the largest mat on the smallest paper, folded.
+const MOST_TILES_A_SIDE: u8 = 40;
 
 #[derive(Debug, Clone, Copy)]
 pub enum SheetLayout {
     Grid(Grid),
+    /// A part of a mat, in the grid's first slot.
+    Tile {
+        grid: Grid,
+        column: u8,
+        row: u8,
+    },
     /// A page the size of one card and its bleed.
     Shop((f32, f32)),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Front,
+    Back,
+}
+
 impl SheetLayout {
-    /// `None` if a card of this size does not fit the paper.
-    pub fn new(card: (f32, f32), setup: &Setup) -> Option<Self> {
-        if setup.shop { Some(Self::Shop(card)) } else { Grid::new(card, setup).map(Self::Grid) }
+    /// The sheets that a card of this size lies on: one, or if it is larger than the paper, the fewest tiles.
+    pub fn of(card: (f32, f32), setup: &Setup) -> Vec<Self> {
+        let whole = if setup.shop {
+            Some(Self::Shop(card))
+        } else {
+            Grid::new(card, setup).map(Self::Grid)
+        };
+        whole.map_or_else(|| Self::tiles(card, setup), |whole| vec![whole])
+    }
+
+    fn tiles((width, height): (f32, f32), setup: &Setup) -> Vec<Self> {
+        let cuts = (1..=MOST_TILES_A_SIDE)
+            .flat_map(|columns| (1..=MOST_TILES_A_SIDE).map(move |rows| (columns, rows)));
+        let fitting = cuts.filter_map(|(columns, rows)| {
+            Some((
+                Grid::new((width / f32::from(columns), height / f32::from(rows)), setup)?,
+                columns,
+                rows,
+            ))
+        });
+        let fewest = fitting.min_by_key(|&(_, columns, rows)| {
+            (u16::from(columns) * u16::from(rows), columns.max(rows))
+        });
+        let tiles = |(grid, columns, rows)| {
+            (0..rows).flat_map(move |row| {
+                (0..columns).map(move |column| Self::Tile { grid, column, row })
+            })
+        };
+        fewest.into_iter().flat_map(tiles).collect()
     }
 
     pub fn slots(&self) -> usize {
         match self {
             Self::Grid(grid) => grid.slots(),
-            Self::Shop(_) => 1,
+            Self::Tile { .. } | Self::Shop(_) => 1,
         }
     }
 }
 
 pub struct PaperSheet<'a> {
     pub layout: SheetLayout,
+    /// The size of the pieces of card.
+    pub stock: (f32, f32),
     /// One for each slot that is taken.
     pub cards: Vec<&'a Entry>,
 }
@@ -57,10 +99,19 @@ impl<'a> PaperSheet<'a> {
         number: usize,
         total: usize,
     ) -> Vec<Page<'a>> {
-        match &self.layout {
-            SheetLayout::Grid(grid) => self.home_pages(context, job, grid, number, total),
-            SheetLayout::Shop(card) => self.shop_pages(context, job, *card),
-        }
+        let (grid, tile) = match &self.layout {
+            SheetLayout::Grid(grid) => (grid, String::new()),
+            SheetLayout::Tile { grid, column, row } => {
+                (grid, format!("Row {}, column {} · ", row + 1, column + 1))
+            }
+            SheetLayout::Shop(card) => return self.shop_pages(context, job, *card),
+        };
+        self.home_pages(
+            context,
+            job,
+            grid,
+            [number, number + 1].map(|it| format!("{tile}Page {it} of {total}")),
+        )
     }
 
     fn home_pages(
@@ -68,21 +119,26 @@ impl<'a> PaperSheet<'a> {
         context: &PrintContext,
         job: &PrintJob,
         grid: &Grid,
-        number: usize,
-        total: usize,
+        numbers: [String; 2],
     ) -> Vec<Page<'a>> {
         let mut front = Page::blank(grid.page);
-        front.faces = self
-            .fronts(context, job, |slot| Placement::filling(grid.front(slot), Rotation::Upright));
-        front.strokes = marks::guides(grid, self.cards.len(), context.setup.cut);
+        front.faces =
+            self.place(context, job, Side::Front, |slot| (grid.front(slot), Rotation::Upright));
+        let is_cut_round = |entry| {
+            context.faces.is_round(entry)
+                && context.setup.cut != Cut::None
+                && matches!(self.layout, SheetLayout::Grid(_))
+        };
+        if !self.cards.iter().all(|entry| is_cut_round(entry)) {
+            front.strokes = marks::guides(grid, self.cards.len(), context.setup.cut);
+        }
+        let round = self.cards.iter().enumerate().filter(|(_, entry)| is_cut_round(entry));
+        front.strokes.extend(round.map(|(slot, _)| marks::ellipse(grid.front(slot))));
 
         let backs = |Offset { right, down }| {
-            self.backs(context, job, |slot| {
+            self.place(context, job, Side::Back, |slot| {
                 let (trim, rotation) = grid.back(slot);
-                Placement::filling(
-                    Rect { x: trim.x + right * MM, y: trim.y + down * MM, ..trim },
-                    rotation,
-                )
+                (Rect { x: trim.x + right * MM, y: trim.y + down * MM, ..trim }, rotation)
             })
         };
         if let Some(fold) = grid.fold() {
@@ -90,7 +146,7 @@ impl<'a> PaperSheet<'a> {
             front.faces.extend(backs(Offset::default()));
             front.strokes.push(FOLD.draw([[(room.x, fold), (room.x + room.width, fold)]]));
         }
-        margin::front(&mut front, context, job, grid, number, total);
+        margin::front(&mut front, context, job, grid, &numbers[0]);
         if context.setup.backs.edge().is_none() {
             return vec![front];
         }
@@ -98,7 +154,7 @@ impl<'a> PaperSheet<'a> {
         // A back has no marks: with any drift, they would disagree with the front's.
         let mut back = Page::blank(grid.page);
         back.faces = backs(context.setup.offset(grid.orientation));
-        margin::back(&mut back, context, job, grid, number + 1, total);
+        margin::back(&mut back, context, job, grid, &numbers[1]);
         vec![front, back]
     }
 
@@ -108,59 +164,58 @@ impl<'a> PaperSheet<'a> {
         job: &PrintJob,
         card: (f32, f32),
     ) -> Vec<Page<'a>> {
-        let whole = grown(at_origin(card), BLEED);
-        let trim = Rect { x: BLEED, y: BLEED, ..at_origin(card) };
-        let placement = |_| Placement::filling(trim, Rotation::Upright);
-        let page =
-            |faces| Page { trim: Some(trim), faces, ..Page::blank((whole.width, whole.height)) };
-        let back =
-            (context.setup.backs != Backs::None).then(|| self.backs(context, job, placement));
-        std::iter::once(self.fronts(context, job, placement)).chain(back).map(page).collect()
+        let (setup, bleed) = (&context.setup, context.setup.bleed());
+        let margin = bleed + if setup.crop_marks { marks::CROP_MARGIN } else { 0.0 };
+        let trim = Rect { x: margin, y: margin, ..at_origin(card) };
+        let page = |side| Page {
+            size: (card.0 + 2.0 * margin, card.1 + 2.0 * margin),
+            boxes: Some([trim, grown(trim, bleed)]),
+            faces: self.place(context, job, side, |_| (trim, Rotation::Upright)),
+            strokes: setup.crop_marks.then(|| marks::crop(trim, bleed)).into_iter().collect(),
+        };
+        [Side::Front, Side::Back].into_iter().take(Self::sides(setup)).map(page).collect()
     }
 
-    fn fronts(
-        &self,
-        context: &PrintContext,
-        job: &PrintJob,
-        placement: impl Fn(usize) -> Placement,
-    ) -> Vec<PlacedFace<'a>> {
-        self.place(context, job, placement, |entry, theme| context.faces.front(entry, theme))
-    }
-
-    fn backs(
-        &self,
-        context: &PrintContext,
-        job: &PrintJob,
-        placement: impl Fn(usize) -> Placement,
-    ) -> Vec<PlacedFace<'a>> {
-        self.place(context, job, placement, |entry, theme| {
-            context.faces.back(entry, job.deck, theme)
-        })
-    }
-
-    /// Lays out each run of copies once, and puts every copy in its slot.
+    /// Lays out each run of copies once, and puts every copy in its slot, given that one's trim.
     fn place(
         &self,
         context: &PrintContext,
         job: &PrintJob,
-        placement: impl Fn(usize) -> Placement,
-        lay_out: impl Fn(&Entry, Theme) -> (Face, Vec<Diagnostic>),
+        side: Side,
+        slot: impl Fn(usize) -> (Rect, Rotation),
     ) -> Vec<PlacedFace<'a>> {
-        let (mut placed, bleed) = (Vec::new(), context.setup.bleed());
+        let (mut placed, bleed, theme) = (Vec::new(), context.setup.bleed(), context.setup.theme());
         for copies in self.cards.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
             let entry = copies[0];
-            let (face, found) = lay_out(entry, context.setup.theme());
+            // Two faces on their sides have their tops along the same edge of the card.
+            let ((mut face, found), sideways) = match side {
+                Side::Front => (context.faces.front(entry, theme), Rotation::Left),
+                Side::Back => (context.faces.back(entry, job.deck, theme), Rotation::Right),
+            };
+            let turn =
+                if (face.width, face.height) == self.stock { Rotation::Upright } else { sideways };
+            if let SheetLayout::Tile { grid: Grid { card: (width, height), .. }, column, row } =
+                self.layout
+            {
+                let (left, y) = (width * f32::from(column), height * f32::from(row));
+                let x = if side == Side::Back { self.stock.0 - left - width } else { left };
+                face = face.window(match turn {
+                    Rotation::Left => {
+                        Rect { x: self.stock.1 - y - height, y: x, width: height, height: width }
+                    }
+                    Rotation::Right => {
+                        Rect { x: y, y: self.stock.0 - x - width, width: height, height: width }
+                    }
+                    _ => Rect { x, y, width, height },
+                });
+            }
             let mut errors = context.faces.unjudged(entry, job.deck, found);
             let face = Arc::new(face);
             for _ in copies {
                 let (face, errors) = (Arc::clone(&face), std::mem::take(&mut errors));
-                placed.push(PlacedFace {
-                    face,
-                    placement: placement(placed.len()),
-                    bleed,
-                    entry: Some(entry),
-                    errors,
-                });
+                let (trim, rotation) = slot(placed.len());
+                let placement = Placement::filling(trim, rotation.then(turn));
+                placed.push(PlacedFace { face, placement, bleed, entry: Some(entry), errors });
             }
         }
         placed

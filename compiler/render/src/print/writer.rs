@@ -9,11 +9,12 @@ use rayon::prelude::*;
 
 use super::context::PrintContext;
 use super::grid::Grid;
-use super::page::Page;
+use super::page::{Document, Page};
 use super::pdf::Pdf;
+use super::press::{self, PressPdf};
 use super::setup::MM;
 use super::sheet::{PaperSheet, SheetLayout};
-use super::{Orientation, PrintJob, Setup, calibration, reference};
+use super::{Backs, Orientation, Press, PrintJob, Setup, calibration, reference, tuck_box};
 use crate::raster::check_count;
 
 /// The most cards, copies included, in one PDF.
@@ -28,6 +29,8 @@ pub struct PdfWriter<'a> {
     pub faces: &'a Faces,
     pub files: &'a dyn Files,
     pub setup: Setup,
+    /// For a PDF in CMYK.
+    pub press: Option<&'a Press>,
 }
 
 pub struct Printed {
@@ -69,10 +72,23 @@ impl<'a> PdfWriter<'a> {
         Ok(Printed { pages: count, pdf: self.write("Calibration", count, [pages].into_iter())? })
     }
 
+    /// The net of a box for the job's cards, each `thickness` millimetres thick.
+    pub fn tuck_box(
+        &self,
+        job: &PrintJob<'a>,
+        thickness: f32,
+    ) -> Result<Option<Printed>, Vec<Diagnostic>> {
+        let Some(page) = tuck_box::page(&self.context(), self.files, job, thickness)? else {
+            return Ok(None);
+        };
+        Ok(Some(Printed { pages: 1, pdf: self.write(&job.title, 1, [vec![page]].into_iter())? }))
+    }
+
     /// Which way up the job's first sheet is.
     pub fn orientation(&self, job: &PrintJob) -> Orientation {
         let first = job.cards.iter().find(|card| card.copies > 0);
-        let grid = first.and_then(|card| Grid::new(self.faces.size(card.entry), &self.setup));
+        let grid =
+            first.and_then(|card| Grid::new(self.faces.stock(card.entry, job.deck), &self.setup));
         grid.map_or(Orientation::Portrait, |grid| grid.orientation)
     }
 
@@ -84,20 +100,39 @@ impl<'a> PdfWriter<'a> {
     fn sheets(&self, job: &PrintJob<'a>) -> Result<Vec<PaperSheet<'a>>, Vec<Diagnostic>> {
         let counts: Vec<_> = job.cards.iter().map(|card| (card.entry, card.copies)).collect();
         check_count(&counts, job.deck, MOST_CARDS, "a PDF")?;
+        if self.press.is_some() {
+            let once: Vec<_> =
+                counts.iter().map(|&(entry, copies)| (entry, copies.min(1))).collect();
+            check_count(
+                &once,
+                job.deck,
+                press::MOST_FACES,
+                "a PDF in CMYK, counting each card once,",
+            )?;
+        }
         let mut by_size: IndexMap<[u32; 2], Vec<&Entry>> = IndexMap::new();
-        for card in job.cards.iter().filter(|card| card.copies > 0) {
-            let size = <[f32; 2]>::from(self.faces.size(card.entry)).map(f32::to_bits);
-            by_size.entry(size).or_default().extend(std::iter::repeat_n(card.entry, card.copies));
+        for (entry, copies) in self.faces.pieces(&counts, job.deck) {
+            // With no backs, both faces of a double-faced card are fronts.
+            let reverse = self.faces.reverse(entry).filter(|_| self.setup.backs == Backs::None);
+            let size = <[f32; 2]>::from(self.faces.stock(entry, job.deck)).map(f32::to_bits);
+            let faces = [entry].into_iter().chain(reverse);
+            by_size
+                .entry(size)
+                .or_default()
+                .extend(faces.flat_map(|face| std::iter::repeat_n(face, copies)));
         }
         let mut sheets = Vec::new();
-        for cards in by_size.values() {
-            let layout = SheetLayout::new(self.faces.size(cards[0]), &self.setup);
-            let layout = layout.ok_or_else(|| vec![self.too_large(cards[0])])?;
-            sheets.extend(
-                cards
-                    .chunks(layout.slots())
-                    .map(|cards| PaperSheet { layout, cards: cards.to_vec() }),
-            );
+        for (size, cards) in by_size {
+            let stock = size.map(f32::from_bits).into();
+            let layouts = SheetLayout::of(stock, &self.setup);
+            let slots = layouts.first().ok_or_else(|| vec![self.too_large(cards[0])])?.slots();
+            for cards in cards.chunks(slots) {
+                sheets.extend(layouts.iter().map(|&layout| PaperSheet {
+                    layout,
+                    stock,
+                    cards: cards.to_vec(),
+                }));
+            }
         }
         Ok(sheets)
     }
@@ -108,8 +143,12 @@ impl<'a> PdfWriter<'a> {
         pages: usize,
         mut batches: impl Iterator<Item = Vec<Page<'a>>> + Send,
     ) -> Result<Vec<u8>, Vec<Diagnostic>> {
-        let mut pdf =
-            Pdf::new(self.files, format!("{}: {title}", self.game.settings.name()), pages);
+        let (name, zoom) =
+            (format!("{}: {title}", self.game.settings.name()), self.setup.dpi.scale());
+        let mut pdf: Box<dyn Document> = match self.press {
+            Some(press) => Box::new(PressPdf::new(self.files, press, name, zoom)),
+            None => Box::new(Pdf::new(self.files, name, pages, zoom)),
+        };
         let mut errors = Vec::new();
         let mut next = batches.next();
         while let Some(pages) = next.take() {
@@ -137,7 +176,7 @@ impl<'a> PdfWriter<'a> {
         let message = format!(
             "{} is {width} x {height} mm, and does not fit on {} paper",
             entry.key(),
-            self.setup.paper.name()
+            self.setup.paper
         );
         let help = "print it with `--shop`, which gives each card a page of its own size";
         Diagnostic::new(Code::Limit, entry.span, message).help(help).about(entry.key())

@@ -82,7 +82,12 @@ impl<'a> Atlas<'a> {
         let paste = |sheet: &mut Canvas, at: usize, card: &Canvas| {
             sheet.paste(card, self.regions[at].x, self.regions[at].y, PADDING);
         };
-        renderer.draw_all_onto(Canvas::new(self.width, self.height), &self.entries, |_| view, paste)
+        renderer.draw_all_onto(
+            Canvas::new(self.width, self.height),
+            &self.entries,
+            |it| renderer.front(it, view),
+            paste,
+        )
     }
 }
 

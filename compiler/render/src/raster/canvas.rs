@@ -1,5 +1,7 @@
 //! An opaque image that bitmaps and other images are laid on.
 
+use image::RgbImage;
+
 /// sRGB, three bytes a pixel: the order that PNG and JPEG take, so encoding copies nothing.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Canvas {
@@ -34,6 +36,12 @@ impl Canvas {
             to[padding..padding + width].copy_from_slice(from);
             to[padding + width..].fill(from[width - 1]);
         }
+    }
+
+    pub(super) fn turned(self, turn: fn(&RgbImage) -> RgbImage) -> Self {
+        let turned =
+            turn(&RgbImage::from_raw(self.width, self.height, self.rgb).unwrap_or_default());
+        Self { width: turned.width(), height: turned.height(), rgb: turned.into_raw() }
     }
 
     #[cfg(test)]

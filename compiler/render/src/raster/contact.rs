@@ -66,5 +66,5 @@ pub fn draw(renderer: &Renderer, entries: &[&Entry], title: &str) -> DrawResult<
         let (x, y) = corner(at);
         sheet.paste(card, x + (width - card.width) / 2, y + height - card.height, 0);
     };
-    renderer.draw_all_onto(sheet, entries, |_| view, paste)
+    renderer.draw_all_onto(sheet, entries, |it| renderer.front(it, view), paste)
 }

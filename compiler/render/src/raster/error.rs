@@ -3,6 +3,8 @@
 use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 
+pub(super) const MOST_PIXELS: u64 = 100_000_000;
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum DrawError {
     #[error("the picture `{path}` cannot be read: {reason}")]
@@ -12,6 +14,8 @@ pub enum DrawError {
     Svg { path: String, reason: String },
     #[error("the font for \"{text}\" has no outlines to draw")]
     Font { text: String },
+    #[error("its image would be {0} x {1} pixels, and one has at most {MOST_PIXELS}")]
+    TooLarge(u32, u32),
     /// An encoder refused what it was given.
     #[error("{0}")]
     Encoding(String),
@@ -35,6 +39,7 @@ impl DrawError {
             Self::Picture { .. } => (Code::MissingAsset, "save it again as PNG, JPEG or WebP"),
             Self::Svg { .. } => (Code::Template, "simplify the SVG, or export that part as a PNG"),
             Self::Font { .. } => (Code::MissingGlyph, "use a font with plain outlines, or an icon"),
+            Self::TooLarge(..) => (Code::Limit, "lower `--dpi`"),
             Self::Encoding(_) => {
                 (Code::MissingAsset, "save the game's fonts and the pictures inside its SVG again")
             }

@@ -26,7 +26,7 @@ pub fn face(layers: Vec<Layer>) -> Face {
 pub fn vector(body: &str, area: Rect) -> Layer {
     let svg =
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10">{body}</svg>"#);
-    Layer::Vector(Vector { key: key(&svg), svg: svg.into(), path: Some("a.svg".to_owned()), area })
+    Layer::Vector(Vector { path: Some("a.svg".to_owned()), ..Vector::new(svg, area) })
 }
 
 pub fn filled(color: &str, area: Rect) -> Layer {

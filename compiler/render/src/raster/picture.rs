@@ -8,19 +8,25 @@ use cardc_layout::{Art, Rect};
 use cardc_syntax::source::Files;
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use image::codecs::jpeg::{JpegDecoder, JpegEncoder};
+use image::codecs::png::{self, CompressionType, PngEncoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageReader, Limits, RgbaImage};
+use image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader, Limits, RgbaImage,
+};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 use resvg::tiny_skia::{
     self, BlendMode, FillRule, IntSize, Paint, Path, PathBuilder, Pixmap, Transform,
 };
 
-use super::DrawError;
 use super::bitmap::SparseBitmap;
 use super::view::Edges;
+use super::{DrawError, cmyk_jpeg};
 
 /// The most bytes that a picture may take, as a file and once decoded.
 const MOST_BYTES: u64 = 256 << 20;
+
+const JPEG_QUALITY: u8 = 90;
 
 /// Pictures of more pixels than this are open one at a time, so that more cores need no more memory.
 const LARGE_PIXELS: u64 = 12_000_000;
@@ -30,7 +36,7 @@ static LARGE: Mutex<()> = Mutex::new(());
 type LargeGuard = Option<MutexGuard<'static, ()>>;
 
 /// A whole picture, upright.
-pub struct DecodedPicture<'a> {
+struct DecodedPicture<'a> {
     path: &'a str,
     rgba: RgbaImage,
     has_alpha: bool,
@@ -42,10 +48,65 @@ pub struct DecodedPicture<'a> {
 pub struct Pixels {
     pub rgba: Vec<u8>,
     pub opaque: bool,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Pixels {
+    /// The part of the art that shows, at `zoom` pixels to the card coordinate.
+    pub fn of(files: &dyn Files, art: &Art, zoom: f32) -> Result<Self, DrawError> {
+        let picture = DecodedPicture::open(files, &art.path)?;
+        let (width, height) = picture.rgba.dimensions();
+        // Viewers enlarge a picture each in their own way, so it is enlarged here.
+        let side =
+            |area: f32, shown: f32| ((area * zoom).min(shown.max(1024.0)).round() as u32).max(1);
+        let width = side(art.area.width, art.crop.width * width as f32);
+        picture.scaled(art.crop, width, side(art.area.height, art.crop.height * height as f32))
+    }
+
+    /// `None` if it has transparency, or is so small that JPEG's blocks would show.
+    pub fn jpeg(&self) -> Option<Vec<u8>> {
+        (self.opaque && self.width * self.height > 128 * 128).then_some(())?;
+        let rgb: Vec<[u8; 3]> =
+            self.rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+        let mut jpeg = Vec::new();
+        let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
+        encoder
+            .encode(rgb.as_flattened(), self.width, self.height, ExtendedColorType::Rgb8)
+            .ok()?;
+        Some(jpeg)
+    }
+
+    pub(super) fn png(&self) -> Result<Vec<u8>, DrawError> {
+        let mut png = Vec::new();
+        let encoder = PngEncoder::new_with_quality(
+            &mut png,
+            CompressionType::Uncompressed,
+            png::FilterType::NoFilter,
+        );
+        let written =
+            encoder.write_image(&self.rgba, self.width, self.height, ExtendedColorType::Rgba8);
+        written.map(|()| png).map_err(|error| DrawError::Encoding(error.to_string()))
+    }
+
+    /// A JPEG inside an SVG, if it is in CMYK, whose profile the SVG renderers would ignore.
+    pub(super) fn of_press_jpeg(bytes: &[u8]) -> Option<Self> {
+        let profile = JpegDecoder::new(Cursor::new(bytes)).ok()?.icc_profile().ok()??;
+        ColorProfile::new_from_slice(&profile)
+            .ok()
+            .filter(|it| it.color_space == DataColorSpace::Cmyk)?;
+        let image = decode(bytes).ok()?.0.into_rgba8();
+        Some(Self {
+            width: image.width(),
+            height: image.height(),
+            rgba: image.into_raw(),
+            opaque: true,
+        })
+    }
 }
 
 impl<'a> DecodedPicture<'a> {
-    pub fn open(files: &dyn Files, path: &'a str) -> Result<Self, DrawError> {
+    fn open(files: &dyn Files, path: &'a str) -> Result<Self, DrawError> {
         let bytes = files.read(path, MOST_BYTES).map_err(|error| unreadable(path, &error))?;
         let (image, profile, _guard) = decode(&bytes).map_err(|error| unreadable(path, &*error))?;
         Ok(Self {
@@ -57,21 +118,17 @@ impl<'a> DecodedPicture<'a> {
         })
     }
 
-    pub fn size(&self) -> (u32, u32) {
-        self.rgba.dimensions()
-    }
-
     /// The part `crop`, given in shares of the picture, scaled to `width` x `height`.
-    pub fn scaled(&self, crop: Rect, width: u32, height: u32) -> Result<Pixels, DrawError> {
+    fn scaled(&self, crop: Rect, width: u32, height: u32) -> Result<Pixels, DrawError> {
         let rgba =
             self.resize(crop, width, height).map_err(|error| unreadable(self.path, &*error))?;
         let rgba = self.in_srgb(&rgba).unwrap_or(rgba);
         let opaque = !self.has_alpha || rgba.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 255);
-        Ok(Pixels { rgba, opaque })
+        Ok(Pixels { rgba, opaque, width, height })
     }
 
     fn resize(&self, crop: Rect, width: u32, height: u32) -> Result<Vec<u8>, Box<dyn Error>> {
-        let (whole_width, whole_height) = self.size();
+        let (whole_width, whole_height) = self.rgba.dimensions();
         let (left, crop_width) = stretch(crop.x, crop.width, whole_width);
         let (top, crop_height) = stretch(crop.y, crop.height, whole_height);
         let options = ResizeOptions::new()
@@ -114,9 +171,15 @@ pub(super) fn decode(
     // Viewers show a picture whose metadata is damaged, so it is no reason to refuse one.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let profile = decoder.icc_profile().ok().flatten();
-    let mut image = DynamicImage::from_decoder(decoder)?;
+    let profile = profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok());
+    let of_press = profile.as_ref().filter(|it| it.color_space == DataColorSpace::Cmyk);
+    let mut image = match of_press.and_then(|it| cmyk_jpeg::decode(bytes, (width, height), it).ok())
+    {
+        Some(image) => image.into(),
+        None => DynamicImage::from_decoder(decoder)?,
+    };
     image.apply_orientation(orientation);
-    Ok((image, profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok()), guard))
+    Ok((image, profile, guard))
 }
 
 /// The decoder fills the rest of such a picture with grey, and says nothing.

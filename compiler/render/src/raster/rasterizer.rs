@@ -59,6 +59,9 @@ impl<'a> Rasterizer<'a> {
 
     pub fn paint(&self, face: &Face, view: View) -> Result<Canvas, DrawError> {
         let (width, height) = view.pixels((face.width, face.height));
+        if u64::from(width) * u64::from(height) > super::error::MOST_PIXELS {
+            return Err(DrawError::TooLarge(width, height));
+        }
         let mut canvas = Canvas::new(width, height);
         self.paint_on(&mut canvas, face, view).map(|()| canvas)
     }
@@ -104,7 +107,7 @@ impl<'a> Rasterizer<'a> {
         let (x, y) = (window.left, window.top);
         let (area, window) = (area.from(x * svg::STEPS, y * svg::STEPS), window.from(x, y));
         let layer_key = LayerKey::Vector { key: vector.key, area, window };
-        let rasterise = || svg::rasterise(vector, area, window).map(Arc::new);
+        let rasterise = || svg::rasterise(self.files, vector, area, window).map(Arc::new);
         Ok(Some((self.layers.get_or_insert_with(&layer_key, rasterise)?, x, y)))
     }
 

@@ -6,6 +6,7 @@ use cardc_layout::{Face, Faces, Layer, Rect, Theme};
 use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::Diagnostic;
 use cardc_syntax::source::Files;
+use image::imageops;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
@@ -28,8 +29,23 @@ impl<'a> Renderer<'a> {
         self.paint(self.faces.front(entry, Theme::Full), entry, None, view)
     }
 
+    /// The front, turned if need be to lie as its back does.
+    pub fn front_on_stock(
+        &self,
+        entry: &Entry,
+        deck: Option<&Entry>,
+        view: View,
+    ) -> DrawResult<Canvas> {
+        let is_turned = self.faces.size(entry) != self.faces.stock(entry, deck);
+        self.front(entry, view)
+            .map(|front| if is_turned { front.turned(imageops::rotate270) } else { front })
+    }
+
     pub fn back(&self, entry: &Entry, deck: Option<&Entry>, view: View) -> DrawResult<Canvas> {
-        self.paint(self.faces.back(entry, deck, Theme::Full), entry, deck, view)
+        let laid_out = self.faces.back(entry, deck, Theme::Full);
+        let is_turned = (laid_out.0.width, laid_out.0.height) != self.faces.stock(entry, deck);
+        let back = self.paint(laid_out, entry, deck, view)?;
+        Ok(if is_turned { back.turned(imageops::rotate90) } else { back })
     }
 
     fn paint(
@@ -57,13 +73,13 @@ impl<'a> Renderer<'a> {
         &self,
         sheet: Canvas,
         entries: &[&Entry],
-        view: impl Fn(&Entry) -> View + Sync,
+        draw: impl Fn(&Entry) -> DrawResult<Canvas> + Sync,
         paste: impl Fn(&mut Canvas, usize, &Canvas) + Sync,
     ) -> DrawResult<Canvas> {
         let sheet = Mutex::new(sheet);
         let errors = entries.par_iter().enumerate().filter_map(|(at, entry)| {
             let lock = || sheet.lock().unwrap_or_else(PoisonError::into_inner);
-            self.front(entry, view(entry)).map(|card| paste(&mut lock(), at, &card)).err()
+            draw(entry).map(|card| paste(&mut lock(), at, &card)).err()
         });
         let errors: Vec<Diagnostic> = errors.flatten_iter().collect();
         if errors.is_empty() {
@@ -74,7 +90,7 @@ impl<'a> Renderer<'a> {
     }
 }
 
-fn fingerprint(face: &Face) -> [u8; 32] {
+pub fn fingerprint(face: &Face) -> [u8; 32] {
     let mut hash = Sha256::new();
     let mut add = |key: &[u8], numbers: &[f32]| {
         hash.update(key);

@@ -1,21 +1,54 @@
 //! Parses vector layers, for both pixels and PDF, and rasterises them.
 
-use cardc_layout::Vector;
-use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, ImageHrefResolver, Tree};
+use std::collections::HashMap;
 
-use super::DrawError;
+use cardc_layout::Vector;
+use cardc_syntax::source::Files;
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, ImageHrefResolver, ImageKind, Tree};
+
 use super::bitmap::SparseBitmap;
 use super::svg_limits;
 use super::view::Edges;
+use super::{DrawError, Pixels};
 
 /// A vector layer is placed to this part of a pixel, so that an icon has few rasterisations.
 pub(super) const STEPS: i32 = 4;
 
-pub fn parse(vector: &Vector) -> Result<Tree, DrawError> {
-    // The default resolver would read any path that a document names.
-    let image_href_resolver =
-        ImageHrefResolver { resolve_string: Box::new(|_, _| None), ..ImageHrefResolver::default() };
+/// How the pictures in a layer are handed to its renderer.
+#[derive(Clone, Copy)]
+pub struct Embedding<'a> {
+    pub files: &'a dyn Files,
+    /// Pixels to the card coordinate.
+    pub zoom: f32,
+    pub is_lossy: bool,
+}
+
+impl Embedding<'_> {
+    fn embed(self, pixels: &Pixels) -> Result<ImageKind, DrawError> {
+        match self.is_lossy.then(|| pixels.jpeg()).flatten() {
+            Some(jpeg) => Ok(ImageKind::JPEG(jpeg.into())),
+            None => Ok(ImageKind::PNG(pixels.png()?.into())),
+        }
+    }
+}
+
+pub fn parse(vector: &Vector, embedding: Embedding) -> Result<Tree, DrawError> {
+    let Embedding { files, zoom, .. } = embedding;
+    let pictures = vector
+        .pictures
+        .iter()
+        .map(|(href, art)| Ok((href.as_str(), embedding.embed(&Pixels::of(files, art, zoom)?)?)));
+    let pictures: HashMap<_, _> = pictures.collect::<Result<_, DrawError>>()?;
+    let resolve_data = ImageHrefResolver::default_data_resolver();
+    let image_href_resolver = ImageHrefResolver {
+        // The default resolver would read any path that a document names.
+        resolve_string: Box::new(|href, _| pictures.get(href).cloned()),
+        resolve_data: Box::new(|mime, data, options| match Pixels::of_press_jpeg(&data) {
+            Some(pixels) => embedding.embed(&pixels).ok(),
+            None => resolve_data(mime, data, options),
+        }),
+    };
     let options = usvg::Options { image_href_resolver, ..usvg::Options::default() };
     let unusable = |reason| DrawError::Svg {
         path: vector.path.as_deref().unwrap_or("its figure").to_owned(),
@@ -24,19 +57,22 @@ pub fn parse(vector: &Vector) -> Result<Tree, DrawError> {
     let tree = Tree::from_str(&vector.svg, &options);
     let tree = tree.map_err(|error| unusable(format!("cannot be used: {error}")))?;
     let (area, size) = (vector.area, tree.size());
-    let to_pixels = Transform::from_scale(area.width / size.width(), area.height / size.height());
-    svg_limits::check(tree.root(), to_pixels, area.width * area.height).map_err(unusable)?;
+    let (width, height) = (area.width * zoom.max(1.0), area.height * zoom.max(1.0));
+    let to_pixels = Transform::from_scale(width / size.width(), height / size.height());
+    svg_limits::check(tree.root(), to_pixels, width * height).map_err(unusable)?;
     Ok(tree)
 }
 
 /// The document stretched over `area`, in [`STEPS`], as far as it shows in the pixels of `window`.
 pub(super) fn rasterise(
+    files: &dyn Files,
     vector: &Vector,
     area: Edges,
     window: Edges,
 ) -> Result<SparseBitmap, DrawError> {
-    let tree = parse(vector)?;
     let pixels = |steps: i32| steps as f32 / STEPS as f32;
+    let zoom = pixels(area.right - area.left) / vector.area.width;
+    let tree = parse(vector, Embedding { files, zoom, is_lossy: false })?;
     let stretch = Transform::from_translate(pixels(area.left), pixels(area.top)).pre_scale(
         pixels(area.right - area.left) / tree.size().width(),
         pixels(area.bottom - area.top) / tree.size().height(),

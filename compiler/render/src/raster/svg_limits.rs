@@ -21,12 +21,12 @@ const MOST_PAINTED_PIXELS: f32 = 2e9;
 const FILTER_COST: f32 = 20.0;
 /// resvg draws a group on an image of up to five times the document's width and height.
 const LARGEST_GROUP: f32 = 25.0;
-/// The largest card, beyond which nothing of a document is drawn.
+/// The most of a document that is counted: a card of 30 cm a side.
 const LARGEST_CARD: f32 = 13e6;
 /// Later octaves are finer than a pixel, and overflow.
 const MOST_OCTAVES: u32 = 16;
 
-/// `to_pixels` takes the root's coordinates to pixels at 300 dpi, of which the document covers
+/// `to_pixels` takes the root's coordinates to pixels, at 300 dpi or more, of which the document covers
 /// `pixels`. An error is the rest of a sentence that starts with the file's name.
 pub fn check(root: &Group, to_pixels: Transform, pixels: f32) -> Result<(), String> {
     let document = pixels.min(LARGEST_CARD);

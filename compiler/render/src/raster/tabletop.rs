@@ -15,6 +15,8 @@ const MOST_ROWS: usize = 7;
 /// It refuses a sheet of fewer columns or rows.
 const FEWEST: usize = 2;
 const SIDE: f32 = 4096.0;
+/// Its number for a round card.
+const CIRCLE: u8 = 4;
 
 /// The height of a card at scale 1, in card coordinates, and in its own units with a gap.
 const CARD_HEIGHT: f32 = 1050.0;
@@ -23,6 +25,9 @@ const PILE_SPACING: f32 = 5.0;
 /// Cards of one size and one back, with their copies.
 pub struct DeckImage<'a> {
     size: (f32, f32),
+    is_round: bool,
+    /// For each card, whether its front lies on its side.
+    sideways: Vec<bool>,
     deck: Option<&'a Entry>,
     cards: Vec<(&'a Entry, usize)>,
 }
@@ -40,8 +45,12 @@ impl<'a> DeckImage<'a> {
         cards: &[(&'a Entry, usize)],
     ) -> DrawResult<Vec<Self>> {
         check_count(cards, deck, MOST_CARDS, "a saved object")?;
-        let backs: Vec<_> =
-            cards.par_iter().map(|(entry, _)| renderer.back_key(entry, deck)).collect();
+        let faces = renderer.faces;
+        let cards = faces.pieces(cards, deck);
+        let backs: Vec<_> = cards
+            .par_iter()
+            .map(|(entry, _)| (renderer.back_key(entry, deck), faces.is_round(entry)))
+            .collect();
         let mut alike: IndexMap<_, Vec<_>> = IndexMap::new();
         for (card, back) in cards.iter().zip(backs).filter(|(card, _)| card.1 > 0) {
             alike.entry(back).or_default().push(*card);
@@ -49,7 +58,12 @@ impl<'a> DeckImage<'a> {
         let sheets = alike.values().flat_map(|cards| cards.chunks(MOST_COLUMNS * MOST_ROWS));
         Ok(sheets
             .map(|cards| Self {
-                size: renderer.faces.size(cards[0].0),
+                size: faces.stock(cards[0].0, deck),
+                is_round: faces.is_round(cards[0].0),
+                sideways: cards
+                    .iter()
+                    .map(|it| faces.size(it.0) != faces.stock(it.0, deck))
+                    .collect(),
                 deck,
                 cards: cards.to_vec(),
             })
@@ -85,7 +99,7 @@ impl<'a> DeckImage<'a> {
         renderer.draw_all_onto(
             Canvas::new(width * columns as u32, height * rows as u32),
             &entries,
-            |_| view,
+            |entry| renderer.front_on_stock(entry, self.deck, view),
             paste,
         )
     }
@@ -96,7 +110,7 @@ impl<'a> DeckImage<'a> {
 
     fn custom_deck(&self, urls: &Urls) -> Value {
         let (columns, rows) = self.grid();
-        json!({
+        let mut deck = json!({
             "FaceURL": urls.faces,
             "BackURL": urls.back,
             "NumWidth": columns,
@@ -104,7 +118,11 @@ impl<'a> DeckImage<'a> {
             // Otherwise the last slot would be taken for the picture of a hidden card.
             "BackIsHidden": true,
             "UniqueBack": false,
-        })
+        });
+        if self.is_round {
+            deck["Type"] = CIRCLE.into();
+        }
+        deck
     }
 }
 
@@ -132,7 +150,7 @@ fn pile(name: &str, x: f32, sheets: &[(usize, &DeckImage, &Urls)]) -> Value {
         let custom_deck = sheet.custom_deck(urls);
         for (slot, &(entry, copies)) in sheet.cards.iter().enumerate() {
             let rules: Vec<String> = entry.all_rules().map(|rules| rules.text.plain()).collect();
-            let card = json!({
+            let mut card = json!({
                 "Name": "Card",
                 "CardID": number * 100 + slot,
                 "Nickname": entry.name(),
@@ -141,6 +159,9 @@ fn pile(name: &str, x: f32, sheets: &[(usize, &DeckImage, &Urls)]) -> Value {
                 "Transform": face_down,
                 "CustomDeck": { number.to_string(): custom_deck },
             });
+            if sheet.sideways[slot] {
+                card["SidewaysCard"] = true.into();
+            }
             cards.extend(std::iter::repeat_n(card, copies));
         }
         images.insert(number.to_string(), custom_deck);

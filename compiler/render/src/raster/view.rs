@@ -1,6 +1,49 @@
 //! How card coordinates become pixels: the presets, and the viewport that each puts round a face.
 
-use cardc_layout::{BLEED, Rect};
+use std::str::FromStr;
+
+use cardc_layout::{BLEED, Rect, UNITS_PER_MM};
+
+/// A vendor's card: its trim in millimetres, and its image at 300 dpi, with the bleed.
+type VendorCard = ([f32; 2], [f32; 2]);
+
+const GAME_CRAFTER: &[VendorCard] = &[
+    ([63.5, 88.9], [825.0, 1125.0]),
+    ([69.85, 120.65], [900.0, 1500.0]),
+    ([44.45, 63.5], [600.0, 825.0]),
+];
+const MAKE_PLAYING_CARDS: &[VendorCard] = &[([63.5, 88.9], [822.0, 1122.0])];
+
+/// A card within this many millimetres of a vendor's is printed as that one.
+const NEAR: f32 = 1.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Dpi(u16);
+
+impl Dpi {
+    /// Pixels to the card coordinate.
+    pub fn scale(self) -> f32 {
+        f32::from(self.0) / 300.0
+    }
+}
+
+impl Default for Dpi {
+    fn default() -> Self {
+        Self(300)
+    }
+}
+
+impl FromStr for Dpi {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse()
+            .ok()
+            .filter(|dpi| (72..=1200).contains(dpi))
+            .map(Self)
+            .ok_or("give a whole number from 72 to 1200")
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Preset {
@@ -32,8 +75,8 @@ impl Preset {
             Self::Print => View::trimmed(1.0),
             Self::Web => View::trimmed(0.56),
             Self::Inspect => View::trimmed(0.84),
-            Self::Tgc => View { scale: 1.0, bleed: BLEED },
-            Self::Mpc => View { scale: 1.0, bleed: 36.0 },
+            Self::Tgc => View { scale: 1.0, bleed: BLEED, vendor: GAME_CRAFTER },
+            Self::Mpc => View { scale: 1.0, bleed: 36.0, vendor: MAKE_PLAYING_CARDS },
         }
     }
 }
@@ -45,11 +88,12 @@ pub struct View {
     pub scale: f32,
     /// In card coordinates.
     pub bleed: f32,
+    pub vendor: &'static [VendorCard],
 }
 
 impl View {
     pub fn trimmed(scale: f32) -> Self {
-        Self { scale, bleed: 0.0 }
+        Self { scale, bleed: 0.0, vendor: &[] }
     }
 
     pub fn dpi(self) -> f32 {
@@ -58,8 +102,13 @@ impl View {
 
     /// The image's size for a face of this trimmed size.
     pub fn pixels(self, (width, height): (f32, f32)) -> (u32, u32) {
-        let side = |trim: f32| (((trim + 2.0 * self.bleed) * self.scale).round() as u32).max(1);
-        (side(width), side(height))
+        let is_near = |side: f32, vendors: f32| (side / UNITS_PER_MM - vendors).abs() < NEAR;
+        let mut either_way =
+            self.vendor.iter().flat_map(|&([a, b], [x, y])| [([a, b], [x, y]), ([b, a], [y, x])]);
+        let vendors =
+            either_way.find(|(trim, _)| is_near(width, trim[0]) && is_near(height, trim[1]));
+        let whole = vendors.map_or([width, height].map(|trim| trim + 2.0 * self.bleed), |it| it.1);
+        whole.map(|side| ((side * self.scale).round() as u32).max(1)).into()
     }
 
     pub(super) fn viewport(self, size: (f32, f32)) -> Viewport {
@@ -153,6 +202,15 @@ mod tests {
         assert_eq!(
             presets.map(|preset| preset.view().pixels((750.0, 1050.0))),
             [(750, 1050), (420, 588), (630, 882), (825, 1125), (822, 1122)]
+        );
+    }
+
+    #[test]
+    fn a_card_close_to_a_vendors_has_the_vendors_pixels() {
+        let sizes = [(63.0, 88.0), (70.0, 120.0), (120.0, 70.0), (44.45, 63.5), (57.15, 88.9)];
+        assert_eq!(
+            sizes.map(|(x, y)| Preset::Tgc.view().pixels((x * UNITS_PER_MM, y * UNITS_PER_MM))),
+            [(825, 1125), (900, 1500), (1500, 900), (600, 825), (750, 1125)]
         );
     }
 

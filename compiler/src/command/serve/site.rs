@@ -96,9 +96,7 @@ impl Site {
             false => compiled.faces.back(entry, None, Theme::Full),
         };
         // The face may be that of an earlier save, and its pixels are kept under that save's keys.
-        let is_swapped =
-            |layer: &Layer| matches!(layer, Layer::Art(art) if !art.is_in(self.session.files()));
-        if face.layers.iter().any(is_swapped) {
+        if face.layers.iter().flat_map(Layer::art).any(|art| !art.is_in(self.session.files())) {
             let why = "its art has changed since the game last compiled";
             return http::refusal(StatusCode::UNPROCESSABLE_ENTITY, why);
         }

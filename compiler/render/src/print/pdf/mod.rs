@@ -1,7 +1,6 @@
 //! Writes pages into a PDF. Each vector layer, picture and font goes in once, however often it
 //! is drawn, and text stays text.
 
-mod image;
 mod join;
 mod resources;
 #[cfg(test)]
@@ -9,7 +8,7 @@ mod tests;
 mod text;
 mod vectors;
 
-use cardc_layout::{Art, Layer, Rect};
+use cardc_layout::{Art, BLEED, Layer, Rect};
 use cardc_model::Entry;
 use cardc_syntax::source::Files;
 use krilla::color::luma;
@@ -23,11 +22,8 @@ use resvg::tiny_skia::PathSegment;
 
 use self::join::JoinedPdf;
 use self::resources::PdfResources;
-use super::page::{Page, PlacedFace, Strokes, at_origin, grown};
+use super::page::{self, POINTS, Page, PlacedFace, Strokes, at_origin, grown};
 use crate::raster::{DrawError, rounded};
-
-/// PDF points to the card coordinate.
-const POINTS: f32 = 72.0 / 300.0;
 
 /// No page is near this large. Beyond it, coordinates lose their meaning.
 const FAR: f32 = 1e7;
@@ -51,13 +47,27 @@ pub struct Pdf<'a> {
 }
 
 impl<'a> Pdf<'a> {
-    pub fn new(files: &'a dyn Files, title: String, pages: usize) -> Self {
-        let (document, resources) = (document(&title), PdfResources::new(files));
+    pub fn new(files: &'a dyn Files, title: String, pages: usize, zoom: f32) -> Self {
+        let (document, resources) = (document(&title), PdfResources::new(files, zoom));
         Self { title, pages, resources, document, pages_in_part: 0, earlier_parts: None }
     }
 
-    /// Adds pages, and returns what could not be drawn on them, with whose face it was on.
-    pub fn add<'e>(&mut self, pages: &[Page<'e>]) -> Vec<(Option<&'e Entry>, DrawError)> {
+    fn end_part(&mut self) -> Result<(), DrawError> {
+        self.resources.vectors.start_part();
+        let part = encode(std::mem::replace(&mut self.document, document(&self.title)))?;
+        let pages = std::mem::take(&mut self.pages_in_part);
+        // The other parts are taken to be like the first, and somewhat larger at most.
+        let capacity = || part.len().saturating_mul(self.pages.div_ceil(pages.max(1))) / 4 * 5;
+        let parts = self
+            .earlier_parts
+            .get_or_insert_with(|| JoinedPdf::with_capacity(capacity().min(MAX_RESERVED_BYTES)));
+        let unjoined = || DrawError::Encoding("the parts of the PDF cannot be joined".to_owned());
+        parts.append(&part, pages).ok_or_else(unjoined)
+    }
+}
+
+impl page::Document for Pdf<'_> {
+    fn add<'e>(&mut self, pages: &[Page<'e>]) -> Vec<(Option<&'e Entry>, DrawError)> {
         let mut errors = Vec::new();
         if !pages.is_empty() && self.resources.vectors.new_in_part() >= NEW_VECTORS_IN_A_PART {
             errors.extend(self.end_part().err().map(|error| (None, error)));
@@ -80,7 +90,7 @@ impl<'a> Pdf<'a> {
         errors
     }
 
-    pub fn finish(mut self) -> Result<Vec<u8>, DrawError> {
+    fn finish(mut self: Box<Self>) -> Result<Vec<u8>, DrawError> {
         if self.earlier_parts.is_some() {
             self.end_part()?;
         }
@@ -89,19 +99,6 @@ impl<'a> Pdf<'a> {
             Some(parts) => Ok(parts.finish()),
             None => encode(self.document),
         }
-    }
-
-    fn end_part(&mut self) -> Result<(), DrawError> {
-        self.resources.vectors.start_part();
-        let part = encode(std::mem::replace(&mut self.document, document(&self.title)))?;
-        let pages = std::mem::take(&mut self.pages_in_part);
-        // The other parts are taken to be like the first, and somewhat larger at most.
-        let capacity = || part.len().saturating_mul(self.pages.div_ceil(pages.max(1))) / 4 * 5;
-        let parts = self
-            .earlier_parts
-            .get_or_insert_with(|| JoinedPdf::with_capacity(capacity().min(MAX_RESERVED_BYTES)));
-        let unjoined = || DrawError::Encoding("the parts of the PDF cannot be joined".to_owned());
-        parts.append(&part, pages).ok_or_else(unjoined)
     }
 }
 
@@ -122,8 +119,8 @@ fn encode(document: Document) -> Result<Vec<u8>, DrawError> {
 fn settings(page: &Page) -> Option<PageSettings> {
     let in_points = |area: Rect| rect(area)?.transform(Transform::from_scale(POINTS, POINTS));
     let settings = PageSettings::from_wh(page.size.0 * POINTS, page.size.1 * POINTS)?;
-    let bleed = page.trim.and(in_points(at_origin(page.size)));
-    Some(settings.with_trim_box(page.trim.and_then(in_points)).with_bleed_box(bleed))
+    let [trim, bleed] = [0, 1].map(|which| in_points(page.boxes?[which]));
+    Some(settings.with_trim_box(trim).with_bleed_box(bleed))
 }
 
 /// `None` for an area that cannot be drawn in.
@@ -160,19 +157,43 @@ fn draw_face(surface: &mut Surface, resources: &mut PdfResources, placed: &Place
     let (cos, sin) = placement.rotation.cos_sin();
     surface.push_transform(&Transform::from_row(cos, sin, -sin, cos, placement.x, placement.y));
     surface.push_clip_path(&shown, &FillRule::NonZero);
-    for layer in &face.layers {
-        match layer {
-            Layer::Vector(vector) => resources.vectors.draw(surface, vector),
-            Layer::Art(art) => draw_art(surface, resources, art),
-            Layer::Text(runs) => {
-                for (run, font) in runs.iter().filter_map(|run| Some((run, resources.font(run)?))) {
-                    text::draw(surface, run, font);
-                }
+    let painted = outline(grown(at_origin((face.width, face.height)), BLEED), 0.0);
+    // A template paints no further than `BLEED`. Beyond that, the face is mirrored.
+    if let Some(painted) = painted.filter(|_| *bleed > BLEED) {
+        // Each reflection reaches half a unit under its neighbour, so that no seam shows.
+        let mirrors =
+            |side: f32| [(-1.0, 1.0 - 2.0 * BLEED), (-1.0, 2.0 * (side + BLEED) - 1.0), (1.0, 0.0)];
+        for (across, x) in mirrors(face.width) {
+            for (down, y) in mirrors(face.height) {
+                surface.push_transform(&Transform::from_row(across, 0.0, 0.0, down, x, y));
+                surface.push_clip_path(&painted, &FillRule::NonZero);
+                let is_shown =
+                    |layer: &&Layer| across + down > 1.0 || !matches!(layer, Layer::Text(_));
+                face.layers
+                    .iter()
+                    .filter(is_shown)
+                    .for_each(|layer| draw_layer(surface, resources, layer));
+                surface.pop();
+                surface.pop();
             }
         }
+    } else {
+        face.layers.iter().for_each(|layer| draw_layer(surface, resources, layer));
     }
     surface.pop();
     surface.pop();
+}
+
+fn draw_layer(surface: &mut Surface, resources: &mut PdfResources, layer: &Layer) {
+    match layer {
+        Layer::Vector(vector) => resources.vectors.draw(surface, vector, resources.zoom),
+        Layer::Art(art) => draw_art(surface, resources, art),
+        Layer::Text(runs) => {
+            for (run, font) in runs.iter().filter_map(|run| Some((run, resources.font(run)?))) {
+                text::draw(surface, run, font);
+            }
+        }
+    }
 }
 
 fn draw_art(surface: &mut Surface, resources: &PdfResources, art: &Art) {

@@ -9,24 +9,32 @@ use krilla::image::Image;
 use krilla::text::Font;
 use rayon::prelude::*;
 
-use super::image;
 use super::vectors::Vectors;
 use crate::print::page::PlacedFace;
-use crate::raster::DrawError;
+use crate::raster::svg::Embedding;
+use crate::raster::{DrawError, Pixels};
 
 /// A picture's file, then the bits of its crop and its printed size.
 type ImageKey = (Key, [u32; 6]);
 
 pub struct PdfResources<'a> {
     files: &'a dyn Files,
+    /// The most pixels of a picture to the card coordinate.
+    pub zoom: f32,
     pub vectors: Vectors,
     images: HashMap<ImageKey, Image>,
     fonts: HashMap<Key, Option<Font>>,
 }
 
 impl<'a> PdfResources<'a> {
-    pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, vectors: Vectors::default(), images: HashMap::new(), fonts: HashMap::new() }
+    pub fn new(files: &'a dyn Files, zoom: f32) -> Self {
+        Self {
+            files,
+            zoom,
+            vectors: Vectors::default(),
+            images: HashMap::new(),
+            fonts: HashMap::new(),
+        }
     }
 
     /// Parses and scales, on all cores, whatever these faces need and the PDF lacks.
@@ -56,10 +64,10 @@ impl<'a> PdfResources<'a> {
             }
         }
 
-        errors.extend(self.vectors.prepare(vectors));
-        let files = self.files;
+        let (files, zoom) = (self.files, self.zoom);
+        errors.extend(self.vectors.prepare(vectors, Embedding { files, zoom, is_lossy: true }));
         let images: Vec<_> =
-            pictures.par_iter().map(|(_, art)| image::prepare(files, art)).collect();
+            pictures.par_iter().map(|(_, art)| image(Pixels::of(files, art, zoom)?)).collect();
         for ((entry, art), image) in pictures.into_iter().zip(images) {
             match image {
                 Ok(image) => _ = self.images.insert(image_key(art), image),
@@ -76,6 +84,13 @@ impl<'a> PdfResources<'a> {
 
     pub fn image(&self, art: &Art) -> Option<Image> {
         self.images.get(&image_key(art)).cloned()
+    }
+}
+
+fn image(pixels: Pixels) -> Result<Image, DrawError> {
+    match pixels.jpeg() {
+        Some(jpeg) => Image::from_jpeg(jpeg.into(), false).map_err(DrawError::Encoding),
+        None => Ok(Image::from_rgba8(pixels.rgba, pixels.width, pixels.height)),
     }
 }
 

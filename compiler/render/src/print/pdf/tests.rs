@@ -2,13 +2,13 @@ use cardc_syntax::source::Memory;
 use lopdf::{Document, Object};
 
 use super::{NEW_VECTORS_IN_A_PART, Pdf};
-use crate::print::page::Page;
+use crate::print::page::{Document as _, Page};
 use crate::raster::fixture::{filled, rect};
 
 /// Each page has a shared layer and `own` others, and is 100 units wider than the last.
 fn written(pages: usize, own: usize) -> Document {
     let files: Memory = std::iter::empty::<(&str, Vec<u8>)>().collect();
-    let mut pdf = Pdf::new(&files, "Title 7 0 R".to_owned(), pages);
+    let mut pdf = Pdf::new(&files, "Title 7 0 R".to_owned(), pages, 1.0);
     for number in 0..pages {
         let mut page = Page::blank((100.0 * (number + 1) as f32, 100.0));
         let colors = (0..own).map(|at| format!("#{:06x}", number * own + at));
@@ -16,7 +16,7 @@ fn written(pages: usize, own: usize) -> Document {
         page.write(colors.map(|color| filled(&color, rect(0.0, 0.0, 9.0, 9.0))).collect());
         assert!(pdf.add(&[page]).is_empty());
     }
-    Document::load_mem(&pdf.finish().unwrap()).unwrap()
+    Document::load_mem(&Box::new(pdf).finish().unwrap()).unwrap()
 }
 
 #[test]

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use resvg::usvg::Tree;
 
 use super::rect;
-use crate::raster::{DrawError, svg};
+use crate::raster::DrawError;
+use crate::raster::svg::{self, Embedding};
 
 #[derive(Default)]
 pub struct Vectors {
@@ -45,11 +46,13 @@ impl Vectors {
     pub fn prepare<'e>(
         &mut self,
         mut layers: Vec<(Option<&'e Entry>, &Vector)>,
+        embedding: Embedding,
     ) -> Vec<(Option<&'e Entry>, DrawError)> {
         let mut keys = HashSet::new();
         layers.retain(|(_, it)| !self.ready.contains_key(&it.key) && keys.insert(it.key));
         self.seen.extend(keys);
-        let trees: Vec<_> = layers.par_iter().map(|(_, vector)| svg::parse(vector)).collect();
+        let trees: Vec<_> =
+            layers.par_iter().map(|(_, vector)| svg::parse(vector, embedding)).collect();
         let mut errors = Vec::new();
         for ((entry, vector), tree) in layers.into_iter().zip(trees) {
             match tree {
@@ -60,7 +63,7 @@ impl Vectors {
         errors
     }
 
-    pub fn draw(&mut self, surface: &mut Surface, vector: &Vector) {
+    pub fn draw(&mut self, surface: &mut Surface, vector: &Vector, zoom: f32) {
         let area = vector.area;
         let size = rect(area).and(Size::from_wh(area.width, area.height));
         let (Some(prepared), Some(size)) = (self.ready.get_mut(&vector.key), size) else {
@@ -70,7 +73,7 @@ impl Vectors {
             if !tree.root().has_children() {
                 return;
             }
-            *prepared = Prepared::Embedded(embed(surface, vector, tree, size), size);
+            *prepared = Prepared::Embedded(embed(surface, vector, tree, size, zoom), size);
         }
         if let Prepared::Embedded(graphic, first) = prepared {
             let (across, down) = (size.width() / first.width(), size.height() / first.height());
@@ -81,10 +84,10 @@ impl Vectors {
     }
 }
 
-fn embed(surface: &mut Surface, vector: &Vector, tree: &Tree, size: Size) -> Graphic {
+fn embed(surface: &mut Surface, vector: &Vector, tree: &Tree, size: Size, zoom: f32) -> Graphic {
     let mut stream = surface.stream_builder();
     // Filters become pictures, and a card coordinate is already a pixel at 300 dpi.
-    let settings = SvgSettings { filter_scale: 1.0, ..SvgSettings::default() };
+    let settings = SvgSettings { filter_scale: zoom, ..SvgSettings::default() };
     stream.surface().draw_svg(tree, size, settings);
     // As pixels, a layer blends only with itself.
     Graphic::new(stream.finish(), vector.svg.contains("mix-blend-mode"))

@@ -14,11 +14,11 @@ type Back<'a> = (String, &'a Entry, Option<&'a Entry>);
 
 pub fn stage(render: &Render, preset: Preset) -> Result<String, Error> {
     let folder = format!("backs/{}", preset.name());
-    let backs = distinct(render);
+    let (backs, view) = (distinct(render), render.options.view(preset));
     let staged = backs.par_iter().map(|(name, entry, deck)| {
         let key = digest(&render.renderer.back_key(entry, *deck));
-        let draw = || render.renderer.back(entry, *deck, preset.view());
-        render.image(&format!("{folder}/{name}"), key, preset.view(), draw)
+        let draw = || render.renderer.back(entry, *deck, view);
+        render.image(&format!("{folder}/{name}"), key, view, draw)
     });
     let drawn = Error::gather(staged.collect())?;
     render.sweep(&folder);
@@ -28,15 +28,16 @@ pub fn stage(render: &Render, preset: Preset) -> Result<String, Error> {
 /// Each kind's back, then those of the entries and decks that have their own.
 fn distinct<'a>(render: &Render<'a>) -> Vec<Back<'a>> {
     let (renderer, game) = (&render.renderer, render.renderer.game);
+    let has_own = |entry: &Entry| entry.look.is_some() || renderer.faces.reverse(entry).is_some();
     let mut backs = Vec::new();
     for entries in render.entries.chunk_by(|a, b| a.kind == b.kind) {
         let kind = &entries[0].kind;
-        let usual = game.all(kind).iter().find(|entry| entry.look.is_none());
+        let usual = game.all(kind).iter().find(|entry| !has_own(entry));
         let usual_key = usual.map(|entry| renderer.back_key(entry, None));
         backs.extend(usual.map(|entry| (file_stem(kind), entry, None)));
-        let own = entries.iter().filter(|entry| {
-            entry.look.is_some() && Some(renderer.back_key(entry, None)) != usual_key
-        });
+        let own = entries
+            .iter()
+            .filter(|entry| has_own(entry) && Some(renderer.back_key(entry, None)) != usual_key);
         backs.extend(own.map(|&entry| (format!("{kind}-{}", entry.id), entry, None)));
     }
     for deck in game.all("deck").iter().filter(|deck| render.is_whole && deck.look.is_some()) {

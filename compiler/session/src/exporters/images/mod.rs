@@ -7,7 +7,7 @@ mod tabletop;
 use cardc_layout::{Key, Theme, digest};
 use cardc_model::Entry;
 use cardc_render::raster::{
-    Canvas, DrawResult, Format, Preset, Renderer, View, is_image_like, proof,
+    Canvas, Dpi, DrawResult, Format, Preset, Renderer, View, is_image_like, proof,
 };
 use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
@@ -26,6 +26,9 @@ pub struct Images {
     /// The size to draw at; can be repeated [default: print]
     #[arg(long, value_delimiter = ',')]
     preset: Vec<Preset>,
+    /// Draw each preset at this many pixels to the inch, up to 1200 [default: the preset's own]
+    #[arg(long)]
+    dpi: Option<Dpi>,
     /// The images' file format
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -89,6 +92,10 @@ impl Exporter for Images {
 }
 
 impl Images {
+    fn view(&self, preset: Preset) -> View {
+        View { scale: self.dpi.map_or(preset.view().scale, Dpi::scale), ..preset.view() }
+    }
+
     fn presets(&self) -> Vec<Preset> {
         let mut presets = self.preset.clone();
         presets.sort();
@@ -102,12 +109,22 @@ impl Render<'_> {
         let (root, noun) =
             if self.options.proof { ("proofs", "proof") } else { ("images", "face") };
         let folder = format!("{root}/{}", preset.name());
-        let view = if self.options.proof { proof::view(preset.view()) } else { preset.view() };
+        let view = self.options.view(preset);
+        let view = if self.options.proof { proof::view(view) } else { view };
         let progress = self.monitor.start("drawing faces", self.entries.len());
         let staged = self.entries.par_iter().map(|entry| {
             let name = format!("{folder}/{}/{}", file_stem(&entry.kind), file_stem(&entry.id));
-            let drawn = self.image(&name, self.renderer.faces.front_key(entry), view, || {
-                let mut canvas = self.renderer.front(entry, view)?;
+            let faces = self.renderer.faces;
+            // A vendor prints both sides of a card the same way up.
+            let is_turned =
+                !view.vendor.is_empty() && faces.stock(entry, None) != faces.size(entry);
+            let key = faces.front_key(entry).and_then(|key| digest(&(key, is_turned)));
+            let drawn = self.image(&name, key, view, || {
+                let mut canvas = if is_turned {
+                    self.renderer.front_on_stock(entry, None, view)?
+                } else {
+                    self.renderer.front(entry, view)?
+                };
                 if self.options.proof {
                     proof::mark(&mut canvas, view);
                 }
@@ -127,7 +144,7 @@ impl Render<'_> {
     }
 
     /// Stages an image, unless an earlier run drew it from the same `key`, and says whether it
-    /// was drawn. The file's name has to tell the options that the key does not.
+    /// was drawn. The file's name and the view have to tell the options that the key does not.
     fn image(
         &self,
         name: &str,
@@ -135,7 +152,8 @@ impl Render<'_> {
         view: View,
         draw: impl FnOnce() -> DrawResult<Canvas>,
     ) -> Result<bool, Error> {
-        let file = self.file(name);
+        let (file, key) =
+            (self.file(name), key.and_then(|key| digest(&(key, view.scale.to_bits()))));
         if self.output.reuse(&file, key).is_some() {
             return Ok(false);
         }

@@ -33,7 +33,8 @@ pub fn contacts(render: &Render) -> Result<String, Error> {
 }
 
 pub fn atlases(render: &Render, preset: Preset) -> Result<String, Error> {
-    let (stem, view) = (format!("{}-{}", stem(render, "atlas"), preset.name()), preset.view());
+    let (stem, view) =
+        (format!("{}-{}", stem(render, "atlas"), preset.name()), render.options.view(preset));
     let name = |at: usize| format!("{stem}-{}", at + 1);
     let atlases = Atlas::plan(&render.renderer, &render.entries, view);
     let drawn = each(render, &atlases, |at, atlas| {

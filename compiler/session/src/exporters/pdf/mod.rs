@@ -1,5 +1,6 @@
 //! PDFs to print and cut out.
 
+mod press;
 mod printer;
 mod since;
 
@@ -7,11 +8,13 @@ use std::path::PathBuf;
 
 use cardc_layout::{Key, digest};
 use cardc_render::print::{
-    Backs, Cut, Offset, Orientation, Paper, PdfWriter, PrintJob, Printed, Setup,
+    Backs, Bleed, Cut, Offset, Orientation, Paper, PdfWriter, PrintJob, Printed, Setup,
 };
+use cardc_render::raster::Dpi;
 use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 
+use self::press::PressOptions;
 use self::printer::Printer;
 use super::selection::{self, Selection, deck_stem};
 use crate::Error;
@@ -30,8 +33,8 @@ pub struct Pdfs {
     /// Print what is new or changed since this pack, and list the cards to pull
     #[arg(long, value_name = "OLD.cpak")]
     since: Option<PathBuf>,
-    /// The size of the paper
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    /// The size of the paper: a4, letter, a3, or its sides, as in 320x450mm or 11x17in
+    #[arg(long, default_value = "a4")]
     paper: Paper,
     /// How to print the backs
     #[arg(long, value_enum, default_value_t)]
@@ -39,9 +42,12 @@ pub struct Pdfs {
     /// What to cut along
     #[arg(long, value_enum, default_value_t)]
     cut: Cut,
-    /// Print 1/8 in of bleed round each card
+    /// Print bleed round each card: 1/8 in, or this many millimetres
+    #[arg(long, value_name = "MM", num_args = 0..=1, require_equals = true, default_missing_value = "3.175")]
+    bleed: Option<Bleed>,
+    /// The most pixels to the inch in pictures, up to 1200 [default: 300]
     #[arg(long)]
-    bleed: bool,
+    dpi: Option<Dpi>,
     /// Use the template's own colours, and not the light theme that saves ink
     #[arg(long)]
     full_color: bool,
@@ -51,6 +57,17 @@ pub struct Pdfs {
     /// For a print shop: one card a page, in full colour, with its TrimBox and BleedBox
     #[arg(long, conflicts_with_all = ["paper", "cut", "reference", "calibrate", "offset"])]
     shop: bool,
+    /// With --shop: add crop marks outside the bleed
+    #[arg(long, requires = "shop")]
+    crop_marks: bool,
+    #[command(flatten)]
+    press: PressOptions,
+    /// Print a tuck box that holds the deck, in place of its cards
+    #[arg(long = "box", requires = "deck", conflicts_with_all = ["shop", "only", "since", "calibrate", "reference", "backs", "bleed", "cut"])]
+    tuck_box: bool,
+    /// With --box: how thick one card is, in millimetres [default: 0.32; 0.6 suits sleeves]
+    #[arg(long, value_name = "MM", requires = "tuck_box", value_parser = thickness)]
+    thickness: Option<f32>,
     /// Print a two-sided sheet that measures how far the printer's backs drift
     #[arg(long, conflicts_with_all = ["since", "reference"])]
     calibrate: bool,
@@ -62,6 +79,16 @@ pub struct Pdfs {
     save_offset: bool,
 }
 
+/// Of playing-card stock, in millimetres.
+const USUAL_THICKNESS: f32 = 0.32;
+
+fn thickness(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it| (0.05..=5.0).contains(it))
+        .ok_or("give millimetres from 0.05 to 5")
+}
+
 impl Exporter for Pdfs {
     fn needs(&self) -> Result<Needs, Error> {
         Ok(Needs::Faces(Some(self.setup()?.theme()).filter(|_| self.is_whole())))
@@ -71,7 +98,15 @@ impl Exporter for Pdfs {
         &self,
         &Context { compiled, output, monitor, .. }: &Context<'_>,
     ) -> Result<Vec<String>, Error> {
-        let (writer, jobs) = (self.writer(compiled)?, self.jobs(compiled)?);
+        let (press, jobs) = (self.press.load()?, self.jobs(compiled)?);
+        let writer = PdfWriter { press: press.as_ref(), ..self.writer(compiled)? };
+        if let Some((stem, job)) = jobs.first().filter(|_| self.tuck_box) {
+            let printed = writer.tuck_box(job, self.thickness.unwrap_or(USUAL_THICKNESS))?;
+            let printed = printed
+                .ok_or_else(|| Error::Request(format!("--box: \"{}\" has no cards", job.title)))?;
+            let what = format!("a box for {}", wording::count(job.copies(), "card"));
+            return Ok(vec![put(output, &format!("{stem}-box"), &what, &printed, None)?]);
+        }
         let copies = jobs.iter().fold(0, |sum: usize, (_, job)| sum.saturating_add(job.copies()));
         let progress = monitor.start("printing cards", copies);
         if self.calibrate {
@@ -81,8 +116,11 @@ impl Exporter for Pdfs {
         let staged = jobs.par_iter().map(|(stem, job)| {
             // With no cards there is no file, and one from an earlier run would mislead.
             output.sweep(&file(stem));
-            // With `--since`, a job also hangs on a file outside the game.
-            let key = compiled.faces.game_key().filter(|_| self.since.is_none());
+            // With `--since` or `--profile`, a job also hangs on a file outside the game.
+            let key = compiled
+                .faces
+                .game_key()
+                .filter(|_| self.since.is_none() && self.press.profile.is_none());
             let key = key.and_then(|game| digest(&(game, format!("{self:?} {:?}", writer.setup))));
             let line = if let Some(what) = output.reuse(&file(stem), key) {
                 progress.advance(job.copies());
@@ -145,7 +183,7 @@ impl Pdfs {
 
     fn writer<'a>(&self, compiled: &'a CompiledGame) -> Result<PdfWriter<'a>, Error> {
         let CompiledGame { game, faces, files, .. } = compiled;
-        Ok(PdfWriter { game, faces, files: &**files, setup: self.setup()? })
+        Ok(PdfWriter { game, faces, files: &**files, setup: self.setup()?, press: None })
     }
 
     fn is_whole(&self) -> bool {
@@ -191,7 +229,7 @@ impl Pdfs {
     }
 
     fn setup(&self) -> Result<Setup, Error> {
-        let Self { paper, cut, bleed, full_color, shop, reference, .. } = *self;
+        let Self { paper, cut, bleed, full_color, shop, crop_marks, reference, .. } = *self;
         let backs = self.backs()?;
         let [portrait_offset, landscape_offset] =
             match (self.offset, backs.edge().filter(|_| !shop)) {
@@ -207,8 +245,10 @@ impl Pdfs {
             backs,
             cut,
             bleed,
+            dpi: self.dpi.unwrap_or_default(),
             full_color,
             shop,
+            crop_marks,
             reference,
             portrait_offset,
             landscape_offset,
