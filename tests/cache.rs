@@ -199,7 +199,7 @@ fn a_cached_build_finds_what_a_cold_one_finds() {
     project.edit("game.toml", "low-resolution = \"allow\"", "");
     let first = project.succeed("render");
     let warnings = |said: &str| said.matches("warning[low-resolution]").count();
-    assert_eq!([warnings(&first), warnings(&project.succeed("render"))], [2, 2]);
+    assert_eq!([warnings(&first), warnings(&project.succeed("render"))], [3, 3]);
 
     let project =
         game().with("pictures/full/ring.png", encoded(swatch::halves(), ImageFormat::Png));

@@ -15,6 +15,7 @@ const CHANGES = 3;
 
 const search = find("#search", HTMLInputElement);
 const order = find("#order", HTMLSelectElement);
+const language = find("#language", HTMLSelectElement);
 const status = find("#status", HTMLElement);
 
 /** @type {State | undefined} */
@@ -39,6 +40,8 @@ function accept(next) {
     for (const key of entries) faces.get(key)?.notes.push({ code, message, error: true, layout: false });
   }
   showVerdict(next);
+  fill(language, ...["", ...next.languages].map((tag) => new Option(tag || "as written", tag)));
+  language.value = next.language;
   show();
   retryPictures();
   if (before.size === 0) reveal(choice("entry"));
@@ -135,6 +138,7 @@ onChoice(() => {
 });
 search.addEventListener("input", () => choose({ q: [search.value] }));
 order.addEventListener("change", () => choose({ order: [order.value] }));
+language.addEventListener("change", () => void fetch(`/language/${language.value}`));
 find("#clear", HTMLElement).addEventListener("click", () =>
   choose(Object.fromEntries(narrowing().map((name) => [name, []]))),
 );

@@ -4,6 +4,8 @@
  * @typedef {object} State
  * @property {string} name
  * @property {string} version
+ * @property {string} language That of the faces, or nothing for the one that the game is written in.
+ * @property {string[]} languages
  * @property {Kind[]} kinds
  * @property {Face[]} faces
  * @property {number} errors

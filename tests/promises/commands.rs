@@ -43,7 +43,7 @@ fn argument_facts(arguments: &[String]) -> Vec<String> {
 }
 
 fn flag_facts(item: &str, usage: &str) -> Vec<String> {
-    let words: Vec<&str> = item.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = item.split([' ', ',', '[']).filter(|word| !word.is_empty()).collect();
     let (names, rest) = words.split_at(words.iter().take_while(|it| it.starts_with('-')).count());
     let takes_value = rest.first().is_some_and(|word| word.starts_with('<'));
     let mut facts = Vec::new();

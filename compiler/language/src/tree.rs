@@ -17,6 +17,8 @@ pub struct Rules {
     /// In a game that uses `english`, what phrases alone read. `effects` holds the meaning.
     pub phrased: Option<Vec<Term>>,
     pub gist: Gist,
+    /// What they were read from, if `text` is a translation of that.
+    pub original: Option<Box<str>>,
 }
 
 /// Checks that look for something rare in some rules ask this, and spare themselves the walk.

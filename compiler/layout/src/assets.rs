@@ -1,4 +1,4 @@
-//! Reads templates, fonts and pictures, from the game's folder and `[game] assets` alone.
+//! Reads templates, fonts and pictures, from the game's folder, its bases' and `[game] assets` alone.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -31,6 +31,11 @@ pub struct Assets {
     pub folders: Vec<String>,
     /// Every file in them, sorted.
     pub paths: Vec<String>,
+    /// Where a path is looked for, in order: a language's folder, the game's, then each base's.
+    /// It is empty for a game with no translation and no base.
+    roots: Vec<String>,
+    /// The files that those hold, from the game's folder.
+    real: BTreeSet<String>,
     pictures: Mutex<HashMap<String, Arc<OnceLock<PictureResult>>>>,
 }
 
@@ -52,18 +57,49 @@ impl Assets {
             }
             folders.push(folder);
         }
+        let (mut roots, mut real) = (Vec::new(), BTreeSet::new());
+        if game.translation.is_some() || !game.bases.is_empty() {
+            for folder in [""].into_iter().chain(game.bases.iter().rev().map(|base| &*base.folder))
+            {
+                roots.extend(
+                    game.translation
+                        .iter()
+                        .map(|it| join(folder, &format!("locales/{}", it.language))),
+                );
+                roots.push(folder.to_owned());
+            }
+            real.extend(paths.iter().cloned());
+            for base in &game.bases {
+                real.extend(base.paths.iter().map(|path| join(&base.folder, path)));
+                paths.extend(base.paths.iter().cloned());
+            }
+        }
+        // A language's files stand in for others, and are not known by their own paths.
+        let catalogs = paths
+            .iter()
+            .filter_map(|path| path.strip_suffix(".po"))
+            .filter(|it| it.starts_with("locales/"));
+        let languages: Vec<_> = catalogs.map(str::to_owned).collect();
+        paths.retain(|path| !languages.iter().any(|folder| is_below(path, folder)));
         paths.sort_unstable();
         paths.dedup();
-        Self { files: Arc::clone(files), folders, paths, pictures: Mutex::default() }
+        Self { files: Arc::clone(files), folders, paths, roots, real, pictures: Mutex::default() }
+    }
+
+    /// The file that a tidy path stands for.
+    pub fn locate(&self, path: &str) -> String {
+        let mut places = self.roots.iter().map(|root| join(root, path));
+        places.find(|place| self.real.contains(place)).unwrap_or_else(|| path.to_owned())
     }
 
     /// The bytes at `path`, which [`join`] has tidied.
     pub fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, AssetError> {
-        if !self.folders.iter().any(|folder| is_below(path, folder)) {
+        let (path, folders) = (&*self.locate(path), self.folders.iter().chain(&self.roots));
+        if !folders.clone().any(|folder| is_below(path, folder)) {
             return Err(AssetError::Outside);
         }
         // A path that is not inside is either a link that leads out, or not there at all.
-        let is_inside = self.folders.iter().any(|folder| self.files.is_inside(path, folder));
+        let is_inside = folders.clone().any(|folder| self.files.is_inside(path, folder));
         match self.files.read(path, if is_inside { limit } else { 0 }) {
             Err(error) if is_absence(&error) => Err(AssetError::Missing),
             _ if !is_inside => Err(AssetError::Outside),
@@ -85,7 +121,7 @@ impl Assets {
         let mut pictures = self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
         let cell = Arc::clone(pictures.entry(path.clone()).or_default());
         drop(pictures);
-        cell.get_or_init(|| self.load_picture(&path).map(Arc::new)).clone()
+        cell.get_or_init(|| self.load_picture(&self.locate(&path)).map(Arc::new)).clone()
     }
 
     /// The picture as a `data:` URL.

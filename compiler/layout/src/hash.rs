@@ -3,7 +3,8 @@
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::layer::Key;
+/// Identifies some content.
+pub type Key = [u8; 16];
 
 pub fn key(bytes: &[u8]) -> Key {
     let digest = Sha256::digest(bytes);

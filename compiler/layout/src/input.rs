@@ -73,7 +73,7 @@ impl<'a> FaceInput<'a> {
         pairs
             .iter()
             .map(|(_, value)| value)
-            .chain([&look, &resources.values.game])
+            .chain([&look, resources.values.game(game, entry, Side::Front)])
             .for_each(|value| add_to_stamp(&mut stamp, value));
         let stamp = hex(stamp.finish());
 
@@ -91,8 +91,11 @@ impl<'a> FaceInput<'a> {
             .and_then(|deck| deck.look.as_ref())
             .is_some_and(|look| look.back != Back::default());
         let kind = resources.game.kinds.get(&entry.kind).filter(|_| !is_decks);
-        let title = back.title.unwrap_or_else(|| resources.game.settings.name());
-        let label = back.label.or_else(|| kind.map(|kind| kind.label.clone()));
+        let game = resources.values.game(&resources.game, entry, Side::Back);
+        let say = |words: String| resources.game.printed(&words).to_owned();
+        let title =
+            back.title.map_or_else(|| game.get_attr("name").unwrap_or_default().to_string(), say);
+        let label = back.label.or_else(|| kind.map(|kind| kind.label.clone())).map(say);
         let seed = format!("{title} {}", label.as_deref().unwrap_or_default());
         let kind = kind.map(|kind| kind.name.as_str());
         // Those that cannot be drawn have been reported where the look names them.
@@ -152,7 +155,7 @@ impl<'a> FaceInput<'a> {
         let resources = self.resources;
         let globals = vec![
             ("look", self.look.clone()),
-            ("game", resources.values.game.clone()),
+            ("game", resources.values.game(&resources.game, self.entry, self.side).clone()),
             (
                 "card",
                 resources

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
+pub use crate::hash::Key;
+
 /// Card coordinates to the millimetre.
 pub const UNITS_PER_MM: f32 = 300.0 / 25.4;
 
@@ -15,9 +17,6 @@ pub const BLEED: f32 = 37.5;
 
 /// How far inside the trim text stays, in card coordinates: 3 mm, as print shops ask.
 pub const SAFE: f32 = 36.0;
-
-/// Identifies a layer's content, so that equal layers are rasterised and embedded once.
-pub type Key = [u8; 16];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Theme {

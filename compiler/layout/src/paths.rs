@@ -1,21 +1,7 @@
 //! Paths within a game, as text with `/` between names on every platform.
 
-/// `path` as seen from `folder`, with `/` between its names and no needless `.` or `..`.
-pub fn join(folder: &str, path: &str) -> String {
-    let path = path.replace('\\', "/");
-    let whole =
-        if folder.is_empty() || is_absolute(&path) { path } else { format!("{folder}/{path}") };
-    let mut names: Vec<&str> = Vec::new();
-    for name in whole.split('/') {
-        match name {
-            "" | "." => {}
-            ".." if names.last().is_some_and(|last| *last != "..") => drop(names.pop()),
-            _ => names.push(name),
-        }
-    }
-    let root = if whole.starts_with('/') { "/" } else { "" };
-    format!("{root}{}", names.join("/"))
-}
+use cardc_syntax::source::is_absolute;
+pub use cardc_syntax::source::join;
 
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
@@ -39,11 +25,6 @@ pub fn is_below(path: &str, folder: &str) -> bool {
         _ => path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')),
     };
     rest.is_some_and(|rest| !is_absolute(rest) && rest.split('/').next() != Some(".."))
-}
-
-/// A colon marks a drive or a URL.
-fn is_absolute(path: &str) -> bool {
-    path.starts_with('/') || path.split('/').next().is_some_and(|first| first.contains(':'))
 }
 
 #[cfg(test)]

@@ -79,7 +79,7 @@ fn both_templates_print_every_field_that_is_not_hidden() {
         ("event.spring", "smells of copper.|rest beside it.|it is clean.|gain 2 poison."),
         ("contract.hunt", "third night|gold 40|warden|urgent|track|days 2|draw 3 cards."),
     ];
-    for template in super::SHIPPED {
+    for template in ["dossier", "plain"] {
         let faces = sampler(&format!("look.template = '{template}'"));
         for (key, phrases) in expected {
             let printed = words(&front(&faces, key));
@@ -97,7 +97,7 @@ fn both_templates_print_every_field_that_is_not_hidden() {
 
 #[test]
 fn both_templates_fit_every_kind_on_every_size_either_way_up() {
-    for template in super::SHIPPED {
+    for template in ["dossier", "plain"] {
         for size in ["poker", "euro-poker", "bridge", "tarot", "mini-us", "mini-euro", "100 x 100"]
         {
             for landscape in [false, true] {
@@ -173,7 +173,7 @@ fn labels_are_printed_where_they_tell_something() {
         hp = 3
         rules = 'Win.'
         item.first.text = 'Look.'";
-    for template in super::SHIPPED {
+    for template in ["dossier", "plain"] {
         let game = game.replacen('\n', &format!("\nlook.template = '{template}'\n"), 1);
         let printed = words(&front(&faces(vec![("game.toml", game.into())]), "quest.a"));
         assert!(printed.contains("reward") && printed.contains("first look."), "{printed}");

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use cardc_content::declare::{Kind, Levels, RuleDecl, Settings};
 use cardc_content::resolve::Examples;
 use cardc_language::{Phrase, Symbols};
-use cardc_syntax::source::{Icon, Written};
+use cardc_syntax::diagnostic::Span;
+use cardc_syntax::source::{Base, Icon, Patch, Written};
 use indexmap::IndexMap;
 
 use super::Entry;
@@ -43,9 +44,39 @@ pub struct Game {
     pub icons: BTreeMap<String, Icon>,
     /// Every file in the game's folder that is not hidden, excluded or output, sorted.
     pub paths: Vec<String>,
+    /// The games that it is built on, each after its own bases.
+    pub bases: Vec<Base>,
+    pub patches: Vec<Patch>,
+    /// If its texts are not in the language that it was written in.
+    pub translation: Option<Translation>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Translation {
+    /// As its file in `locales/` is called.
+    pub language: String,
+    /// The words that are no entry's own, by their source.
+    pub labels: BTreeMap<String, String>,
+    /// What each translated text or label was, without its marks.
+    pub sources: BTreeMap<String, String>,
 }
 
 impl Game {
+    /// A label, a choice or a frame's word, as it is printed.
+    pub fn printed<'a>(&'a self, label: &'a str) -> &'a str {
+        self.translation.as_ref().and_then(|it| it.labels.get(label)).map_or(label, String::as_str)
+    }
+
+    /// The base that defines an entry. Shipped entries count as the first base's.
+    pub fn base_of(&self, entry: &Entry) -> Option<&Base> {
+        self.bases.iter().find(|base| base.holds(entry.span) || entry.shipped)
+    }
+
+    /// The id of the game that a value is written in.
+    pub fn package_at(&self, span: Span) -> &str {
+        self.bases.iter().find(|base| base.holds(span)).map_or(&self.settings.id, |base| &base.id)
+    }
+
     /// The entries of one kind, sorted by id.
     pub fn all(&self, kind: &str) -> &[Entry] {
         let range = self.ranges.iter().find(|(name, _)| name == kind);

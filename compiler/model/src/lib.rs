@@ -6,6 +6,7 @@ mod build;
 pub mod coverage;
 mod entry;
 mod game;
+mod packages;
 mod program;
 mod read_back;
 mod usage;
@@ -20,7 +21,7 @@ pub use cardc_lower::{Lowered, Usage};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
 use cardc_syntax::source::{self, Files, Icon, ReadError, Written};
 pub use entry::{Entry, Field, Fields, Value};
-pub use game::Game;
+pub use game::{Game, Translation};
 use rayon::prelude::*;
 pub use read_back::ReadBack;
 
@@ -43,7 +44,8 @@ pub fn compile(
     let Some(mut resolved) = resolve::resolve(&mut source, &declared, diagnostics) else {
         return Ok(None);
     };
-    let icons = source::icons(&source.paths);
+    let paths = source.bases.iter().flat_map(|base| &base.paths).chain(&source.paths);
+    let icons = source::icons(&paths.cloned().collect::<Vec<_>>());
     let symbols = symbols(&resolved, &icons);
     let names = Arc::new(cardc_language::read_back_names(&resolved));
     let reader = Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics);
@@ -73,7 +75,7 @@ pub fn compile(
 
     let is_damaged =
         ["phrase", "status", "keyword", "knob"].iter().any(|table| source.has_damaged(table));
-    Ok(Some(Game {
+    let game = Game {
         settings: declared.settings,
         kinds: declared.kinds,
         schema: declared.schema,
@@ -94,7 +96,12 @@ pub fn compile(
         names,
         icons,
         paths: source.paths,
-    }))
+        bases: source.bases,
+        patches: source.patches,
+        translation: None,
+    };
+    packages::explain(&game, diagnostics);
+    Ok(Some(game))
 }
 
 fn symbols(resolved: &Resolved, icons: &BTreeMap<String, Icon>) -> Symbols {

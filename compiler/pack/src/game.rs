@@ -16,4 +16,7 @@ pub struct Game {
     /// A hash of the mechanics alone, without art, prose or version, for a save file or a lobby
     /// to compare.
     pub rules_hash: String,
+    /// The tag of the language that its texts are translated into, if they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
 }

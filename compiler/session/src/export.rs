@@ -50,7 +50,7 @@ pub struct Context<'a> {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Destination<'a> {
-    /// `None` for `out/<game id>`.
+    /// `None` for `out/<game id>`, or for a translation, `out/<game id>/<language>`.
     pub folder: Option<&'a Path>,
     /// Where to list what was read, as a rule for Make or Ninja.
     pub depfile: Option<&'a Path>,
@@ -79,7 +79,10 @@ impl Needs {
 
 impl Destination<'_> {
     fn folder_for(&self, game: &Game) -> PathBuf {
-        let usual = || Path::new("out").join(file_stem(&game.settings.id));
+        let language = game.translation.iter().map(|it| it.language.clone());
+        let usual = || {
+            ["out".to_owned(), file_stem(&game.settings.id)].into_iter().chain(language).collect()
+        };
         self.folder.map_or_else(usual, Path::to_path_buf)
     }
 }

@@ -7,12 +7,14 @@
 //! This crate is internal to cardc, and its API may change in any release.
 
 mod balance;
+mod bases;
 mod error;
 mod examples;
 mod export;
 pub mod exporters;
 mod files;
 mod findings;
+mod locales;
 mod output;
 mod progress;
 pub mod queries;
@@ -21,9 +23,11 @@ mod session;
 pub mod setup;
 pub mod sheets;
 mod transaction;
+mod translate;
 mod validation;
 
 pub use balance::BalanceOptions;
+pub use cardc_locale::PSEUDO;
 pub use error::Error;
 pub use examples::ExampleResult;
 pub use export::{Destination, Export, Exporter, Needs};
@@ -32,4 +36,5 @@ pub use findings::{CheckOptions, Finding};
 pub use output::written;
 pub use progress::{Monitor, Task};
 pub use session::Session;
+pub use translate::{TranslateOptions, Translated};
 pub use validation::{CompiledGame, Validation};

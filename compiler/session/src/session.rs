@@ -10,12 +10,12 @@ use cardc_model::Game;
 use cardc_syntax::diagnostic::{Diagnostic, Sources};
 use cardc_syntax::source::Files;
 
-use crate::Error;
 use crate::files::{self, Disk, Recorder, Snapshot, WithoutOutputs};
 use crate::findings::{self, CheckOptions, Finding};
 use crate::output::Output;
 use crate::progress::{Monitor, Silent};
 use crate::validation::{CompiledGame, Validation};
+use crate::{Error, bases, locales};
 
 /// One open game. Each [`check`](Self::check) sees its files as they are then.
 pub struct Session {
@@ -23,6 +23,10 @@ pub struct Session {
     pub(crate) files: Arc<dyn Files>,
     pub(crate) monitor: Arc<dyn Monitor>,
     is_incremental: bool,
+    /// Whether a package is also told what its bases have without it.
+    keeps_inherited: bool,
+    /// The language to translate the game into.
+    language: Mutex<Option<String>>,
     kept: Mutex<Kept>,
 }
 
@@ -89,6 +93,8 @@ impl Session {
             files,
             monitor: Arc::new(Silent),
             is_incremental: false,
+            keeps_inherited: false,
+            language: Mutex::default(),
             kept: Mutex::default(),
         }
     }
@@ -105,6 +111,18 @@ impl Session {
     pub fn incremental(mut self, is_incremental: bool) -> Self {
         self.is_incremental = is_incremental;
         self
+    }
+
+    /// One to compare a package with, which leaves out no finding.
+    pub(crate) fn aside(files: Arc<dyn Files>) -> Self {
+        let mut session = Self::in_folder(PathBuf::new());
+        (session.files, session.keeps_inherited) = (files, true);
+        session
+    }
+
+    /// Later checks see the game in this language. `None` is the one that it was written in.
+    pub fn set_language(&self, language: Option<String>) {
+        *self.language.lock().unwrap_or_else(PoisonError::into_inner) = language;
     }
 
     pub fn folder(&self) -> &Path {
@@ -131,11 +149,17 @@ impl Session {
             Fonts::prepare();
             let content = self.content(files)?;
             let (mut sources, mut found) = (content.sources.clone(), content.diagnostics.clone());
-            let compiled = content.game.as_ref().map(|game| {
+            let language = self.language.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let translated = content.game.as_ref().zip(language).map(|(game, language)| {
+                locales::apply(game, &language, files, &mut sources, &mut found)
+            });
+            let translated = translated.transpose()?.flatten();
+            let compiled = content.game.as_ref().map(|source| {
+                let game = translated.as_ref().unwrap_or(source);
                 let (mut faces, of_looks) = Faces::new(game, files, &mut sources);
                 let lay_out = || self.lay_out(&mut faces, game, &sources, earlier);
                 let (design, of_layout) =
-                    rayon::join(|| content.design(game), || (!options.skip_layout).then(lay_out));
+                    rayon::join(|| content.design(source), || (!options.skip_layout).then(lay_out));
                 found.extend(design.diagnostics.iter().cloned());
                 found.extend(of_looks.into_iter().chain(of_layout.into_iter().flatten()));
                 let (game, prices) = (Arc::clone(game), Arc::clone(&design.prices));
@@ -148,15 +172,26 @@ impl Session {
             if !options.skip_layout && !findings.iter().any(Finding::spoils_faces) {
                 kept.laid_out.clone_from(&compiled);
             }
-            (kept.content, kept.newest) = (Some(content), compiled.clone());
-            Ok(Validation {
+            (kept.content, kept.newest) = (Some(Arc::clone(&content)), compiled.clone());
+            drop(kept);
+            let mut validation = Validation {
                 folder: self.folder.clone(),
                 options,
                 sources,
                 findings,
                 waived,
                 compiled,
-            })
+            };
+            if let Some(game) =
+                content.game.as_ref().filter(|it| !it.bases.is_empty() && !self.keeps_inherited)
+            {
+                let of_bases = Self::aside(bases::alone(game, files));
+                bases::drop_inherited(
+                    &mut validation,
+                    &of_bases.check(CheckOptions { skip_layout: true, ..options })?,
+                );
+            }
+            Ok(validation)
         })
     }
 

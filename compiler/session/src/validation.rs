@@ -9,7 +9,7 @@ use cardc_layout::Faces;
 use cardc_model::{Entry, Game};
 use cardc_pack::Pack;
 use cardc_syntax::diagnostic::{Diagnostic, Sources, Span};
-use cardc_syntax::source::Files;
+use cardc_syntax::source::{self, Files};
 
 use crate::Error;
 use crate::findings::{CheckOptions, Finding};
@@ -83,7 +83,10 @@ impl Validation {
         if self.sources.is_shipped(span) {
             return file.to_owned();
         }
-        let path = self.folder.join(file);
+        let path = match file.starts_with("..") {
+            true => source::join(&self.folder.to_string_lossy(), file).into(),
+            false => self.folder.join(file),
+        };
         let here = std::env::current_dir().unwrap_or_default();
         let short = path.strip_prefix(".").or_else(|_| path.strip_prefix(&here)).unwrap_or(&path);
         short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

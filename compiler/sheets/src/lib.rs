@@ -39,6 +39,7 @@ mod record;
 mod related;
 mod rewrite;
 mod symbol;
+pub mod translations;
 mod value;
 mod written;
 

@@ -52,7 +52,13 @@ impl WrittenGame {
     }
 
     pub fn entries(&self, kind: &str) -> Result<Entries<'_>, SheetError> {
-        let tables = self.source.documents.iter().filter_map(|root| root.get(kind));
+        // A base's entries are not this game's to change.
+        let own = self
+            .source
+            .documents
+            .iter()
+            .filter(|root| !self.source.bases.iter().any(|base| base.holds(root.span)));
+        let tables = own.filter_map(|root| root.get(kind));
         let mut entries = Entries::new();
         for (id, node) in tables.flat_map(Node::pairs) {
             let entry = WrittenEntry { file: self.sources.path(node.key), node };

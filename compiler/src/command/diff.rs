@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cardc_export::diff::{self, notes};
+use cardc_session::queries::patches::{self, BrokenPatch};
 use cardc_session::{CheckOptions, Session, Validation, read_pack};
 
 use super::{Failure, dump, format, terminal};
@@ -23,6 +24,9 @@ pub struct Args {
     /// The game that a revision is of [default: the other side, or the game that holds this folder]
     #[arg(long)]
     game: Option<PathBuf>,
+    /// In place of the notes, list the patches of this mod that the later version breaks
+    #[arg(long = "mod", value_name = "FOLDER")]
+    package: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
@@ -42,7 +46,19 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     ];
     let game = args.game.as_deref().or(sides.into_iter().find(|side| is_game(side)));
     let (old, new) = rayon::join(|| read(sides[0], game), || read(sides[1], game));
-    let [old, new] = diff::open_both(&old?.bytes(sides[0])?, &new?.bytes(sides[1])?);
+    let packs = [old?.bytes(sides[0])?, new?.bytes(sides[1])?];
+    if let Some(package) = &args.package {
+        let [old, new] = [0, 1].map(|at| {
+            let text = cardc_export::pack::json::of_pack(&packs[at])
+                .map_err(|error| dump::refusal(sides[at], &error))?;
+            serde_json::from_slice(&text).map_err(Failure::trouble)
+        });
+        return print_patches(
+            args,
+            &patches::broken(&Session::open(Some(package))?, [&old?, &new?])?,
+        );
+    }
+    let [old, new] = diff::open_both(&packs[0], &packs[1]);
     let old = old.map_err(|error| dump::refusal(sides[0], &error))?;
     let new = new.map_err(|error| dump::refusal(sides[1], &error))?;
     let diff = diff::between(&old, &new);
@@ -52,6 +68,26 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Format::Json => dump::print_json(&notes::json(&diff))?,
     }
     if args.check && diff.breaking() > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn print_patches(args: &Args, broken: &[BrokenPatch]) -> Result<(), Failure> {
+    let line = |it: &BrokenPatch| {
+        format!(
+            "- {}{} ({}): {}",
+            if it.breaking { "BREAKING: " } else { "" },
+            it.patch,
+            it.place,
+            it.why
+        )
+    };
+    match args.format {
+        Format::Json => dump::print_json(&serde_json::json!({ "patches": broken }))?,
+        _ if broken.is_empty() => terminal::print("No patch is affected.")?,
+        Format::Text | Format::Markdown => terminal::print(&terminal::harmless(
+            &broken.iter().map(line).collect::<Vec<_>>().join("\n"),
+        ))?,
+    }
+    if args.check && broken.iter().any(|it| it.breaking) { Err(Failure::Reported) } else { Ok(()) }
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

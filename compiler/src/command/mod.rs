@@ -23,6 +23,7 @@ mod template;
 mod templates;
 mod terminal;
 mod test;
+mod translate;
 mod validate;
 mod watch;
 mod write;
@@ -32,6 +33,7 @@ use std::process::ExitCode;
 use cardc_session::exporters::{Bindings, Images, PackFiles, Pdfs};
 use clap::{Parser, Subcommand};
 use failure::Failure;
+use translate::InLanguage;
 
 /// Of each worker. The limits on nesting keep within it. Only what is used takes memory.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
@@ -60,15 +62,18 @@ enum Command {
     /// Rank the unknown terms by the entries that each would unlock, with definitions to fill in
     #[command(after_help = "Example:\n  cardc phrases my-game --top 10")]
     Phrases(phrases::Args),
+    /// Write or update the PO file that a translator fills in
+    #[command(after_help = "Example:\n  cardc translate my-game --lang de")]
+    Translate(translate::Args),
     /// Check games, and write nothing
     #[command(after_help = "Example:\n  cardc validate content/expedition --deny-warnings")]
-    Validate(validate::Args),
+    Validate(InLanguage<validate::Args>),
     /// Validate, then write the pack, the card images and the PDFs
     #[command(after_help = "Example:\n  cardc build content/expedition")]
-    Build(write::BuildArgs),
+    Build(InLanguage<write::BuildArgs>),
     /// Write the pack and its JSON twin
     #[command(after_help = "Example:\n  cardc pack content/expedition --out engine/assets")]
-    Pack(write::WithDepfile<PackFiles>),
+    Pack(InLanguage<write::WithDepfile<PackFiles>>),
     /// Write the game's types and a loader, in an engine's language
     #[command(after_help = "Example:\n  cardc bindings content/expedition --lang rust")]
     Bindings(write::WithDepfile<Bindings>),
@@ -80,15 +85,15 @@ enum Command {
     Dump(dump::Args),
     /// Draw the cards as images, contact sheets, atlases or Tabletop Simulator decks
     #[command(after_help = "Example:\n  cardc render content/expedition --preset web --sheets")]
-    Render(write::Args<Images>),
+    Render(InLanguage<write::Args<Images>>),
     /// Write PDFs to print and cut out
     #[command(
         after_help = "Example:\n  cardc print content/expedition --paper letter --backs long-edge"
     )]
-    Print(write::Args<Pdfs>),
+    Print(InLanguage<write::Args<Pdfs>>),
     /// Show every face in the browser, and follow each save
     #[command(after_help = "Example:\n  cardc serve content/expedition")]
-    Serve(serve::Args),
+    Serve(InLanguage<serve::Args>),
     /// Write a balance report: one HTML file to send to the team
     #[command(after_help = "Example:\n  cardc report content/expedition --hand 7")]
     Report(write::ReportArgs),
@@ -148,15 +153,16 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Phrases(args) => phrases::run(&args),
-        Command::Validate(args) => validate::run(&args),
-        Command::Build(args) => write::build(&args),
-        Command::Pack(args) => write::with_depfile(&args),
-        Command::Bindings(args) => write::with_depfile(&args),
+        Command::Translate(args) => translate::run(&args),
+        Command::Validate(InLanguage { args, lang }) => validate::run(&args, lang.as_ref()),
+        Command::Build(InLanguage { args, lang }) => write::build(&args, lang),
+        Command::Pack(InLanguage { args, lang }) => write::with_depfile(&args, lang),
+        Command::Bindings(args) => write::with_depfile(&args, None),
         Command::Diff(args) => diff::run(&args),
         Command::Dump(args) => dump::run(&args),
-        Command::Render(args) => write::run(&args),
-        Command::Print(args) => write::print(&args),
-        Command::Serve(args) => serve::run(&args),
+        Command::Render(InLanguage { args, lang }) => write::run(&args, lang),
+        Command::Print(InLanguage { args, lang }) => write::print(&args, lang),
+        Command::Serve(InLanguage { args, lang }) => serve::run(&args, lang),
         Command::Report(args) => write::report(&args),
         Command::Test(args) => test::run(&args),
         Command::Simulate(args) => simulate::run(&args),

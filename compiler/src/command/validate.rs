@@ -36,13 +36,14 @@ pub struct Args {
     watch: bool,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &Args, language: Option<&String>) -> Result<(), Failure> {
     let folders = folders(args)?;
     let open = |folder: &PathBuf| {
         let session = match args.staged {
             true => Session::staged(folder.clone())?,
             false => Session::in_folder(folder.clone()),
         };
+        session.set_language(language.cloned());
         Ok(session.monitored_by(ProgressBars).incremental(args.watch))
     };
     let sessions: Vec<Session> = folders.iter().map(open).collect::<Result<_, Failure>>()?;

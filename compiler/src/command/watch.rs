@@ -17,9 +17,9 @@ use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, ne
 
 use super::{Failure, terminal};
 
-/// The endings of content, pictures, templates and fonts. A log or an editor's backup has none.
-const ENDINGS: [&str; 11] =
-    ["toml", "png", "jpg", "jpeg", "webp", "svg", "j2", "jinja", "ttf", "otf", "ttc"];
+/// The endings of content, translations, pictures, templates and fonts. A log or an editor's backup has none.
+const ENDINGS: [&str; 12] =
+    ["toml", "po", "png", "jpg", "jpeg", "webp", "svg", "j2", "jinja", "ttf", "otf", "ttc"];
 
 /// A save may take several steps, which are this close together at most.
 const DEBOUNCE: Duration = Duration::from_millis(50);

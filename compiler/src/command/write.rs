@@ -67,8 +67,10 @@ enum ReportFormat {
 }
 
 impl Target {
-    fn open(&self) -> Result<Session, Failure> {
-        Ok(Session::open(self.game.as_deref())?.monitored_by(ProgressBars))
+    fn open(&self, language: Option<String>) -> Result<Session, Failure> {
+        let session = Session::open(self.game.as_deref())?.monitored_by(ProgressBars);
+        session.set_language(language);
+        Ok(session)
     }
 
     fn destination<'a>(&'a self, depfile: Option<&'a Path>) -> Destination<'a> {
@@ -76,17 +78,26 @@ impl Target {
     }
 }
 
-pub fn run(Args { target, exporter }: &Args<impl Exporter + clap::Args>) -> Result<(), Failure> {
-    finish(&target.open()?.prepare(exporter, target.destination(None))?)
+pub fn run(
+    Args { target, exporter }: &Args<impl Exporter + clap::Args>,
+    language: Option<String>,
+) -> Result<(), Failure> {
+    finish(&target.open(language)?.prepare(exporter, target.destination(None))?)
 }
 
-pub fn with_depfile(with: &WithDepfile<impl Exporter + clap::Args>) -> Result<(), Failure> {
+pub fn with_depfile(
+    with: &WithDepfile<impl Exporter + clap::Args>,
+    language: Option<String>,
+) -> Result<(), Failure> {
     let WithDepfile { args: Args { target, exporter }, depfile } = with;
-    finish(&target.open()?.prepare(exporter, target.destination(depfile.as_deref()))?)
+    finish(&target.open(language)?.prepare(exporter, target.destination(depfile.as_deref()))?)
 }
 
-pub fn build(BuildArgs { target, watch }: &BuildArgs) -> Result<(), Failure> {
-    let session = target.open()?.incremental(*watch);
+pub fn build(
+    BuildArgs { target, watch }: &BuildArgs,
+    language: Option<String>,
+) -> Result<(), Failure> {
+    let session = target.open(language)?.incremental(*watch);
     let once = || {
         let export = session.prepare(&Build, target.destination(None))?;
         // A clean build says what it checked too.
@@ -98,8 +109,11 @@ pub fn build(BuildArgs { target, watch }: &BuildArgs) -> Result<(), Failure> {
     if *watch { watch::repeat(&[session.folder().to_owned()], once) } else { once() }
 }
 
-pub fn print(Args { target, exporter }: &Args<Pdfs>) -> Result<(), Failure> {
-    let session = target.open()?;
+pub fn print(
+    Args { target, exporter }: &Args<Pdfs>,
+    language: Option<String>,
+) -> Result<(), Failure> {
+    let session = target.open(language)?;
     let export = session.prepare(exporter, target.destination(None))?;
     finish(&export)?;
     let saved = exporter.save_offset(export.compiled().ok_or(Failure::Reported)?)?;
@@ -107,7 +121,7 @@ pub fn print(Args { target, exporter }: &Args<Pdfs>) -> Result<(), Failure> {
 }
 
 pub fn report(ReportArgs { target, format, report }: &ReportArgs) -> Result<(), Failure> {
-    let session = target.open()?;
+    let session = target.open(None)?;
     let export = session.prepare(report, target.destination(None))?;
     match (format, export.compiled()) {
         (ReportFormat::Html, _) => finish(&export),

@@ -59,7 +59,12 @@ pub fn declare(
     let roots: Vec<&Node> =
         source.documents.iter().chain(&source.damaged).chain(&source.vocabularies).collect();
     let (kinds, offered) = kinds::read(&own, &roots, sources, diagnostics);
-    let schema = schema::of_game(&offered, &own_zones(&kinds, &roots, diagnostics), codes);
+    let mut schema = schema::of_game(&offered, &own_zones(&kinds, &roots, diagnostics), codes);
+    if !source.bases.is_empty() && !kinds.contains_key("patch") {
+        let description = "Changes to what the bases define: `[patch.card.jab]`.";
+        schema["properties"]["patch"] =
+            serde_json::json!({ "description": description, "type": "object" });
+    }
     let misfits = validate::documents(&source.documents, &schema, diagnostics);
     let levels = Levels::read(&merged(source, "checks", diagnostics), codes, source, diagnostics);
     Some(Declared { settings, kinds, schema, levels, misfits })

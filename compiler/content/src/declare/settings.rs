@@ -1,5 +1,7 @@
 //! The `[game]` table.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -30,6 +32,12 @@ pub struct Settings {
     #[schemars(regex(pattern = r"^[a-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,2}$"))]
     #[schemars(extend("x-expected" = "a language's tag, such as `en` or `pt-BR`"))]
     pub language: Option<String>,
+    /// The folders of the games that this one is an expansion or a mod of, in order.
+    #[serde(default)]
+    pub base: Vec<String>,
+    /// The fonts for each language that the game is translated into, by its tag.
+    #[serde(default)]
+    pub locale: BTreeMap<String, Locale>,
     /// Shipped vocabularies to bring in.
     #[serde(default, rename = "use")]
     vocabularies: Vec<String>,
@@ -48,6 +56,18 @@ pub struct Settings {
     pub fonts: Vec<String>,
     #[serde(default)]
     pub look: Look,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Locale {
+    /// More font files, as in `[game] fonts`.
+    #[serde(default)]
+    pub fonts: Vec<String>,
+    /// The family for text, in place of the game's.
+    pub font: Option<String>,
+    /// The family for names, in place of the game's.
+    pub title_font: Option<String>,
 }
 
 impl Settings {

@@ -43,6 +43,8 @@ impl<'a> EntryWriter<'a> {
         out.key("_meta").map(|out| {
             out.put_some("stamp", meta.stamp);
             out.put_some("image", meta.image);
+            let package = self.game.base_of(entry).map_or(&self.game.settings.id, |base| &base.id);
+            out.put_some("package", Some(package).filter(|_| !self.game.bases.is_empty()));
             // Rounded, so that the last bits of a platform's arithmetic cannot change the pack.
             let price = meta.price.map(|price| json_number((price * 1e4).round() / 1e4));
             out.put_some("price", price.filter(|price| !price.is_null()));

@@ -29,12 +29,16 @@ type MetaOf<'a> = &'a (dyn Fn(&Entry) -> Meta + Sync);
 
 /// The payload's keys that come before `entries`.
 fn heading(game: &Game) -> [(&'static str, Json); 2] {
-    let about = json!({
+    let mut about = json!({
         "id": game.settings.id,
         "name": game.settings.name(),
         "version": game.settings.version(),
         "rules_hash": rules_hash::of(game),
     });
+    if let Some(translation) = &game.translation {
+        about["name"] = game.printed(&game.settings.name()).into();
+        about["language"] = translation.language.as_str().into();
+    }
     [("game", about), ("types", json!(types::of(game)))]
 }
 

@@ -29,7 +29,11 @@ pub fn write(out: &mut Message, game: &Game, owner: &Entry, class: &str, rules: 
         }
         out.0.truncate(start);
     }
-    out.put(&[Effect::Opaque { text: rules.text.plain() }][..]);
+    out.put(
+        &[Effect::Opaque {
+            text: rules.original.as_deref().map_or_else(|| rules.text.plain(), str::to_owned),
+        }][..],
+    );
     false
 }
 

@@ -18,7 +18,7 @@ use crate::fingerprint;
 use crate::hash::digest;
 use crate::input::FaceInput;
 use crate::layer::{Key, Theme};
-use crate::template::Hashed;
+use crate::template::{Hashed, Side};
 
 /// The fronts that had no findings, by the hash of what their template was given.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -137,7 +137,7 @@ impl Faces {
         let symbols = &self.resources.game.symbols;
         let has_markup = templates.iter().any(|(_, text)| text.contains("markup"));
         let symbols = has_markup.then_some((&symbols.knobs, &symbols.icons));
-        let (fonts, game) = (&self.resources.shared.fonts.keys, &self.resources.values.game);
+        let (fonts, game) = (&self.resources.shared.fonts.keys, &self.resources.values.games);
         digest(&(
             templates,
             icons.collect::<Vec<_>>(),
@@ -155,7 +155,11 @@ fn input_key(input: &FaceInput, shared: Option<Key>) -> Option<Key> {
         (input.template.map(|template| &template.front), <[f32; 2]>::from(input.size));
     let (frame, values) = (
         (size.map(f32::to_bits), input.looks.framing(), input.looks.is_round(), input.hyphens()),
-        [&input.given, &input.look],
+        [
+            &input.given,
+            &input.look,
+            input.resources.values.game(&input.resources.game, input.entry, Side::Front),
+        ],
     );
     Some(fingerprint::of((shared?, file, frame, &input.seed, values.map(Hashed))).to_le_bytes())
 }

@@ -3,7 +3,7 @@
 mod cache;
 mod kept;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -128,6 +128,26 @@ impl Faces {
                 *copies > 0 && !reverses.contains(&std::ptr::from_ref(*entry))
             })
             .copied()
+            .collect()
+    }
+
+    /// What the game's templates and backs print of their own, in the language that it was written in.
+    pub fn frame_words(&self) -> BTreeSet<String> {
+        let Resources { game, engine, .. } = &self.resources;
+        let entries: Vec<_> = game.faced().map(|(_, entry)| entry).collect();
+        let backs = self
+            .distinct_backs(&entries)
+            .into_iter()
+            .map(|(entry, deck)| Looks::back(game, entry, deck).resolve_back(entry));
+        let backs: Vec<_> = backs.collect();
+        let fronts = entries.iter().map(|entry| Looks::front(game, entry).template());
+        let names: BTreeSet<_> =
+            fronts.chain(backs.iter().filter_map(|back| back.template.as_deref())).collect();
+        let of_templates =
+            names.into_iter().filter_map(|name| engine.template(name)).flat_map(|it| &it.words);
+        of_templates
+            .chain(backs.iter().flat_map(|back| back.title.iter().chain(&back.label)))
+            .cloned()
             .collect()
     }
 

@@ -228,8 +228,20 @@ fn figure(state: &State, values: Rest<ValueOrKwargs>) -> Result<Value, Error> {
         }
         text => Vec::from_iter(text.cloned()),
     };
+    // A card has the same figure in every language.
+    let as_written = |text: Arc<RichText>| {
+        let plain = || text.0.iter().map(|piece| &*piece.text).collect::<String>();
+        let source =
+            context.shared.game.translation.as_ref().and_then(|it| it.sources.get(&plain()));
+        source.map_or(text, |source| {
+            Arc::new(RichText(vec![crate::text::TextPiece::plain(source.as_str())]))
+        })
+    };
     let figure = Figure {
-        about: about.iter().map(RichText::from_value).collect::<Result<_, _>>()?,
+        about: about
+            .iter()
+            .map(|it| RichText::from_value(it).map(as_written))
+            .collect::<Result<_, _>>()?,
         seed: arguments.get("seed").map(Value::to_string),
         motif: arguments.choice("motif", &Motif::NAMED)?.unwrap_or(Motif::Emblem),
         color: arguments.color("color")?.unwrap_or(Color::BLACK),

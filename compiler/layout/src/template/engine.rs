@@ -58,8 +58,15 @@ impl TemplateEngine {
         sources: &mut Sources,
         found: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut loader =
-            Loader { game, assets, fonts, faults: Vec::new(), sources, files: BTreeMap::new() };
+        let mut loader = Loader {
+            game,
+            assets,
+            fonts,
+            faults: Vec::new(),
+            words: BTreeMap::new(),
+            sources,
+            files: BTreeMap::new(),
+        };
         let mut templates = BTreeMap::new();
         for (name, span) in named.chain([(DEFAULT_TEMPLATE, game.settings.node.key)]) {
             if !templates.contains_key(name) {

@@ -36,6 +36,8 @@ pub struct Template {
     pub hidden: BTreeSet<String>,
     /// In more than its colours, which is all that a shipped template changes.
     pub may_differ_by_theme: bool,
+    /// What its front and back print of their own.
+    pub words: Vec<String>,
 }
 
 /// A template file's text, and where diagnostics find it.
@@ -63,6 +65,8 @@ pub struct Loader<'a> {
     pub fonts: &'a Fonts,
     /// What keeps a drawn template from being bound.
     pub faults: Vec<Diagnostic>,
+    /// The words of each file.
+    pub words: BTreeMap<String, Vec<String>>,
     pub sources: &'a mut Sources,
     pub files: BTreeMap<String, Result<TemplateFile, AssetError>>,
 }
@@ -109,7 +113,14 @@ impl Loader<'_> {
             !path.starts_with(SHIPPED_FOLDER)
                 && self.text(path).is_some_and(|text| text.contains("theme"))
         });
-        Ok(Template { key: self.key(&texts), hidden, may_differ_by_theme, front, back })
+        let words = paths
+            .iter()
+            .chain(&of_back)
+            .filter_map(|path| self.words.get(path))
+            .flatten()
+            .cloned()
+            .collect();
+        Ok(Template { key: self.key(&texts), words, hidden, may_differ_by_theme, front, back })
     }
 
     fn report(&self, name: &str, front: &str, error: &AssetError, span: Span) -> Diagnostic {
@@ -138,8 +149,8 @@ impl Loader<'_> {
                 })?,
             };
             let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-            let span = self.sources.add(path, text.as_str());
-            match drawn::bind(&text, self.game, self.fonts) {
+            let span = self.sources.add(self.assets.locate(path), text.as_str());
+            let file = match drawn::bind(&text, self.game, self.fonts) {
                 None => Ok(TemplateFile { span, text, drawn_lines: None }),
                 Some(Ok(bound)) => {
                     let starts = [0].into_iter().chain(text.match_indices('\n').map(|it| it.0 + 1));
@@ -155,7 +166,12 @@ impl Loader<'_> {
                         drawn_lines: Some(Vec::new()),
                     })
                 }
-            }
+            };
+            file.map(|mut file: TemplateFile| {
+                self.words
+                    .insert(path.to_owned(), super::words::translate(&mut file.text, self.game));
+                file
+            })
         })
     }
 

@@ -10,6 +10,7 @@ mod engine;
 mod filters;
 mod loader;
 mod output;
+mod words;
 
 pub use context::{CallContext, SharedContext};
 pub use data::{Hashed, Pairs, Record};

@@ -95,10 +95,16 @@ impl ValueBuilder<'_> {
         vec![
             ("id", entry.id.as_str().into()),
             ("kind", kind.name.as_str().into()),
-            ("label", kind.label.as_str().into()),
+            ("label", self.game.printed(&kind.label).into()),
             ("name", is_named.then(|| self.name(entry).into_value()).into()),
             ("rules", printed("rules")),
-            ("rules_label", rules_label.filter(|label| !["Rules", ""].contains(label)).into()),
+            (
+                "rules_label",
+                rules_label
+                    .filter(|label| !["Rules", ""].contains(label))
+                    .map(|label| self.game.printed(label))
+                    .into(),
+            ),
             ("flavor", printed("flavor")),
             ("fields", fields),
             ("stats", stats.into()),
@@ -158,7 +164,7 @@ impl ValueBuilder<'_> {
         let namesake = || self.known_icon(&choice.unwrap_or(name).to_lowercase());
         vec![
             ("name", name.into()),
-            ("label", decl.label.as_str().into()),
+            ("label", self.game.printed(&decl.label).into()),
             ("value", self.raw(value)),
             ("text", self.text(Some(decl), value).into_value()),
             ("icon", chosen.or(decl.icon.as_deref()).or_else(namesake).into()),
@@ -235,11 +241,13 @@ impl ValueBuilder<'_> {
         let shape = decl.map(|decl| &decl.shape);
         let runs = |runs: &[TextRun]| RichText::from_runs(runs);
         match value {
-            cardc_model::Value::Bool(yes) => plain(if *yes { "Yes" } else { "No" }),
+            cardc_model::Value::Bool(yes) => {
+                plain(self.game.printed(if *yes { "Yes" } else { "No" }))
+            }
             cardc_model::Value::Int(n) => plain(n.to_string()),
             cardc_model::Value::Number(n) => plain(n.to_string()),
             cardc_model::Value::Word(word) if word.starts_with(char::is_alphabetic) => {
-                plain(wording::title(word))
+                plain(self.game.printed(&wording::title(word)))
             }
             cardc_model::Value::Word(word) | cardc_model::Value::Formula(word) => {
                 plain(word.as_str())
@@ -276,14 +284,14 @@ impl ValueBuilder<'_> {
         let (label, decl) = match shape {
             Some(Shape::Record(fields)) => {
                 let decl = fields.get(key).filter(|decl| decl.show && !decl.private)?;
-                (plain(decl.label.as_str()), Some(decl))
+                (plain(self.game.printed(&decl.label)), Some(decl))
             }
             Some(Shape::Map { keys, values }) => {
                 let (kind, id) =
                     key.split_once('.').unwrap_or((keys.as_deref().unwrap_or(""), key));
                 (self.referred(kind, id), Some(&**values))
             }
-            _ => (plain(wording::title(key)), None),
+            _ => (plain(self.game.printed(&wording::title(key))), None),
         };
         Some(joined([label, self.text(decl, value)].into_iter(), " "))
     }
@@ -291,7 +299,7 @@ impl ValueBuilder<'_> {
     fn referred(&self, kind: &str, id: &str) -> RichText {
         self.game
             .entry(kind, id)
-            .map_or_else(|| plain(wording::title(id)), |entry| self.name(entry))
+            .map_or_else(|| plain(self.game.printed(&wording::title(id))), |entry| self.name(entry))
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::hash::Hash;
 
-use cardc_content::declare::HexColor;
-use cardc_model::Game;
+use cardc_content::declare::{HexColor, Settings};
+use cardc_model::{Entry, Game};
+use cardc_syntax::source::Written;
 use foldhash::fast::RandomState;
 use minijinja::Value;
 use quick_cache::UnitWeighter;
@@ -12,12 +13,13 @@ use quick_cache::sync::Cache;
 use crate::fingerprint::{self, Fingerprint};
 use crate::layer::{BLEED, SAFE};
 use crate::look::Looks;
-use crate::template::Record;
+use crate::template::{Record, Side};
 
 const KEPT: u64 = 4096;
 
 pub struct SharedValues {
-    pub game: Value,
+    /// What templates see as `game`: for each base, and last for the game itself.
+    pub games: Vec<Value>,
     known: Cache<Fingerprint, Value, UnitWeighter, RandomState>,
 }
 
@@ -25,7 +27,17 @@ impl SharedValues {
     pub fn new(game: &Game) -> Self {
         let known =
             Cache::with(256, KEPT, UnitWeighter, RandomState::default(), Default::default());
-        Self { game: of_game(game), known }
+        let of_bases = game
+            .bases
+            .iter()
+            .map(|base| of_game(game, &Written::read(&base.settings).unwrap_or_default().value));
+        Self { games: of_bases.chain([of_game(game, &game.settings)]).collect(), known }
+    }
+
+    /// A front has the mark of the set that it is from. All backs are the first base's, so that none gives a set away.
+    pub fn game(&self, game: &Game, entry: &Entry, side: Side) -> &Value {
+        let base = game.bases.iter().position(|base| side == Side::Back || base.holds(entry.span));
+        &self.games[base.unwrap_or(game.bases.len())]
     }
 
     /// What templates see as `card`.
@@ -65,16 +77,15 @@ impl SharedValues {
 }
 
 /// What templates see as `game`. It has no version, so that a new version changes no card.
-fn of_game(game: &Game) -> Value {
-    let name = game.settings.name();
-    let code = game
-        .settings
+fn of_game(game: &Game, settings: &Settings) -> Value {
+    let name = settings.name();
+    let code = settings
         .code
         .clone()
-        .unwrap_or_else(|| set_code(if name.is_ascii() { &name } else { &game.settings.id }));
+        .unwrap_or_else(|| set_code(if name.is_ascii() { &name } else { &settings.id }));
     Record::of([
-        ("id", game.settings.id.as_str().into()),
-        ("name", name.into()),
+        ("id", settings.id.as_str().into()),
+        ("name", game.printed(&name).into()),
         ("code", code.into()),
     ])
 }

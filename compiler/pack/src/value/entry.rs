@@ -60,6 +60,9 @@ pub struct Meta {
     /// The id of the entry that it is the upgrade of.
     #[serde(skip_serializing_if = "is_default")]
     pub upgrade_of: Option<String>,
+    /// In a game that is built on others, the id of the one that defines it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub package: Option<String>,
     /// By field, the runs of each of its `text` fields that has emphasis, an icon or an escape.
     #[serde(skip_serializing_if = "is_default")]
     pub runs: Map<Vec<Run>>,

@@ -14,6 +14,10 @@ pub struct PrintContext<'a> {
 impl PrintContext<'_> {
     /// The game's name and version.
     pub fn edition(&self) -> String {
-        format!("{} {}", self.game.settings.name(), self.game.settings.version())
+        format!(
+            "{} {}",
+            self.game.printed(&self.game.settings.name()),
+            self.game.settings.version()
+        )
     }
 }

@@ -19,5 +19,6 @@ mod writer;
 pub use changes::Changes;
 pub use job::{CardCopies, PrintJob, PrintedCard, Reason, short_stamp};
 pub use press::{Press, Standard};
+pub use reference::WORDS as REFERENCE_WORDS;
 pub use setup::{Backs, Bleed, Cut, Offset, Orientation, Paper, Setup};
 pub use writer::{PdfWriter, Printed};

@@ -42,9 +42,10 @@ pub fn pages<'a>(context: &PrintContext, job: &PrintJob) -> Vec<Page<'a>> {
             .iter()
             .filter(|key| key.0 == kind)
             .filter_map(|key| context.game.entry(kind, key.1));
-        blocks.extend(
-            column.section(heading, entries.map(|entry| column.definition(entry)).collect()),
-        );
+        blocks.extend(column.section(
+            context.game.printed(heading),
+            entries.map(|entry| column.definition(entry)).collect(),
+        ));
     }
 
     let mut pages = flow(blocks, size, column.width);
@@ -59,11 +60,45 @@ pub fn pages<'a>(context: &PrintContext, job: &PrintJob) -> Vec<Page<'a>> {
             };
             caption::line(context.faces, text, area, style)
         };
-        let about = format!("{} · {}", context.edition(), wording::count(job.copies(), "card"));
+        let about =
+            format!("{} · {}", context.edition(), counted(context.game, "", job.copies(), "card"));
         page.write(line(&job.title, 14.0, TITLE));
-        page.write(line(&format!("{about} · Reference {number} of {total}"), 25.0, QUIET));
+        page.write(line(
+            &format!(
+                "{about} · {}",
+                context
+                    .game
+                    .printed("Reference {n} of {n2}")
+                    .replace("{n}", &number.to_string())
+                    .replace("{n2}", &total.to_string())
+            ),
+            25.0,
+            QUIET,
+        ));
     }
     pages
+}
+
+/// The words of these pages that a translation replaces.
+pub const WORDS: [&str; 10] = [
+    "Statuses",
+    "Keywords",
+    "Take out of the sleeves",
+    "changed",
+    "removed",
+    "fewer copies",
+    "{n} cards",
+    "Reference {n} of {n2}",
+    "up to {n} stacks",
+    "up to {n} turns",
+];
+
+fn counted(game: &Game, before: &str, count: usize, noun: &str) -> String {
+    let source = format!("{before}{{n}} {noun}s");
+    match game.printed(&source) {
+        said if said == source => format!("{before}{}", wording::count(count, noun)),
+        said => said.replace("{n}", &count.to_string()),
+    }
 }
 
 /// Fills two columns a page, from the top.
@@ -103,9 +138,10 @@ struct ReferenceColumn<'a> {
 
 impl ReferenceColumn<'_> {
     fn pull_list(&self, job: &PrintJob) -> Vec<Block> {
-        let rows =
-            job.pull.iter().map(|(old, reason)| self.row(old.copies, &old.name, reason.words()));
-        self.section("Take out of the sleeves", rows.collect())
+        let rows = job.pull.iter().map(|(old, reason)| {
+            self.row(old.copies, &old.name, self.context.game.printed(reason.words()))
+        });
+        self.section(self.context.game.printed("Take out of the sleeves"), rows.collect())
     }
 
     fn card_list(&self, job: &PrintJob) -> Vec<Block> {
@@ -120,7 +156,10 @@ impl ReferenceColumn<'_> {
                 )
             });
             let copies: usize = cards.map(|card| card.copies).sum();
-            self.section(&format!("{} ({copies})", kind.label), rows.collect())
+            self.section(
+                &format!("{} ({copies})", self.context.game.printed(&kind.label)),
+                rows.collect(),
+            )
         });
         sections.collect()
     }
@@ -166,7 +205,7 @@ impl ReferenceColumn<'_> {
             let unit = if entry.text("stacking") == Some("duration") { "turn" } else { "stack" };
             runs.push(TextRun {
                 italic: true,
-                ..plain(format!("  up to {}", wording::count(cap as usize, unit)))
+                ..plain(format!("  {}", counted(self.context.game, "up to ", cap as usize, unit)))
             });
         }
         if let Some(meaning) = meaning(entry) {

@@ -1,30 +1,55 @@
 //! `--only` and `--deck`: the entries that a person names on the command line.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use cardc_model::{Entry, Game};
 use cardc_syntax::diagnostic::wording;
 
-use crate::Error;
+use crate::{CheckOptions, CompiledGame, Error, Session, Validation, bases};
 
 /// Entries with faces, each named as `kind.id` or by its kind. With no names, it is all of them.
-pub struct Selection<'a>(HashSet<&'a str>);
+/// With `--own`, it is only those among a package's own.
+pub struct Selection<'a>(HashSet<&'a str>, Option<BTreeSet<String>>);
 
 impl<'a> Selection<'a> {
-    pub fn new(game: &Game, names: &'a [String]) -> Result<Self, Error> {
-        names.iter().try_for_each(|name| check(game, name))?;
-        Ok(Self(names.iter().map(String::as_str).collect()))
+    pub fn new(compiled: &CompiledGame, names: &'a [String], own: bool) -> Result<Self, Error> {
+        names.iter().try_for_each(|name| check(&compiled.game, name))?;
+        Ok(Self(
+            names.iter().map(String::as_str).collect(),
+            own.then(|| own_faces(compiled)).transpose()?,
+        ))
     }
 
     pub fn is_everything(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_empty() && self.1.is_none()
     }
 
     /// Whether it holds the entry called `key`, which may be gone from the game.
     pub fn holds(&self, key: &str) -> bool {
         let kind = key.split_once('.').map_or(key, |(kind, _)| kind);
-        self.is_everything() || self.0.contains(key) || self.0.contains(kind)
+        let is_named = self.0.is_empty() || self.0.contains(key) || self.0.contains(kind);
+        is_named && self.1.as_ref().is_none_or(|own| own.contains(key))
     }
+}
+
+/// The keys of the entries whose faces a package adds or changes.
+fn own_faces(CompiledGame { game, files, .. }: &CompiledGame) -> Result<BTreeSet<String>, Error> {
+    if game.bases.is_empty() {
+        return Err(Error::request(
+            "--own is for an expansion or a mod, and this game has no `base`",
+        ));
+    }
+    // Stamps are compared in the language that the game is written in.
+    let check = |files| Session::aside(files).check(CheckOptions::WITHOUT_LAYOUT);
+    let (whole, bases) = (check(files.clone())?, check(bases::alone(game, files))?);
+    let stamp = |of: &Validation, key: &str| {
+        of.compiled.as_ref().and_then(|it| Some(it.faces.stamp(it.game.find(key)?)))
+    };
+    Ok(game
+        .faced()
+        .map(|(_, entry)| entry.key())
+        .filter(|key| stamp(&whole, key) != stamp(&bases, key))
+        .collect())
 }
 
 fn check(game: &Game, name: &str) -> Result<(), Error> {

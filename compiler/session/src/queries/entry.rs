@@ -28,6 +28,7 @@ pub fn sections(validation: &Validation, compiled: &CompiledGame, entry: &Entry)
         Section { title: "Price", lines: or_none(price(validation, compiled, entry)) },
         Section { title: "Most stacks", lines: or_none(stacks(compiled, entry)) },
         Section { title: "Nearest twins", lines: or_none(twins(&compiled.game, entry)) },
+        Section { title: "Set by", lines: packages(validation, &compiled.game, entry) },
         Section { title: "Findings", lines: findings(validation, entry) },
     ];
     sections.retain(|section| !section.lines.is_empty());
@@ -41,6 +42,21 @@ fn texts(entry: &Entry) -> Vec<(String, &Rules)> {
         part.rules().into_iter().map(move |(field, rules)| (format!("{prefix}{field}"), rules))
     });
     of_part.collect()
+}
+
+/// In a package, where each value comes from.
+fn packages(validation: &Validation, game: &Game, entry: &Entry) -> Vec<String> {
+    let parts = entry.with_parts().into_iter().enumerate().filter(|_| !game.bases.is_empty());
+    let fields = parts.flat_map(|(at, part)| {
+        let prefix = if at == 0 { String::new() } else { format!("{}.", part.key()) };
+        part.fields.iter().map(move |(name, field)| (format!("{prefix}{name}"), field.span))
+    });
+    let written = fields.filter(|(_, span)| !validation.sources.is_shipped(*span));
+    written
+        .map(|(name, span)| {
+            format!("{name}: {} ({})", game.package_at(span), validation.place(span))
+        })
+        .collect()
 }
 
 fn one_line(text: &str) -> String {

@@ -8,3 +8,4 @@ mod unplayable;
 pub use art::{MissingArt, missing_art};
 pub use entry::{Section, read_back_lines, sections};
 pub use unplayable::span_of;
+pub mod patches;

@@ -151,6 +151,12 @@ fn save(import: &Import, folder: &Path) -> Result<(), Error> {
         batch.create(&folder.join(path), bytes, "move it away, or choose another folder")?;
     }
     for (path, bytes) in &import.replaced {
+        if import.game.bases.iter().any(|base| Path::new(path).starts_with(&base.folder)) {
+            let cure = "patch it in the package, or import into the base";
+            return Err(Error::Request(format!(
+                "this would change {path}, which is a base's; {cure}"
+            )));
+        }
         batch.replace(&folder.join(path), bytes)?;
     }
     // Only then has a kind been declared.

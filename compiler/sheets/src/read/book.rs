@@ -69,6 +69,18 @@ impl<'a> Book<'a> {
         Ok(Self { sheets, content })
     }
 
+    /// Each sheet's rows as they stand, with nothing taken for cards.
+    pub fn grids(&self) -> Result<Vec<Grid>, SheetError> {
+        match &self.content {
+            Content::Delimited(text) => Ok(vec![delimited::read(text)?]),
+            workbook => Ok(workbook
+                .worksheets(&|sheet| !sheet.is_hidden)?
+                .into_iter()
+                .map(|sheet| sheet.finish().0)
+                .collect()),
+        }
+    }
+
     /// Hidden ones too.
     pub fn sheets(&self) -> &[SheetName] {
         &self.sheets

@@ -39,28 +39,42 @@ pub fn find(tried: &Tried<'_>, band: Band) -> Option<Change> {
     let search = Search { tried, worth: tried.estimate().worth, band };
     let numbers = numbers::of(text, &card.program).into_iter().take(NUMBERS).map(Knob::Rules);
     numbers.chain(tried.cost().map(Knob::Cost)).find_map(|knob| {
-        let (field, from, to, rules) = match knob {
-            Knob::Rules(number) => {
-                let to = search.best(knob, number.value, 1..=number.value * GROWTH)?;
-                ("rules", number.value, to, number.rewrite(text, to))
+        let (field, from, to) = match knob {
+            Knob::Rules(Number { value, .. }) => {
+                ("rules", value, search.best(knob, value, 1..=value * GROWTH)?)
             }
-            Knob::Cost(cost) => ("cost", cost, search.best_cost(cost)?, text.clone()),
+            Knob::Cost(cost) => ("cost", cost, search.best_cost(cost)?),
         };
-        let runs = tried.runs.iter().map(|run| Some((play(run, knob, to, 1)?, &run.study.base)));
-        let runs = runs.collect::<Option<Vec<_>>>()?;
-        let estimate =
-            Estimate::of(&runs.iter().flat_map(|(own, base)| gains(own, base)).collect::<Vec<_>>());
-        (band.judge(estimate) == Verdict::Within).then_some(Change {
-            field,
-            from,
-            to,
-            rules,
-            estimate,
-        })
+        let (to, estimate) = search.confirmed(knob, from, to)?;
+        let rules =
+            if let Knob::Rules(number) = knob { number.rewrite(text, to) } else { text.clone() };
+        Some(Change { field, from, to, rules, estimate })
     })
 }
 
 impl Search<'_> {
+    /// Plays every fight with a number that the probes chose. They are few, so if it falls outside
+    /// the band, the number that this fuller measure points to is played too.
+    fn confirmed(&self, knob: Knob, from: i32, to: i32) -> Option<(i32, Estimate)> {
+        let measure = |to| {
+            let runs = self.tried.runs.iter().map(|run| {
+                Some(gains(&play(run, knob, to, 1)?, &run.study.base).collect::<Vec<_>>())
+            });
+            Some((to, Estimate::of(&runs.collect::<Option<Vec<_>>>()?.concat())))
+        };
+        let is_within =
+            |(_, estimate): &(i32, Estimate)| self.band.judge(*estimate) == Verdict::Within;
+        let first = measure(to)?;
+        let share = (self.band.expect - self.worth) / (first.1.worth - self.worth);
+        let next = (f64::from(from) + f64::from(to - from) * share).round() as i32;
+        let is_new = matches!(knob, Knob::Rules(_))
+            && share > 0.0
+            && next != to
+            && next != from
+            && (1..=from * GROWTH).contains(&next);
+        Some(first).filter(is_within).or_else(|| is_new.then(|| measure(next))?.filter(is_within))
+    }
+
     /// The card's worth with another number, from how its own fights change.
     fn probe(&self, knob: Knob, to: i32, share: usize) -> Option<f64> {
         let mut all = Vec::new();

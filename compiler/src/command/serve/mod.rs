@@ -40,8 +40,9 @@ pub struct Args {
     port: Option<u16>,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &Args, language: Option<String>) -> Result<(), Failure> {
     let session = Session::open(args.game.as_deref())?.monitored_by(ProgressBars).incremental(true);
+    session.set_language(language);
     // The server runs for as long as the process does.
     let session: &Session = Box::leak(Box::new(session));
     let listener = listen(args.port)?;

@@ -24,6 +24,9 @@ const QUOTED: usize = 120;
 struct State<'a> {
     name: String,
     version: &'a str,
+    /// That of the faces, or nothing for the one that the game is written in.
+    language: &'a str,
+    languages: Vec<String>,
     kinds: Vec<Json>,
     faces: Vec<Face<'a>>,
     errors: usize,
@@ -80,6 +83,8 @@ pub fn state(
     {
         let settings = &compiled.game.settings;
         (state.name, state.version) = (settings.name(), settings.version.as_deref().unwrap_or(""));
+        state.languages = languages(&compiled.game);
+        state.language = compiled.game.translation.as_ref().map_or("", |it| &it.language);
         (state.kinds, state.faces) = faces(validation, compiled);
     }
     match latest {
@@ -226,4 +231,17 @@ fn quote(validation: &Validation, span: Span) -> [String; 3] {
     let marked = line(validation.sources.text(span));
     let after = line(file.get(range.start + marked.len()..).unwrap_or_default());
     [before.chars().skip(skipped).collect(), marked, after]
+}
+
+/// The tags of the game's PO files and its bases', and the pseudo-language's.
+pub fn languages(game: &cardc_model::Game) -> Vec<String> {
+    let paths = game.bases.iter().flat_map(|base| &base.paths).chain(&game.paths);
+    let tags = paths
+        .filter_map(|path| path.strip_prefix("locales/")?.strip_suffix(".po"))
+        .filter(|tag| !tag.contains('/'));
+    std::collections::BTreeSet::from_iter(tags)
+        .into_iter()
+        .chain([cardc_session::PSEUDO])
+        .map(str::to_owned)
+        .collect()
 }

@@ -67,6 +67,11 @@ impl Preview {
         self.changed.notify_all();
     }
 
+    /// The newest edit that has been shown.
+    pub fn edit(&self) -> u64 {
+        self.history.lock().unwrap_or_else(PoisonError::into_inner).edit
+    }
+
     pub fn current(&self) -> Revision {
         self.lock().clone()
     }

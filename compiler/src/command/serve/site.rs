@@ -8,7 +8,7 @@ use cardc_layout::{Layer, Theme};
 use cardc_model::Entry;
 use cardc_render::raster::{Format, Preset, Rasterizer};
 use cardc_session::exporters::BalanceReport;
-use cardc_session::{CompiledGame, Needs, Session, Validation};
+use cardc_session::{CheckOptions, CompiledGame, Needs, Session, Validation};
 use cardc_syntax::source::shipped;
 use hyper::StatusCode;
 
@@ -50,6 +50,7 @@ impl Site {
             ("play", "") => Some(self.table.fight(&self.preview.current(), request)),
             ("events", "") => Some(self.events()),
             ("state", "") => Some(http::ok(JSON, self.preview.current().state.as_bytes().to_vec())),
+            ("language", tag) => self.switch(tag),
             ("report", "") => Some(self.report()),
             ("entry", key) => self.with_entry(key, |validation, compiled, entry| {
                 http::ok(JSON, page::entry(validation, compiled, entry).into_bytes())
@@ -70,6 +71,18 @@ impl Site {
         let validation = self.preview.current().shown?;
         let compiled = validation.compiled.as_ref()?;
         Some(respond(&validation, compiled, compiled.game.find(key).filter(|entry| !entry.broken)?))
+    }
+
+    /// Shows the game in one of its languages, or with no tag, as it was written.
+    fn switch(&self, tag: &str) -> Option<Response> {
+        let shown = self.preview.current().shown?;
+        let language =
+            page::languages(&shown.compiled.as_ref()?.game).into_iter().find(|it| it == tag);
+        (tag.is_empty() || language.is_some()).then(|| {
+            self.session.set_language(language);
+            self.preview.update(self.preview.edit(), self.session.check(CheckOptions::default()));
+            http::ok(JSON, b"{}".to_vec())
+        })
     }
 
     /// Says which process this is whenever there is something new to fetch.

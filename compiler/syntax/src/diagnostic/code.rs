@@ -299,6 +299,13 @@ codes! {
     /// Text that a template puts so near the card's edge that a cutter's drift could take it off.
     SafeZone "safe-zone" Warn Layout,
 
+    /// Text that `--lang` prints untranslated, and why.
+    ///
+    /// One finding counts the messages that have no translation. Each translation that is stale, is marked
+    /// fuzzy, or does not have its source's numbers, icons and terms has its own, at its line of the PO file.
+    /// Run `cardc translate` to bring the file up to date.
+    Translation "translation" Warn Layout,
+
     /// A waiver for a finding that the entry does not have.
     ///
     /// A waiver is not judged when its check did not run: when the game allows that check outright, under

@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::{Files, MANIFEST, Node, ReadError};
+use super::{Files, MANIFEST, Node, ReadError, below, join};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// Settings files of other tools, which often share a repository with a game.
@@ -10,17 +10,26 @@ const OTHER_TOOLS: &str = "Cargo Cross REUSE _typos book bunfig cliff clippy den
     mise netlify pixi poetry prek pyproject release ruff rust-toolchain rustfmt selene stylua \
     taplo tombi typos uv wrangler";
 
+/// The files of the game in the folder `root`, from that folder.
 pub fn paths(
     files: &dyn Files,
+    root: &str,
     settings: &Node,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<String>, ReadError> {
     let excluded = excluded(settings, diagnostics);
+    let within = |path: &str| below(path, root).unwrap_or(path).to_owned();
+    // A base may be kept inside the game that is built on it.
+    let bases = settings.get("base").map_or(&[][..], Node::items).iter().filter_map(Node::text);
+    let bases: Vec<_> = bases.map(|base| join("", base)).collect();
     let enter = |folder: &str| {
+        let folder = &*within(folder);
         let is_output = matches!(folder, "out" | "target") || folder.ends_with("node_modules");
-        !is_output && !excluded.is_match(folder)
+        !is_output && !excluded.is_match(folder) && bases.iter().all(|base| base != folder)
     };
-    let listed = files.list("", &enter);
+    let listed = files
+        .list(root, &enter)
+        .map(|paths| paths.iter().map(|path| within(path)).collect::<Vec<_>>());
     let mut paths =
         listed.map_err(|cause| ReadError { path: "the game's folder".into(), cause })?;
     paths.retain(|path| !excluded.is_match(path));

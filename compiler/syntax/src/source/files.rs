@@ -70,3 +70,25 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
         if folder.is_empty() { path } else { path.strip_prefix(folder)?.strip_prefix('/')? };
     (!rest.starts_with('/') && rest.split('/').all(|name| name != "..")).then_some(rest)
 }
+
+/// `path` as seen from `folder`, with `/` between its names and no needless `.` or `..`.
+pub fn join(folder: &str, path: &str) -> String {
+    let path = path.replace('\\', "/");
+    let whole =
+        if folder.is_empty() || is_absolute(&path) { path } else { format!("{folder}/{path}") };
+    let mut names: Vec<&str> = Vec::new();
+    for name in whole.split('/') {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|last| *last != "..") => drop(names.pop()),
+            _ => names.push(name),
+        }
+    }
+    let root = if whole.starts_with('/') { "/" } else { "" };
+    format!("{root}{}", names.join("/"))
+}
+
+/// A colon marks a drive or a URL.
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || path.split('/').next().is_some_and(|first| first.contains(':'))
+}

@@ -1,5 +1,6 @@
 //! Finds a game's files and parses them into values that keep their spans.
 
+mod bases;
 mod discover;
 mod files;
 mod icon;
@@ -7,19 +8,24 @@ mod literal;
 mod node;
 mod overlay;
 mod parse;
+mod patches;
 mod quota;
 pub mod shipped;
 
 use std::io;
 
+pub use bases::Base;
 pub use discover::not_content;
-pub use files::{Files, Memory, below, visible};
+pub use files::{Files, Memory, below, is_absolute, join, visible};
 pub use icon::{Icon, icons};
 pub use literal::Literal;
 pub use node::{Data, Node, Table, Written};
 pub use overlay::Overlay;
+pub use parse::decode;
+pub use patches::Patch;
 use rayon::prelude::*;
 
+use self::bases::BaseFinder;
 use self::quota::Quota;
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, wording};
 
@@ -38,6 +44,9 @@ pub struct Source {
     pub manifest: Span,
     /// Every file in the game's folder that is not hidden, excluded or output, sorted.
     pub paths: Vec<String>,
+    /// The games that it is built on, each after its own bases. Their files are among `documents`.
+    pub bases: Vec<Base>,
+    pub patches: Vec<Patch>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -59,13 +68,47 @@ pub fn load(
     source.add(parse::document(manifest, fault, sources), diagnostics);
 
     let settings = source.documents.iter().chain(&source.damaged).find_map(|root| root.get("game"));
-    let settings = settings.cloned().unwrap_or_default();
-    let shipped = vocabularies(&settings, sources, diagnostics);
-    source.paths = discover::paths(files, &settings, diagnostics)?;
+    let mut settings = settings.cloned().unwrap_or_default();
+    source.paths = discover::paths(files, "", &settings, diagnostics)?;
 
-    let content = source.paths.iter().filter(|path| discover::is_content(path));
-    let texts: Vec<_> =
-        content.map(|path| quota.read(files, path, sources)).collect::<Result<_, _>>()?;
+    let mut finder =
+        BaseFinder { files, quota: &mut quota, sources, faults: Vec::new(), found: Vec::new() };
+    finder.visit("", &settings, &[])?;
+    let BaseFinder { mut faults, found, .. } = finder;
+    let manifests: Vec<Node>;
+    (source.bases, manifests) = found.into_iter().unzip();
+    let mut read = |folder: &str, settings: &Node, paths: &[String]| {
+        let paths =
+            paths.iter().filter(|path| discover::is_content(path)).map(|path| join(folder, path));
+        let inside = paths.filter(|path| {
+            bases::escaping(files, folder, settings, path).map(|it| faults.push(it)).is_none()
+        });
+        inside.map(|path| quota.read(files, &path, sources)).collect::<Result<Vec<_>, _>>()
+    };
+    let mut texts = Vec::new();
+    for base in &mut source.bases {
+        let of_base = read(&base.folder, &base.settings, &base.paths)?;
+        base.files.extend(of_base.iter().map(|(file, _)| *file));
+        texts.extend(of_base);
+    }
+    texts.extend(read("", &settings, &source.paths)?);
+    if !faults.is_empty() {
+        // Without its bases, all that a package says would be an error.
+        diagnostics.append(&mut faults);
+        source.documents.clear();
+        return Ok(source);
+    }
+    if let Some(own) = source
+        .documents
+        .first_mut()
+        .and_then(|root| root.table_mut()?.get_mut("game"))
+        .filter(|_| !manifests.is_empty())
+    {
+        bases::inherit(own, &source.bases);
+        settings.clone_from(own);
+    }
+    source.documents.extend(manifests);
+    let shipped = vocabularies(&settings, sources, diagnostics);
     let parse = |(span, fault)| parse::document(span, fault, sources);
     let parsed: Vec<_>;
     (source.vocabularies, parsed) = rayon::join(
@@ -75,6 +118,7 @@ pub fn load(
     for document in parsed {
         source.add(document, diagnostics);
     }
+    source.patches = patches::apply(&mut source.documents, &source.bases, diagnostics);
     if let Some(fault) = quota::too_many_entries(&source.documents) {
         diagnostics.push(fault);
         source.documents.clear();
@@ -82,7 +126,7 @@ pub fn load(
     Ok(source)
 }
 
-/// Every file that the game may read, its `assets` included, as far as they can be listed.
+/// Every file that the game may read, its `assets` and bases included, as far as they can be listed.
 pub fn inventory(files: &dyn Files) -> Vec<String> {
     let mut sources = Sources::default();
     let manifest = Quota::default().read(files, MANIFEST, &mut sources).ok();
@@ -91,8 +135,15 @@ pub fn inventory(files: &dyn Files) -> Vec<String> {
     let assets = settings.get("assets").map_or(&[][..], Node::items).iter().filter_map(Node::text);
     let others = assets.chain(["templates"]).map(|folder| folder.replace('\\', "/"));
     let others = others.flat_map(|folder| files.list(&folder, &|_| true).unwrap_or_default());
-    let own = discover::paths(files, &settings, &mut Vec::new()).unwrap_or_default();
-    own.into_iter().chain(others).collect()
+    let own = discover::paths(files, "", &settings, &mut Vec::new()).unwrap_or_default();
+    let (quota, sources) = (&mut Quota::default(), &mut sources);
+    let mut finder = BaseFinder { files, quota, sources, faults: Vec::new(), found: Vec::new() };
+    let _ = finder.visit("", &settings, &[]);
+    let of_bases = finder
+        .found
+        .iter()
+        .flat_map(|(base, _)| base.paths.iter().map(|path| join(&base.folder, path)));
+    own.into_iter().chain(others).chain(of_bases).collect()
 }
 
 /// Parses a file that cardc ships. Tests keep these free of errors.

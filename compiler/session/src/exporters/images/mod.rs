@@ -23,6 +23,9 @@ pub struct Images {
     /// Draw only this entry (card.jab) or this kind (relic); can be repeated
     #[arg(long, value_name = "ENTRY")]
     only: Vec<String>,
+    /// Take only what this expansion or mod adds to its bases, or changes
+    #[arg(long)]
+    own: bool,
     /// The size to draw at; can be repeated [default: print]
     #[arg(long, value_delimiter = ',')]
     preset: Vec<Preset>,
@@ -62,14 +65,14 @@ struct Render<'a> {
 
 impl Exporter for Images {
     fn needs(&self) -> Result<Needs, Error> {
-        Ok(Needs::Faces(self.only.is_empty().then_some(Theme::Full)))
+        Ok(Needs::Faces((self.only.is_empty() && !self.own).then_some(Theme::Full)))
     }
 
     fn write(
         &self,
         &Context { compiled, output, monitor, .. }: &Context<'_>,
     ) -> Result<Vec<String>, Error> {
-        let selection = Selection::new(&compiled.game, &self.only)?;
+        let selection = Selection::new(compiled, &self.only, self.own)?;
         let entries = compiled.game.faced().map(|(_, entry)| entry);
         let render = Render {
             options: self,

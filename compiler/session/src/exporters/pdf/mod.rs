@@ -4,6 +4,7 @@ mod press;
 mod printer;
 mod since;
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use cardc_layout::{Key, digest};
@@ -12,6 +13,7 @@ use cardc_render::print::{
 };
 use cardc_render::raster::Dpi;
 use cardc_syntax::diagnostic::wording;
+use clap::builder::{PossibleValue, TypedValueParser};
 use rayon::prelude::*;
 
 use self::press::PressOptions;
@@ -30,11 +32,14 @@ pub struct Pdfs {
     /// Print only this entry (card.jab) or this kind (relic); can be repeated
     #[arg(long, value_name = "ENTRY")]
     only: Vec<String>,
+    /// Take only what this expansion or mod adds to its bases, or changes
+    #[arg(long)]
+    own: bool,
     /// Print what is new or changed since this pack, and list the cards to pull
     #[arg(long, value_name = "OLD.cpak")]
     since: Option<PathBuf>,
-    /// The size of the paper: a4, letter, a3, or its sides, as in 320x450mm or 11x17in
-    #[arg(long, default_value = "a4")]
+    /// The size of the paper: a name, or its sides, as in 320x450mm or 11x17in
+    #[arg(long, default_value = "a4", value_parser = PaperParser)]
     paper: Paper,
     /// How to print the backs
     #[arg(long, value_enum, default_value_t)]
@@ -77,6 +82,27 @@ pub struct Pdfs {
     /// Save --offset for later prints of any game
     #[arg(long, requires = "offset")]
     save_offset: bool,
+}
+
+/// Takes any size, and offers the named ones.
+#[derive(Clone)]
+struct PaperParser;
+
+impl TypedValueParser for PaperParser {
+    type Value = Paper;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<Paper, clap::Error> {
+        str::parse::<Paper>.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(["a4", "letter", "a3"].into_iter().map(PossibleValue::new)))
+    }
 }
 
 /// Of playing-card stock, in millimetres.
@@ -187,7 +213,7 @@ impl Pdfs {
     }
 
     fn is_whole(&self) -> bool {
-        self.deck.is_none() && self.only.is_empty() && self.since.is_none()
+        self.deck.is_none() && self.only.is_empty() && !self.own && self.since.is_none()
     }
 
     /// Each PDF's name, and what goes into it.
@@ -203,7 +229,7 @@ impl Pdfs {
         }
         let deck = self.deck.as_deref().map(|name| selection::deck(game, name)).transpose()?;
         let (mut stem, mut job) = deck.map_or_else(everything, of_deck);
-        let selection = Selection::new(game, &self.only)?;
+        let selection = Selection::new(compiled, &self.only, self.own)?;
         if !selection.is_everything() {
             job.cards.retain(|card| selection.holds(&card.entry.key()));
             job.title =
