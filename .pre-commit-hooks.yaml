@@ -8,7 +8,7 @@
   always_run: true
 - id: cardc-installed
   name: cardc validate
-  description: Checks the staged games with the cardc that is on PATH.
+  description: Checks the staged games with the cardc that is on PATH, such as one from a wheel.
   entry: cardc validate --staged
   language: system
   pass_filenames: false

@@ -1,5 +1,6 @@
 //! The generated bindings, compiled and run on the pack of every game.
 
+mod csharp;
 mod gdscript;
 mod rust;
 mod typescript;
@@ -87,4 +88,17 @@ fn bare(value: &Json) -> Json {
         }
         _ => value.clone(),
     }
+}
+
+/// Every number, word and `true` in a value, sorted: the classes name their members otherwise.
+fn leaves(value: &Json) -> Vec<String> {
+    let mut found = match value {
+        Json::Array(items) => items.iter().flat_map(leaves).collect(),
+        Json::Object(pairs) => pairs.values().flat_map(leaves).collect(),
+        Json::Number(n) => vec![n.as_f64().unwrap().to_string()],
+        _ if value.is_null() || value == false || value == "" => Vec::new(),
+        _ => vec![value.to_string()],
+    };
+    found.sort();
+    found
 }

@@ -110,7 +110,6 @@ fn rules_are_told_by_their_numbers_or_else_by_their_text() {
         ("id = 7", "id = 8", "card.1st: struct id 7 to 8"),
         ("Sing", "Hum", "card.1st: modes [\"Static.\", \"Static 2.\", \"Sing"),
         ("self = 2, ", "", "deck.all: cards: Me 2 removed"),
-        ("type.a = {}", "type.b = {}", "self.type: type B added; type A removed"),
     ] {
         assert_noted(awkward, &[("entries.toml", old, new)], note, false);
     }
@@ -278,4 +277,19 @@ fn either_side_may_be_a_revision() {
     assert!(project.succeed("diff HEAD~1 demo").contains("Jab: cost 1 to 3"));
     let inside = succeed(project.command("diff v2").current_dir(project.path("demo")));
     assert!(inside.contains("Jab: cost 2 to 3"));
+}
+
+#[test]
+fn a_parts_id_and_the_order_of_choices_are_breaking() {
+    let game = "[kind.card.fields]\nrarity = { type = 'choice', of = ['low', 'high'] }\n[enemy.rat.move.bite]\nname = 'Bite'\n";
+    for (old, new, words) in [
+        ("move.bite", "move.nip", "move Bite (`nip`) added; move Bite (`bite`) removed"),
+        ("'low', 'high'", "'high', 'low'", "choices in a new order"),
+    ] {
+        let project = Project::new(game);
+        project.succeed("pack");
+        project.edit("game.toml", old, new);
+        let outcome = project.run("diff out/demo/demo.cpak --check");
+        assert!(outcome.code == 1 && outcome.stdout.contains(words), "{outcome:?}");
+    }
 }

@@ -27,6 +27,7 @@ mod formats;
 mod games;
 mod gate;
 mod limits;
+mod lsp;
 mod pack;
 mod packages;
 mod phrases;

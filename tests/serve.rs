@@ -201,7 +201,7 @@ fn a_deeply_nested_template_does_not_end_the_server() {
         let svg =
             format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 750 1050'>{body}</svg>");
         project.write("templates/swatch/front.svg", &svg);
-        project.write("cards.toml", &format!("[card.a]\n[card.b]\nversion{at} = 1\n"));
+        project.write("cards.toml", format!("[card.a]\n[card.b]\nversion{at} = 1\n"));
         server.state_when(|state| state.to_string().contains(&format!("version{at}")));
         project.write("cards.toml", "[card.a]\n");
         server.state_when(|state| !state.to_string().contains(&format!("version{at}")));

@@ -1,6 +1,6 @@
 # Written by `cardc bindings`, and the same for every game: verifies a cardc pack and reads its
-# payload. It keeps to the syntax that Godot 3 and 4 share, so it names no base class and no
-# byte array type.
+# payload.
+extends RefCounted
 
 const MAGIC = [0x43, 0x50, 0x41, 0x4b]
 const FORMAT = 1
@@ -15,7 +15,7 @@ var _stream: StreamPeerBuffer
 
 
 ## Returns the value of the pack's JSON twin. On a failure, sets `error` and returns nothing.
-func decode(bytes) -> Dictionary:
+func decode(bytes: PackedByteArray) -> Dictionary:
 	_stream = StreamPeerBuffer.new()
 	_stream.data_array = bytes
 	error = _check_start()

@@ -12,6 +12,8 @@ export interface GameInfo {
   readonly version: string;
   /** A hash of the mechanics alone, for a save file or a lobby to compare. */
   readonly rules_hash: string;
+  /** The tag of the language that the pack is translated into. */
+  readonly language?: string;
 }
 
 /** A piece of text with one style. It may name a status or a keyword, or stand for an icon. */
@@ -44,6 +46,10 @@ export interface EntryMeta {
   readonly upgrade?: string;
   /** The id of the entry that it is the upgrade of. */
   readonly upgrade_of?: string;
+  /** In a game that uses `english`, the ids of the keywords that its rules give it. */
+  readonly keywords?: readonly string[];
+  /** In a game that is built on others, the id of the one that defines it. */
+  readonly package?: string;
   /** By field, the runs of each text field that has markup. */
   readonly runs?: Keyed<readonly TextRun[]>;
 }

@@ -171,6 +171,20 @@ impl English {
     }
 
     /// Whether a word is in some rule's wording.
+    /// The words and names that start with `typed`, and that some rule takes after `start`. Sorted.
+    pub fn next_words(&self, start: &[Word<'_>], typed: &str) -> Vec<String> {
+        let known = self.grammar.ids.words.keys().map(|word| &**word).chain(self.lexicon.terms());
+        let is_wanted = |it: &&str| it.starts_with(typed) && it.starts_with(char::is_alphabetic);
+        let goes_on = |next: &&str| {
+            let more = next.split(' ').map(|text| Word { text, number: None, is_lower_case: true });
+            let words: Vec<_> = start.iter().copied().chain(more).collect();
+            let readings = self.sentence(&words);
+            !readings.is_empty() || readings.failure == crate::Failure::Stopped(words.len())
+        };
+        let known: std::collections::BTreeSet<_> = known.filter(is_wanted).collect();
+        known.into_iter().filter(goes_on).map(str::to_owned).collect()
+    }
+
     pub fn knows(&self, word: &str) -> bool {
         self.grammar.ids.words.contains_key(word)
     }

@@ -159,3 +159,15 @@ fn any_of(mut keys: Vec<&str>) -> Option<Tree> {
     let filters = keys.iter().map(|key| Tree::call("entry", Tree::text(*key)));
     (1..=MOST).contains(&keys.len()).then(|| Tree::call("any", Tree::list(filters)))
 }
+
+impl Lexicon {
+    /// The names that are not an entry's own, of which a game has few.
+    pub(crate) fn terms(&self) -> impl Iterator<Item = &str> {
+        let is_term =
+            |meanings: &[Meaning]| meanings.iter().any(|it| !matches!(it, Meaning::Entry(_)));
+        self.names
+            .iter()
+            .filter(move |(_, meanings)| is_term(meanings))
+            .map(|(name, _)| name.as_str())
+    }
+}

@@ -34,6 +34,7 @@ mod wording;
 pub use cardc_english::Holder;
 pub use cardc_lower::{Primitive, Role, Takes};
 pub use describe::json_number;
+pub use english::GameEnglish;
 pub use markup::Symbols;
 pub use phrase::{Class, Conjunction, EFFECT, NOUN_PHRASES, NUMBER, Phrase, Slot};
 pub use read_back::read_back_names;

@@ -116,11 +116,11 @@ impl<'a> Reader<'a> {
         rules
     }
 
-    /// The phrases. The rest is large, and is freed on another thread.
-    pub fn into_phrases(self) -> BTreeMap<String, Arc<Phrase>> {
-        let rest = (self.grammar, self.known, self.english);
+    /// The phrases and the grammar of Card English. The rest is large, and is freed on another thread.
+    pub fn finish(self) -> (BTreeMap<String, Arc<Phrase>>, Option<Arc<GameEnglish>>) {
+        let rest = (self.grammar, self.known);
         rayon::spawn(move || drop(rest));
-        self.phrases
+        (self.phrases, self.english.map(Arc::new))
     }
 
     /// `key` tells this sentence and symbol from any other.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use cardc_content::declare::{Kind, Levels, RuleDecl, Settings};
 use cardc_content::resolve::Examples;
-use cardc_language::{Phrase, Symbols};
+use cardc_language::{GameEnglish, Phrase, Symbols};
 use cardc_syntax::diagnostic::Span;
 use cardc_syntax::source::{Base, Icon, Patch, Written};
 use indexmap::IndexMap;
@@ -28,6 +28,8 @@ pub struct Game {
     /// The shipped entries that the game does not use, as `kind.id`.
     pub unused: BTreeSet<String>,
     pub phrases: BTreeMap<String, Arc<Phrase>>,
+    /// The grammar with the game's own words, if it uses `english`.
+    pub english: Option<Arc<GameEnglish>>,
     /// Every phrase, status and keyword could be read. If not, free text may be no fault of its own.
     pub has_whole_vocabulary: bool,
     /// The game's own checks, by id.

@@ -75,6 +75,8 @@ pub fn compile(
 
     let is_damaged =
         ["phrase", "status", "keyword", "knob"].iter().any(|table| source.has_damaged(table));
+    let has_whole_vocabulary = reader.is_whole && !is_damaged;
+    let (phrases, english) = reader.finish();
     let game = Game {
         settings: declared.settings,
         kinds: declared.kinds,
@@ -84,8 +86,9 @@ pub fn compile(
         unused: unused.iter().map(Entry::key).collect(),
         examples: std::mem::take(&mut resolved.examples),
         for_examples,
-        has_whole_vocabulary: reader.is_whole && !is_damaged,
-        phrases: reader.into_phrases(),
+        has_whole_vocabulary,
+        phrases,
+        english,
         rules: resolved
             .rules
             .iter()

@@ -1,5 +1,6 @@
 //! Opens a game, and runs every stage that can find an error in it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -8,7 +9,7 @@ use cardc_check::checks;
 use cardc_layout::{Faces, Fonts, LayoutCache, Theme};
 use cardc_model::Game;
 use cardc_syntax::diagnostic::{Diagnostic, Sources};
-use cardc_syntax::source::Files;
+use cardc_syntax::source::{Files, Overlay};
 
 use crate::files::{self, Disk, Recorder, Snapshot, WithoutOutputs};
 use crate::findings::{self, CheckOptions, Finding};
@@ -135,6 +136,19 @@ impl Session {
 
     pub fn check(&self, options: CheckOptions) -> Result<Validation, Error> {
         self.check_files(&self.files, options, &Earlier::Session)
+    }
+
+    /// As [`check`](Self::check), with these texts in place of the files at their paths.
+    pub fn check_unsaved(
+        &self,
+        texts: BTreeMap<String, String>,
+        options: CheckOptions,
+    ) -> Result<Validation, Error> {
+        self.check_files(
+            &(Arc::new(Overlay::new(&self.files, texts)) as Arc<dyn Files>),
+            options,
+            &Earlier::Session,
+        )
     }
 
     /// `files` is the session's own, or a view of them.

@@ -94,6 +94,13 @@ enum Command {
     /// Show every face in the browser, and follow each save
     #[command(after_help = "Example:\n  cardc serve content/expedition")]
     Serve(InLanguage<serve::Args>),
+    /// Run the language server, for an editor, on stdin and stdout
+    #[command(after_help = "Example:\n  cardc lsp")]
+    Lsp {
+        /// Some editors pass this, and it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Write a balance report: one HTML file to send to the team
     #[command(after_help = "Example:\n  cardc report content/expedition --hand 7")]
     Report(write::ReportArgs),
@@ -163,6 +170,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Render(InLanguage { args, lang }) => write::run(&args, lang),
         Command::Print(InLanguage { args, lang }) => write::print(&args, lang),
         Command::Serve(InLanguage { args, lang }) => serve::run(&args, lang),
+        Command::Lsp { .. } => cardc_lsp::run().map_err(Failure::trouble),
         Command::Report(args) => write::report(&args),
         Command::Test(args) => test::run(&args),
         Command::Simulate(args) => simulate::run(&args),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
-use cardc_syntax::source::{Node, Source};
+use cardc_syntax::source::{Data, Node, Source};
 
 use super::{Draft, Drafts};
 use crate::declare::Declared;
@@ -66,8 +66,15 @@ fn redefined(mut shipped: Node, own: Node) -> Node {
         shipped.remove("reminder");
     }
     let name = |node: &Node| node.get("name").and_then(Node::text).map(str::to_owned);
-    if name(&own).is_some_and(|own| Some(own) != name(&shipped)) {
+    if let Some(new) = name(&own).filter(|own| Some(own) != name(&shipped).as_ref()) {
         shipped.remove("aliases");
+        // Its rules count its own stacks by its name.
+        if let Some(old) = name(&shipped)
+            && let Some(Data::Text(rules)) =
+                shipped.table_mut().and_then(|it| it.get_mut("rules")).map(|it| &mut it.data)
+        {
+            *rules = rules.replace(&old, &new);
+        }
     }
     shipped.overlaid(own)
 }

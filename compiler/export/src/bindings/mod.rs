@@ -26,6 +26,9 @@ pub enum Language {
     /// Two scripts for Godot 4
     #[value(alias = "gd")]
     Gdscript,
+    /// One file with no dependencies, for Unity and for Godot's C#
+    #[value(alias = "cs")]
+    Csharp,
 }
 
 impl Language {
@@ -34,6 +37,7 @@ impl Language {
             Self::Rust => "rs",
             Self::Typescript => "ts",
             Self::Gdscript => "gd",
+            Self::Csharp => "cs",
         }
     }
 }
@@ -68,6 +72,9 @@ fn environment(language: Language) -> Result<Environment<'static>, minijinja::Er
     environment
         .set_loader(|name| Ok(shipped::text(&format!("bindings/{name}")).map(with_line_feeds)));
     environment.add_filter("quoted", move |text: &str| spelling::quoted(language, text));
+    environment.add_filter("pascal", move |name: &str| {
+        names::distinct(language, names::Case::Variant, &[name], &[]).concat()
+    });
     environment.add_test("snake_cased", spelling::is_snake_cased);
     environment.add_filter("property", spelling::property);
     environment

@@ -29,6 +29,10 @@ const GDSCRIPT_MEMBERS: &str = "and as assert await break breakpoint class class
     round seed sign sin str typeof wrap data meta read PI TAU INF NAN \
     AABB IP JSON JSONRPC OS RID UPNP";
 
+/// The members of every object, and the names that the generated code uses.
+const CSHARP_MEMBERS: &str = "Content Equals Finalize GameId GetHashCode GetType MemberwiseClone OpId OpMeans \
+    PackValues Payload ReferenceEquals ToString";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Case {
     /// A field, a function or a module.
@@ -41,6 +45,13 @@ pub enum Case {
 /// One identifier for each of `names`, in the same order, and none of them one that is `taken`.
 /// Where several come out the same, the one that needed no change keeps it and the rest get numbers.
 pub fn distinct(language: Language, case: Case, names: &[&str], taken: &[&str]) -> Vec<String> {
+    if language == Language::Csharp {
+        // Its members and constants are all written as Rust's variants are.
+        let taken: Vec<_> = taken.iter().map(|name| cased(Case::Variant, name)).collect();
+        let taken: Vec<_> =
+            taken.iter().map(String::as_str).chain(CSHARP_MEMBERS.split_whitespace()).collect();
+        return distinct(Language::Typescript, Case::Variant, names, &taken);
+    }
     let wishes: Vec<String> = names.iter().map(|name| identifier(language, case, name)).collect();
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by_key(|&at| (names[at] != cased(Case::Member, names[at]), names[at]));
@@ -71,7 +82,7 @@ impl Scope {
         let reserved = match language {
             Language::Rust => RUST_TYPES,
             Language::Typescript => TYPESCRIPT_TYPES,
-            Language::Gdscript => "",
+            Language::Gdscript | Language::Csharp => "",
         };
         Self::of(reserved.split(' '))
     }
@@ -104,7 +115,7 @@ fn identifier(language: Language, case: Case, name: &str) -> String {
         Language::Rust if is_in(RUST_PATHS) => format!("{name}_"),
         Language::Rust if is_in(RUST_KEYWORDS) => format!("r#{name}"),
         Language::Gdscript if is_in(GDSCRIPT_MEMBERS) => cased(case, &format!("{name}_value")),
-        Language::Rust | Language::Typescript | Language::Gdscript => name,
+        Language::Rust | Language::Typescript | Language::Gdscript | Language::Csharp => name,
     }
 }
 

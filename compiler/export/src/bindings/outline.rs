@@ -65,6 +65,8 @@ struct Member<'a> {
     optional: bool,
     is_collection: bool,
     reader: Option<(String, usize)>,
+    /// The C# function that reads it from a pack's plain value.
+    converter: String,
 }
 
 /// A member that has no identifier yet.
@@ -131,9 +133,13 @@ impl<'a> Builder<'a> {
         builder
     }
 
-    /// A GDScript class may not share a name with any of Godot's, so it always tells its role.
+    /// A class in GDScript or C# may not share a name with any of the engine's, so it always tells its role.
     fn claim(&mut self, words: &str, role: &str) -> String {
-        self.scope.claim(words, role, self.language != Language::Gdscript)
+        self.scope.claim(
+            words,
+            role,
+            matches!(self.language, Language::Rust | Language::Typescript),
+        )
     }
 
     fn named(&self, case: Case, keys: &[&'a str], taken: &[&str]) -> Vec<Named<'a>> {
@@ -198,6 +204,7 @@ impl<'a> Builder<'a> {
             optional,
             is_collection: r#type.is_collection(),
             reader: r#type.reader(),
+            converter: r#type.converter(0),
         };
         self.named(Case::Member, &keys, taken).into_iter().zip(drafts).map(member).collect()
     }

@@ -35,7 +35,7 @@ impl Type {
         matches!(self, Self::List(_) | Self::Map(_))
     }
 
-    /// As a member is declared. In Rust and GDScript, a collection that is left out is empty.
+    /// As a member is declared. In all but TypeScript, a collection that is left out is empty.
     pub fn declared(&self, language: Language, optional: bool) -> String {
         match language {
             Language::Rust if optional && !self.is_collection() => {
@@ -43,6 +43,8 @@ impl Type {
             }
             Language::Rust => self.rust(),
             Language::Typescript => self.typescript(),
+            Language::Csharp if optional && !self.is_collection() => format!("{}?", self.csharp()),
+            Language::Csharp => self.csharp(),
             Language::Gdscript => match self {
                 Self::Int | Self::Number | Self::Bool if optional => "Variant".into(),
                 _ => self.gdscript(),
@@ -112,6 +114,46 @@ impl Type {
         }
     }
 
+    fn csharp(&self) -> String {
+        match self {
+            Self::Int => "long".into(),
+            Self::Number => "double".into(),
+            Self::Bool => "bool".into(),
+            Self::Text | Self::Id(_) => "string".into(),
+            Self::Range => "NumberRange".into(),
+            Self::Choice(name) | Self::Record(name) => name.clone(),
+            Self::OrWord(name, number) => format!("OrWord<{}, {name}>", number.csharp()),
+            Self::Rules(_) => "RulesText".into(),
+            Self::Op(_) | Self::Amount(_) => "Op".into(),
+            Self::Boxed(inner) => inner.csharp(),
+            Self::List(item) => format!("IReadOnlyList<{}>", item.csharp()),
+            Self::Map(item) => format!("IReadOnlyDictionary<string, {}>", item.csharp()),
+        }
+    }
+
+    /// A C# expression that makes this type of the plain value `v0`, or `depth` lambdas in, of `v1`...
+    pub fn converter(&self, depth: usize) -> String {
+        let (value, next) = (format!("v{depth}"), depth + 1);
+        let each = |inner: &Self| format!("{value}, v{next} => {}", inner.converter(next));
+        match self {
+            Self::Int => format!("(long){value}"),
+            Self::Number => format!("PackValues.Number({value})"),
+            Self::Bool => format!("(bool){value}"),
+            Self::Text | Self::Id(_) => format!("(string){value}"),
+            Self::Range | Self::Record(_) | Self::Rules(_) => {
+                format!("new {}({value})", self.csharp())
+            }
+            Self::Choice(name) => format!("PackValues.To{name}({value})"),
+            Self::OrWord(name, number) => {
+                format!("new {}({}, PackValues.To{name})", self.csharp(), each(number))
+            }
+            Self::Op(_) | Self::Amount(_) => format!("PackValues.Op({value})"),
+            Self::Boxed(inner) => inner.converter(depth),
+            Self::List(item) => format!("PackValues.List({})", each(item)),
+            Self::Map(item) => format!("PackValues.Map({})", each(item)),
+        }
+    }
+
     /// The GDScript class that reads this type's maps, and how many collections lie around them.
     pub fn reader(&self) -> Option<(String, usize)> {
         match self {
@@ -161,17 +203,25 @@ pub fn comment(language: Language, text: &str, depth: usize) -> String {
         Language::Rust => ("    ", 4, "///"),
         Language::Typescript => ("  ", 2, " *"),
         Language::Gdscript => ("\t", 4, "##"),
+        Language::Csharp => ("    ", 4, "///"),
     };
     let (indent, room) = (indent.repeat(depth), WIDTH - depth * columns - "/**  */".len());
     // A code fence would make the rest of a Rust comment a test.
     let text = text.replace(is_hidden, " ").replace("*/", "* /");
     let text = text.replace("```", "'''").replace("~~~", "---");
+    let text = match language {
+        Language::Csharp => format!(
+            "<summary>{}</summary>",
+            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+        ),
+        Language::Rust | Language::Typescript | Language::Gdscript => text,
+    };
     let lines = wrapped(&text, room);
     let marked: Vec<_> = lines.iter().map(|line| format!("{indent}{mark} {line}")).collect();
     match (language, lines.as_slice()) {
         (Language::Typescript, [only]) => format!("{indent}/** {only} */"),
         (Language::Typescript, _) => format!("{indent}/**\n{}\n{indent} */", marked.join("\n")),
-        (Language::Rust | Language::Gdscript, _) => marked.join("\n"),
+        (Language::Rust | Language::Gdscript | Language::Csharp, _) => marked.join("\n"),
     }
 }
 

@@ -104,6 +104,7 @@ fn contents(path: &str, was: &Shape, is: &Shape) -> Vec<Detail> {
             fields(&format!("{path}."), was, is)
         }
         _ => {
+            let order = reordered(path, was, is);
             let (was, is) = (words(was), words(is));
             let gained = is.difference(&was).map(|word| {
                 Detail::new(path, (), word, format!("field `{path}` may now be `{word}`"))
@@ -112,9 +113,23 @@ fn contents(path: &str, was: &Shape, is: &Shape) -> Vec<Detail> {
                 Detail::new(path, word, (), format!("field `{path}` can no longer be `{word}`"))
                     .breaking("an engine's code or a save may name that word: keep it in the list")
             });
-            gained.chain(lost).collect()
+            gained.chain(lost).chain(order).collect()
         }
     }
+}
+
+/// Bindings number a field's choices in their order, and an engine may compare or save those numbers.
+fn reordered(path: &str, was: &Shape, is: &Shape) -> Option<Detail> {
+    let (Shape::Choice { choices: was, .. }, Shape::Choice { choices: is, .. }) = (was, is) else {
+        return None;
+    };
+    let kept = |all: &[String], other: &[String]| {
+        all.iter().filter(|it| other.contains(it)).cloned().collect::<Vec<_>>()
+    };
+    (kept(was, is) != kept(is, was)).then(|| {
+        Detail::new(path, was, is, format!("field `{path}` has its choices in a new order"))
+            .breaking("an engine or a save may hold a choice by its place: keep the order")
+    })
 }
 
 fn words(shape: &Shape) -> BTreeSet<&String> {

@@ -40,6 +40,12 @@ impl<'a> Comparison<'a> {
         for (id, before, after) in paired(&old, &new) {
             let Some(part) = after.or(before) else { continue };
             let what = format!("{} {}", part.kind(), part.name);
+            // Where one goes and its namesake comes, the ids tell them apart.
+            let is_renamed = after
+                .map_or(&new, |_| &old)
+                .iter()
+                .any(|(other, it)| other != id && it.name == part.name);
+            let told = if is_renamed { format!("{what} (`{id}`)") } else { what.clone() };
             match (before, after) {
                 (Some(before), Some(after)) => {
                     let inner = self.entry(before, after, was, is);
@@ -49,8 +55,14 @@ impl<'a> Comparison<'a> {
                         ..detail
                     }));
                 }
-                (None, _) => details.push(Detail::new(&what, (), id, format!("{what} added"))),
-                (_, None) => details.push(Detail::new(&what, id, (), format!("{what} removed"))),
+                (None, _) => details.push(Detail::new(&what, (), id, format!("{told} added"))),
+                (_, None) => {
+                    let cure = format!(
+                        "an engine or a save may hold its id: keep `{id}`, and change only its `name`"
+                    );
+                    details
+                        .push(Detail::new(&what, id, (), format!("{told} removed")).breaking(cure));
+                }
             }
         }
         let (from, to): (Vec<_>, Vec<_>) = (

@@ -32,6 +32,12 @@ pub struct GameEnglish {
     known: Cache<String, Arc<Readings>, UnitWeighter, RandomState>,
 }
 
+impl std::fmt::Debug for GameEnglish {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("GameEnglish")
+    }
+}
+
 /// What sort of game it is, which decides what words such as "gain" and "enemy" mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Genre {
@@ -89,6 +95,13 @@ impl GameEnglish {
 
     pub fn knows(&self, word: &str) -> bool {
         self.english.knows(word)
+    }
+
+    /// The words and names that the grammar can take after the start of a text, and that begin with `typed`.
+    pub fn next_words(&self, start: &str, typed: &str) -> Vec<String> {
+        let tokens = crate::tokens(start);
+        let last = crate::sentences(start, &tokens).pop().filter(|it| it.last() == tokens.last());
+        self.english.next_words(&words(last.unwrap_or_default(), start), &typed.to_lowercase())
     }
 
     pub fn flag(&self, keyword: &str) -> Option<&'static str> {

@@ -25,7 +25,7 @@ pub fn sections(validation: &Validation, compiled: &CompiledGame, entry: &Entry)
     let mut sections = vec![
         Section { title: "Read-back", lines: read_back_lines(&compiled.game, entry) },
         Section { title: "Tree", lines: or_none(trees(entry)) },
-        Section { title: "Price", lines: or_none(price(validation, compiled, entry)) },
+        Section { title: "Price", lines: or_none(price_lines(validation, compiled, entry)) },
         Section { title: "Most stacks", lines: or_none(stacks(compiled, entry)) },
         Section { title: "Nearest twins", lines: or_none(twins(&compiled.game, entry)) },
         Section { title: "Set by", lines: packages(validation, &compiled.game, entry) },
@@ -100,7 +100,7 @@ fn tree(effect: &Term, indent: &str, lines: &mut Vec<String>) {
     }
 }
 
-fn price(validation: &Validation, compiled: &CompiledGame, entry: &Entry) -> Vec<String> {
+pub fn price_lines(validation: &Validation, compiled: &CompiledGame, entry: &Entry) -> Vec<String> {
     let mut lines = Vec::new();
     for (name, rules) in texts(entry).into_iter().filter(|(name, _)| !name.ends_with("when")) {
         for PricedTerm { span, price } in compiled.prices.terms(rules) {

@@ -95,6 +95,12 @@ impl Sources {
         self.files.iter().map(|file| (file.path.as_str(), file.text.as_str()))
     }
 
+    /// All of the file at `path`.
+    pub fn find(&self, path: &str) -> Option<Span> {
+        let (file, found) = (0..).zip(&self.files).find(|(_, it)| it.path == path)?;
+        Some(Span { file, start: 0, end: u32::try_from(found.text.len()).ok()? })
+    }
+
     pub fn is_shipped(&self, span: Span) -> bool {
         self.path(span).starts_with(SHIPPED)
     }

@@ -39,9 +39,9 @@ impl<'a> Builder<'a> {
             return name.clone();
         }
         let words = if class == NUMBER { "amount" } else { class };
-        // In GDScript, only an op has a class of its own.
+        // In GDScript and C#, only an op has a class of its own.
         let name = match self.language {
-            Language::Gdscript => String::new(),
+            Language::Gdscript | Language::Csharp => String::new(),
             Language::Rust | Language::Typescript => self.claim(words, "Op"),
         };
         self.class_names.insert(class, name.clone());
