@@ -53,7 +53,8 @@ pub fn merge(messages: &mut [Message], rows: Vec<(usize, [String; 5])>) -> Resul
     for (number, [context, source, form, text, _]) in
         rows.into_iter().filter(|(_, cells)| !cells[3].trim().is_empty())
     {
-        let Some(&(at, form)) = places.get(&key([&context, &source, &form])) else {
+        let Some(&(at, form)) = places.get(&key([&context, &source, form.trim_end_matches(".0")]))
+        else {
             unknown.push(number);
             continue;
         };
