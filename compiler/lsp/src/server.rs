@@ -76,8 +76,8 @@ impl Server {
 
     fn publish(&mut self, connection: &Connection) -> Outcome<()> {
         let Some(is_saved) = self.pending.take() else { return Ok(()) };
-        let send = |method: &str, params: Json| {
-            connection.sender.send(Notification::new(method.to_owned(), params).into())
+        let send = |method: &str, params: Json| -> Outcome<()> {
+            Ok(connection.sender.send(Notification::new(method.to_owned(), params).into())?)
         };
         match self.workspace.check(is_saved) {
             Ok(found) => found.into_iter().try_for_each(|(path, diagnostics)| {
