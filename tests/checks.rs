@@ -44,8 +44,8 @@ fn the_manuals_examples_hold() {
         assert!(!codes.iter().any(is_it), "{code} fires on its near case");
         assert_eq!(project.run("validate").code, 0, "{code}'s near case has errors: {codes:?}");
     }
-    // These need a picture or a template, and are tested with the faces.
-    assert_eq!(without_examples, ["low-resolution", "safe-zone"]);
+    // These need a picture, a template or a PO file, and are tested with those.
+    assert_eq!(without_examples, ["low-resolution", "safe-zone", "translation"]);
 }
 
 #[test]

@@ -151,7 +151,7 @@ fn diff_says_which_patches_a_new_base_breaks() {
 
 #[test]
 fn the_shipped_expansion_prints_alone_in_each_language() {
-    let (project, game) = (Project::empty(), repository("content/blind-embers"));
+    let (project, game) = (Project::empty(), repository("examples/blind-embers"));
     for language in ["en", "de", "pl"] {
         let said =
             Outcome::of(project.command(&format!("print --own --lang {language}")).arg(&game));
