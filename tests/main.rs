@@ -26,6 +26,7 @@ mod explain;
 mod formats;
 mod games;
 mod gate;
+mod incremental;
 mod limits;
 mod lsp;
 mod pack;

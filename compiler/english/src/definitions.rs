@@ -185,6 +185,10 @@ impl English {
         known.into_iter().filter(goes_on).map(str::to_owned).collect()
     }
 
+    pub fn terms(&self) -> impl Iterator<Item = (&str, &crate::Meaning)> {
+        self.lexicon.term_meanings()
+    }
+
     pub fn knows(&self, word: &str) -> bool {
         self.grammar.ids.words.contains_key(word)
     }

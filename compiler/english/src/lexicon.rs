@@ -161,6 +161,13 @@ fn any_of(mut keys: Vec<&str>) -> Option<Tree> {
 }
 
 impl Lexicon {
+    /// Each name with each meaning that is not an entry.
+    pub(crate) fn term_meanings(&self) -> impl Iterator<Item = (&str, &Meaning)> {
+        let all =
+            self.names.iter().flat_map(|(name, all)| all.iter().map(|it| (name.as_str(), it)));
+        all.filter(|(_, meaning)| !matches!(meaning, Meaning::Entry(_)))
+    }
+
     /// The names that are not an entry's own, of which a game has few.
     pub(crate) fn terms(&self) -> impl Iterator<Item = &str> {
         let is_term =

@@ -249,7 +249,7 @@ impl Grammar {
             Class::Kind(kind) => {
                 let named = |(id, draft): (&String, &Draft)| {
                     let form = Form::Entry { kind: kind.clone(), id: id.clone() };
-                    (names::of_entry(kind, id, &draft.node, symbols), form, draft.shipped)
+                    (names::of_entry(kind, id, draft, symbols), form, draft.shipped)
                 };
                 let all =
                     drafts.get(kind).map(|drafts| drafts.par_iter().map(named).collect::<Vec<_>>());

@@ -36,6 +36,7 @@ pub use cardc_lower::{Primitive, Role, Takes};
 pub use describe::json_number;
 pub use english::GameEnglish;
 pub use markup::Symbols;
+pub use names::of_entry as entry_names;
 pub use phrase::{Class, Conjunction, EFFECT, NOUN_PHRASES, NUMBER, Phrase, Slot};
 pub use read_back::read_back_names;
 pub use reader::Reader;

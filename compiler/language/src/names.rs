@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 
+use cardc_content::resolve::Draft;
 use cardc_syntax::diagnostic::wording;
 use cardc_syntax::source::Node;
 use foldhash::fast::{FixedState, RandomState};
@@ -18,7 +19,11 @@ pub fn is_marked(kind: &str) -> bool {
 }
 
 /// An entry's name, its plural, its aliases and its id, each as [`words_of`] gives it.
-pub fn of_entry(kind: &str, id: &str, entry: &Node, symbols: &Symbols) -> Vec<String> {
+pub fn of_entry(kind: &str, id: &str, draft: &Draft, symbols: &Symbols) -> Vec<String> {
+    if let Some(known) = &draft.names {
+        return known.to_vec();
+    }
+    let entry = &draft.node;
     let name =
         entry.get("name").and_then(Node::text).map(|name| markup::parse(name, symbols).plain());
     let mut names = with_plural(name.unwrap_or_else(|| wording::title(id)));

@@ -116,6 +116,11 @@ impl<'a> Reader<'a> {
         rules
     }
 
+    /// The names in Card English that are no entry's, such as tags, each with what it means.
+    pub fn terms(&self) -> impl Iterator<Item = (String, String)> {
+        self.english.iter().flat_map(GameEnglish::terms)
+    }
+
     /// The phrases and the grammar of Card English. The rest is large, and is freed on another thread.
     pub fn finish(self) -> (BTreeMap<String, Arc<Phrase>>, Option<Arc<GameEnglish>>) {
         let rest = (self.grammar, self.known);

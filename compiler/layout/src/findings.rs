@@ -231,7 +231,8 @@ impl Inspector<'_> {
     /// The name and place of the longest text of the entry or its parts that `matches`.
     fn longest_field(&self, matches: impl Fn(&str) -> bool) -> Option<(&str, Span)> {
         let mut best = None;
-        for (name, field) in self.input.entry.with_parts().into_iter().flat_map(|part| &part.fields)
+        for (name, field) in
+            self.input.entry.with_parts().into_iter().flat_map(|part| part.fields.iter())
         {
             field.value.visit(&mut |value| {
                 let text = match value {

@@ -1,6 +1,7 @@
 //! Goes through every text and label that a game prints.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use cardc_content::declare::{FieldDecl, Kind, Shape};
 use cardc_language::{Text, TextRun};
@@ -59,7 +60,7 @@ pub fn visit(game: &mut Game, visitor: &mut impl Visitor) -> BTreeMap<String, St
         let meaning =
             ["reminder", "rules"].into_iter().find(|name| is_term && entry.get(name).is_some());
         if let Some((name, field)) =
-            meaning.and_then(|name| Some((name, entry.fields.get_mut(name)?)))
+            meaning.and_then(|name| Some((name, Arc::make_mut(&mut entry.fields).get_mut(name)?)))
         {
             walk.value(None, &mut field.value, &format!("{key}.{name}"));
         }
@@ -70,7 +71,9 @@ pub fn visit(game: &mut Game, visitor: &mut impl Visitor) -> BTreeMap<String, St
 impl<V: Visitor> Walk<'_, V> {
     fn entry(&mut self, kind: &Kind, entry: &mut Entry, context: &str) {
         self.name(entry, context);
-        for (name, field) in entry.fields.iter_mut().filter(|(name, _)| *name != "name") {
+        for (name, field) in
+            Arc::make_mut(&mut entry.fields).iter_mut().filter(|(name, _)| *name != "name")
+        {
             let Some(decl) = kind.fields.get(name).filter(|decl| decl.show && !decl.private) else {
                 continue;
             };
@@ -107,8 +110,7 @@ impl<V: Visitor> Walk<'_, V> {
             })
         });
         if self.value(None, &mut name, &format!("{context}.name")) {
-            entry
-                .fields
+            Arc::make_mut(&mut entry.fields)
                 .entry("name".to_owned())
                 .or_insert(Field { span, value: Value::Bool(false) })
                 .value = name;

@@ -16,7 +16,7 @@ use crate::workspace::Document;
 const HEIGHT: f32 = 340.0;
 
 pub fn at(document: &Document, cursor: Span, with_picture: bool) -> Option<Json> {
-    let (compiled, all) = (document.compiled, mentions::all(document));
+    let (compiled, all) = (document.compiled, mentions::nearby(document));
     let named = mentions::at(&all, cursor).and_then(|(_, it)| compiled.game.find(&it.key));
     let holds = |entry: &&Entry| {
         entry

@@ -28,13 +28,28 @@ struct Finder<'a> {
 
 /// Every mention in the files that are not cardc's own.
 pub fn all(document: &Document) -> BTreeMap<Span, Mention> {
+    // The files are read in the same order as for the check, so the spans are the same.
+    let written = source::load(&*document.compiled.files, &mut Sources::default(), &mut Vec::new());
+    find(document, &written.unwrap_or_default().documents, &|_| true)
+}
+
+/// Those in the document's own file, which is much quicker.
+pub fn nearby(document: &Document) -> BTreeMap<Span, Mention> {
+    let mut root = source::parse_file(document.file, &document.validation.sources);
+    let patches = root.remove("patch").filter(|_| !document.compiled.game.bases.is_empty());
+    find(document, &Vec::from_iter([root].into_iter().chain(patches)), &|span| {
+        span.same_file(document.file)
+    })
+}
+
+fn find(
+    document: &Document,
+    roots: &[Node],
+    is_wanted: &dyn Fn(Span) -> bool,
+) -> BTreeMap<Span, Mention> {
     let (game, sources) = (&*document.compiled.game, &document.validation.sources);
     let mut finder = Finder { game, sources, found: BTreeMap::new() };
-    // The files are read in the same order as for the check, so the spans are the same.
-    let written = source::load(&*document.compiled.files, &mut Sources::default(), &mut Vec::new())
-        .unwrap_or_default();
-    for (table, id, node) in written
-        .documents
+    for (table, id, node) in roots
         .iter()
         .flat_map(Node::pairs)
         .flat_map(|(table, all)| all.pairs().map(move |(id, node)| (table, id, node)))
@@ -48,8 +63,10 @@ pub fn all(document: &Document) -> BTreeMap<Span, Mention> {
             None => {}
         }
     }
-    written.documents.iter().for_each(|root| finder.keys_in(root.span));
-    game.entries.iter().for_each(|entry| finder.names(entry));
+    roots.iter().for_each(|root| finder.keys_in(root.span));
+    let is_written_there =
+        |it: &&Entry| is_wanted(it.span) || it.fields.values().any(|it| is_wanted(it.span));
+    game.entries.iter().filter(is_written_there).for_each(|entry| finder.names(entry));
     finder.found.retain(|span, _| !sources.is_shipped(*span));
     finder.found
 }
@@ -185,7 +202,7 @@ pub fn definition(document: &Document, cursor: Span) -> Option<Json> {
     let entry = document
         .compiled
         .game
-        .find(&at(&all(document), cursor)?.1.key)
+        .find(&at(&nearby(document), cursor)?.1.key)
         .filter(|entry| !entry.shipped)?;
     Some(places::location(document.validation, entry.span))
 }

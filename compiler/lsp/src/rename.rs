@@ -14,7 +14,7 @@ use crate::places;
 use crate::workspace::Document;
 
 pub fn prepare(document: &Document, cursor: Span) -> Option<Json> {
-    mentions::at(&mentions::all(document), cursor)
+    mentions::at(&mentions::nearby(document), cursor)
         .map(|(span, _)| places::range(&document.validation.sources, span))
 }
 

@@ -5,22 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cardc_session::{CheckOptions, CompiledGame, Error, Finding, Session, Validation};
-use cardc_syntax::diagnostic::{Code, Span};
+use cardc_syntax::diagnostic::{Code, Diagnostic, Span};
 use cardc_syntax::source::MANIFEST;
 use serde_json::{Value as Json, json};
 
 use crate::places;
 
 /// A game with more faces has its text fitted when a file is opened or saved, and not at each key.
-const FACES_FITTED_AS_TYPED: usize = 300;
+const FACES_FITTED_AS_TYPED: usize = 1_000;
 
 #[derive(Default)]
 pub struct Workspace {
     /// The text of each open file, by its path.
     pub texts: BTreeMap<String, String>,
     games: BTreeMap<PathBuf, OpenGame>,
-    /// The files that have been sent findings.
-    marked: BTreeSet<String>,
+    /// The findings that the editor has for each file.
+    sent: BTreeMap<String, Vec<Json>>,
 }
 
 struct OpenGame {
@@ -52,13 +52,13 @@ impl Workspace {
             .collect()
     }
 
-    /// Checks every game with an open file, and returns each file's findings.
+    /// Checks every game with an open file, and returns the findings of each file where they have changed.
     pub fn check(&mut self, is_saved: bool) -> Result<BTreeMap<String, Vec<Json>>, Error> {
         let folders: BTreeSet<PathBuf> =
             self.texts.keys().filter_map(|path| folder_of(path)).map(Path::to_owned).collect();
         self.games.retain(|folder, _| folders.contains(folder));
         let mut found: BTreeMap<_, Vec<_>> =
-            self.marked.iter().map(|path| (path.clone(), Vec::new())).collect();
+            self.sent.keys().map(|path| (path.clone(), Vec::new())).collect();
         for folder in folders {
             let unsaved = self.unsaved(&folder);
             let open = || OpenGame {
@@ -71,11 +71,12 @@ impl Workspace {
                 .sound
                 .as_ref()
                 .is_some_and(|it| it.game.faced().count() > FACES_FITTED_AS_TYPED);
-            game.newest = None;
-            let validation = game.session.check_unsaved(
-                unsaved,
-                CheckOptions { skip_layout: is_large && !is_saved, no_waivers: false },
-            )?;
+            let last = game.newest.take();
+            let options = CheckOptions { skip_layout: is_large && !is_saved, no_waivers: false };
+            let mut validation = game.session.check_unsaved(unsaved, options)?;
+            if let Some(last) = last.as_ref().filter(|_| options.skip_layout) {
+                keep_fitting(last, &mut validation);
+            }
             for (span, diagnostic) in
                 validation.findings.iter().filter_map(|it| diagnostic(&validation, it))
             {
@@ -89,13 +90,17 @@ impl Workspace {
             }
             let is_readable =
                 validation.findings.iter().all(|it| it.diagnostic.code != Code::Syntax);
+            let mut replaced = None;
             if validation.compiled.is_some() && (is_readable || game.sound.is_none()) {
-                game.sound.clone_from(&validation.compiled);
+                replaced = std::mem::replace(&mut game.sound, validation.compiled.clone());
             }
             game.newest = Some(validation);
+            // Freeing a large game would hold up the findings.
+            rayon::spawn(move || drop((last, replaced)));
         }
-        self.marked =
-            found.iter().filter(|(_, all)| !all.is_empty()).map(|(path, _)| path.clone()).collect();
+        found.retain(|path, all| self.sent.get(path) != Some(all));
+        self.sent.extend(found.clone());
+        self.sent.retain(|_, all| !all.is_empty());
         Ok(found)
     }
 
@@ -116,6 +121,22 @@ impl Workspace {
             unsaved: self.unsaved(folder),
         })
     }
+}
+
+/// What fitting text has found stays until its file is changed.
+fn keep_fitting(last: &Validation, now: &mut Validation) {
+    let is_unchanged = |span| {
+        let [then, now] =
+            [&last.sources, &now.sources].map(|it| (it.path(span), it.file_text(span)));
+        then == now
+    };
+    let is_kept = |it: &Diagnostic| {
+        it.code.needs_layout()
+            && it.also.iter().chain([&it.at]).all(|label| is_unchanged(label.span))
+            && now.findings.iter().all(|found| found.diagnostic != *it)
+    };
+    let kept: Vec<_> = last.findings.iter().filter(|it| is_kept(&it.diagnostic)).cloned().collect();
+    now.findings.extend(kept);
 }
 
 /// A finding in one of cardc's own files is shown at the head of the manifest.

@@ -7,8 +7,35 @@ use cardc_language::{Gist, Holder, Primitive, Reader, Role, Symbols, markup};
 use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
 use cardc_syntax::source::{Data, Node, Written};
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
-use super::{Entry, Field, Fields, Usage, Value};
+use super::{Entry, Field, Fields, Usage, Value, usage};
+
+/// So many entries are built together, and are still in the cache when their names are noted.
+const BATCH: usize = 64;
+
+/// A draft, with its kind and its id.
+pub type Input<'a> = (&'a Kind, String, Draft);
+
+/// The entries, in order, and what the game's own name.
+pub fn all(
+    drafts: Vec<Input<'_>>,
+    (reader, symbols): (&Reader<'_>, &Symbols),
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Vec<Entry>, usage::Named) {
+    let (mut entries, mut used) = (Vec::with_capacity(drafts.len()), usage::Named::new());
+    let batches = drafts.into_par_iter().chunks(BATCH).map(|batch| {
+        let build = |(kind, id, draft): Input<'_>| entry(kind, &id, draft, reader, symbols);
+        let (entries, found): (Vec<_>, Vec<_>) = batch.into_iter().map(build).unzip();
+        (usage::named_by(entries.iter().filter(|entry| !entry.shipped)), entries, found)
+    });
+    for (named, batch, found) in batches.collect::<Vec<_>>() {
+        used.extend(named);
+        entries.extend(batch);
+        diagnostics.extend(found.into_iter().flatten());
+    }
+    (entries, used)
+}
 
 pub fn entry(
     kind: &Kind,
@@ -80,7 +107,7 @@ impl EntryBuilder<'_> {
             kind: kind.name.clone(),
             id: id.to_owned(),
             span: node.key,
-            fields,
+            fields: fields.into(),
             parts: parts.collect(),
             ..Entry::default()
         };

@@ -1,5 +1,7 @@
 //! One generic entry: a card, an enemy, a status, or one of an enemy's moves.
 
+use std::sync::Arc;
+
 use cardc_content::declare::Look;
 use cardc_content::resolve::Waiver;
 use cardc_language::{Gist, Rules, Text};
@@ -14,8 +16,9 @@ pub struct Entry {
     pub id: String,
     /// The id in the entry's header.
     pub span: Span,
-    /// Fields that are given or have a default, in the order declared.
-    pub fields: Fields,
+    /// Fields that are given or have a default, in the order declared. A game that is compiled
+    /// again shares them with the last, wherever the entry is the same.
+    pub fields: Arc<Fields>,
     /// Parts by their kind (`move`), each in the order written.
     pub parts: IndexMap<String, Vec<Entry>>,
     /// Of its rules and its parts' together.
@@ -111,7 +114,7 @@ impl Entry {
     /// The entry's own rules, each with the name of the field that holds it.
     pub fn rules(&self) -> Vec<(&str, &Rules)> {
         let mut found = Vec::new();
-        for (name, field) in &self.fields {
+        for (name, field) in self.fields.iter() {
             field.value.visit(&mut |value| {
                 if let Value::Rules(rules) = value {
                     found.push((name.as_str(), rules));

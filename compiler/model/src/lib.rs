@@ -9,6 +9,7 @@ mod game;
 mod packages;
 mod program;
 mod read_back;
+mod reuse;
 mod usage;
 
 use std::collections::BTreeMap;
@@ -22,11 +23,9 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
 use cardc_syntax::source::{self, Files, Icon, ReadError, Written};
 pub use entry::{Entry, Field, Fields, Value};
 pub use game::{Game, Translation};
-use rayon::prelude::*;
 pub use read_back::ReadBack;
-
-/// So many entries are built together, and are still in the cache when their names are noted.
-const BATCH: usize = 64;
+pub use reuse::{Memory, is_vocabulary};
+pub use usage::named_by;
 
 /// Runs the stages from source to model. `None` if the declarations cannot be read; any other
 /// error leaves a game in which the entries that it touches are `broken`. `codes` are the
@@ -37,37 +36,45 @@ pub fn compile(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Game>, ReadError> {
-    let mut source = source::load(files, sources, diagnostics)?;
-    let Some(declared) = declare::declare(&source, codes, sources, diagnostics) else {
+    compile_again(files, codes, None, sources, diagnostics)
+}
+
+/// As [`compile`], with the same result, but takes from `memory` what has not changed.
+pub fn compile_again(
+    files: &dyn Files,
+    codes: &[Code],
+    mut memory: Option<&mut Memory>,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Game>, ReadError> {
+    let (parsed, misfits) = memory.as_mut().map(|it| (&mut it.parsed, &mut it.misfits)).unzip();
+    let mut source = source::load_again(files, parsed, sources, diagnostics)?;
+    let Some(declared) = declare::declare(&source, codes, misfits, sources, diagnostics) else {
         return Ok(None);
     };
+    let vocabulary = memory.is_some().then(|| reuse::vocabulary_key(&source, &declared, sources));
     let Some(mut resolved) = resolve::resolve(&mut source, &declared, diagnostics) else {
         return Ok(None);
     };
     let paths = source.bases.iter().flat_map(|base| &base.paths).chain(&source.paths);
     let icons = source::icons(&paths.cloned().collect::<Vec<_>>());
     let symbols = symbols(&resolved, &icons);
-    let names = Arc::new(cardc_language::read_back_names(&resolved));
-    let reader = Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics);
+    let plan =
+        memory.as_ref().zip(vocabulary).map(|(it, key)| it.plan(&mut resolved, key, &symbols));
+    let (reader, names) = rayon::join(
+        || Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics),
+        || Arc::new(cardc_language::read_back_names(&resolved)),
+    );
 
     let drafts = std::mem::take(&mut resolved.drafts).into_iter();
     let drafts: Vec<_> = drafts
         .filter_map(|(kind, drafts)| Some((declared.kinds.get(&kind)?, drafts)))
         .flat_map(|(kind, drafts)| drafts.into_iter().map(move |(id, draft)| (kind, id, draft)))
         .collect();
-    let mut entries = Vec::with_capacity(drafts.len());
-    let batches = drafts.into_par_iter().chunks(BATCH).map(|batch| {
-        let build =
-            |(kind, id, draft): (_, String, _)| build::entry(kind, &id, draft, &reader, &symbols);
-        let (entries, found): (Vec<_>, Vec<_>) = batch.into_iter().map(build).unzip();
-        (usage::named_by(entries.iter().filter(|entry| !entry.shipped)), entries, found)
-    });
-    let mut used = usage::Named::new();
-    for (named, batch, found) in batches.collect::<Vec<_>>() {
-        used.extend(named);
-        entries.extend(batch);
-        diagnostics.extend(found.into_iter().flatten());
-    }
+    let (mut entries, mut used) = match memory.zip(plan) {
+        Some((memory, plan)) => memory.build(plan, drafts, (&reader, &symbols), diagnostics),
+        None => build::all(drafts, (&reader, &symbols), diagnostics),
+    };
     usage::note_starting_stacks(&declared.kinds, &mut used);
     let unused = usage::take_unused(&mut entries, used);
     let mut for_examples = unused.clone();

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cardc_check::analysis::Prices;
-use cardc_check::checks;
+use cardc_check::checks::{self, Notes};
 use cardc_layout::{Faces, Fonts, LayoutCache, Theme};
-use cardc_model::Game;
+use cardc_model::{Game, Memory};
 use cardc_syntax::diagnostic::{Diagnostic, Sources};
 use cardc_syntax::source::{Files, Overlay};
 
@@ -39,6 +39,10 @@ struct Kept {
     newest: Option<Arc<CompiledGame>>,
     /// The last one that was laid out, and whose faces were whole.
     laid_out: Option<Arc<CompiledGame>>,
+    /// Each is taken out while a check uses it.
+    memory: Memory,
+    notes: Notes,
+    bases: Option<Box<Session>>,
 }
 
 /// All that follows from the game's TOML and the names of its files.
@@ -172,8 +176,10 @@ impl Session {
                 let game = translated.as_ref().unwrap_or(source);
                 let (mut faces, of_looks) = Faces::new(game, files, &mut sources);
                 let lay_out = || self.lay_out(&mut faces, game, &sources, earlier);
-                let (design, of_layout) =
-                    rayon::join(|| content.design(source), || (!options.skip_layout).then(lay_out));
+                let (design, of_layout) = rayon::join(
+                    || self.design(&content, source),
+                    || (!options.skip_layout).then(lay_out),
+                );
                 found.extend(design.diagnostics.iter().cloned());
                 found.extend(of_looks.into_iter().chain(of_layout.into_iter().flatten()));
                 let (game, prices) = (Arc::clone(game), Arc::clone(&design.prices));
@@ -186,8 +192,10 @@ impl Session {
             if !options.skip_layout && !findings.iter().any(Finding::spoils_faces) {
                 kept.laid_out.clone_from(&compiled);
             }
-            (kept.content, kept.newest) = (Some(Arc::clone(&content)), compiled.clone());
+            let old = kept.content.replace(Arc::clone(&content));
+            let old = (old, std::mem::replace(&mut kept.newest, compiled.clone()));
             drop(kept);
+            rayon::spawn(move || drop(old));
             let mut validation = Validation {
                 folder: self.folder.clone(),
                 options,
@@ -199,11 +207,16 @@ impl Session {
             if let Some(game) =
                 content.game.as_ref().filter(|it| !it.bases.is_empty() && !self.keeps_inherited)
             {
-                let of_bases = Self::aside(bases::alone(game, files));
+                let (files, last) = (bases::alone(game, files), self.kept().bases.take());
+                let aside = last.unwrap_or_else(|| {
+                    Self::aside(Arc::clone(&files)).incremental(self.is_incremental).into()
+                });
+                let options = CheckOptions { skip_layout: true, ..options };
                 bases::drop_inherited(
                     &mut validation,
-                    &of_bases.check(CheckOptions { skip_layout: true, ..options })?,
+                    &aside.check_files(&files, options, &Earlier::Session)?,
                 );
+                self.kept().bases = Some(aside);
             }
             Ok(validation)
         })
@@ -221,10 +234,37 @@ impl Session {
         let inputs = self.is_incremental.then(|| Recorder::new(files));
         let files = inputs.as_ref().map_or(&**files, |recorder| recorder as &dyn Files);
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let game = cardc_model::compile(files, checks::codes(), &mut sources, &mut diagnostics)
-            .map_err(|error| Error::io("read", &self.folder.join(&error.path), &error.cause))?;
+        let mut memory = self.is_incremental.then(|| std::mem::take(&mut self.kept().memory));
+        let game = cardc_model::compile_again(
+            files,
+            checks::codes(),
+            memory.as_mut(),
+            &mut sources,
+            &mut diagnostics,
+        );
+        self.kept().memory = memory.unwrap_or_default();
+        let game =
+            game.map_err(|error| Error::io("read", &self.folder.join(&error.path), &error.cause))?;
         let (game, design) = (game.map(Arc::new), OnceLock::new());
         Ok(Arc::new(Content { inputs, sources, game, diagnostics, design }))
+    }
+
+    fn design<'a>(&self, content: &'a Content, game: &Arc<Game>) -> &'a Design {
+        // Not inside `get_or_init`: while it waits for its parallel steps, this worker may take
+        // up another check of the same content, which would wait for this one.
+        if let Some(design) = content.design.get() {
+            return design;
+        }
+        let mut diagnostics = Vec::from_iter(cardc_export::pack::check(game));
+        let prices = if self.is_incremental {
+            let mut notes = std::mem::take(&mut self.kept().notes);
+            let prices = checks::run_again(game, &content.sources, &mut notes, &mut diagnostics);
+            self.kept().notes = notes;
+            prices
+        } else {
+            checks::run(game, &content.sources, &mut diagnostics)
+        };
+        content.design.get_or_init(|| Design { prices: Arc::new(prices), diagnostics })
     }
 
     fn lay_out(
@@ -259,19 +299,6 @@ impl Drop for Session {
     fn drop(&mut self) {
         let kept = std::mem::take(&mut *self.kept());
         rayon::spawn(move || drop(kept));
-    }
-}
-
-impl Content {
-    fn design(&self, game: &Arc<Game>) -> &Design {
-        // Not inside `get_or_init`: while it waits for its parallel steps, this worker may take
-        // up another check of the same content, which would wait for this one.
-        if let Some(design) = self.design.get() {
-            return design;
-        }
-        let mut diagnostics = Vec::from_iter(cardc_export::pack::check(game));
-        let prices = Arc::new(checks::run(game, &self.sources, &mut diagnostics));
-        self.design.get_or_init(|| Design { prices, diagnostics })
     }
 }
 

@@ -43,7 +43,7 @@ impl WrittenGame {
         let source = source::load(files, &mut sources, &mut found)
             .map_err(|error| SheetError::Request(error.to_string()))?;
         let declared =
-            declare::declare(&source, cardc_check::checks::codes(), &mut sources, &mut found)
+            declare::declare(&source, cardc_check::checks::codes(), None, &mut sources, &mut found)
                 .ok_or(SheetError::Game)?;
         let is_sound = source.damaged.is_empty()
             && declared.kinds.values().all(|kind| !kind.broken)

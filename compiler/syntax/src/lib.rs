@@ -3,4 +3,5 @@
 //! This crate is internal to cardc, and its API may change in any release.
 
 pub mod diagnostic;
+pub mod memo;
 pub mod source;

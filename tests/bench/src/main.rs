@@ -2,6 +2,7 @@
 //! `docs/performance.md` describes the method.
 
 mod art;
+mod editor;
 mod game;
 mod harness;
 mod playouts;
@@ -25,6 +26,7 @@ const ROWS: &[(&str, Row)] = &[
     ("pdf", pdf),
     ("validate", validate),
     ("english", english),
+    ("lsp", editor::typing),
     ("cache", cache),
     ("scale", scale),
     ("scale-images", |harness| tenfold(harness, Variant::SharedArt, "render, build")),

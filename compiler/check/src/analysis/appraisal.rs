@@ -1,6 +1,6 @@
 //! What each entry is worth, and what its budget allows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use cardc_content::declare::{Budget, Formula, Kind};
@@ -54,6 +54,15 @@ impl Band {
 
 impl Prices {
     pub fn new(game: &Arc<Game>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        Self::beside(game, |_| None, diagnostics)
+    }
+
+    /// Appraises only the entries that are not `known`, by their positions.
+    pub(crate) fn beside(
+        game: &Arc<Game>,
+        known: impl Fn(usize) -> Option<Appraisal> + Sync,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let pricer = Arc::new(Pricer::new(game, diagnostics));
         let mut budgets = BTreeMap::new();
         for kind in game.kinds.values().filter(|kind| !kind.broken) {
@@ -66,7 +75,11 @@ impl Prices {
         let (appraisals, faults): (Vec<_>, Vec<_>) = game
             .entries
             .par_iter()
-            .map(|entry| appraise(&pricer, entry, budgets.get(entry.kind.as_str())))
+            .enumerate()
+            .map(|(at, entry)| match known(at) {
+                Some(appraisal) => (appraisal, Vec::new()),
+                None => appraise(&pricer, entry, budgets.get(entry.kind.as_str())),
+            })
             .unzip();
         diagnostics.extend(once_each(faults.into_iter().flatten()));
         Self { pricer, appraisals }
@@ -88,6 +101,11 @@ impl Prices {
 
     pub fn mark_unpriced(&mut self, entry: &Entry, reason: String) {
         self.appraisals[self.pricer.game.position(entry)].unpriced.get_or_insert(reason);
+    }
+
+    /// What formulas have looked up since the last call: entries by their keys, and whole kinds.
+    pub(crate) fn take_consulted(&self) -> BTreeSet<String> {
+        std::mem::take(&mut self.pricer.consulted())
     }
 
     pub fn statuses(&self) -> &Statuses {

@@ -111,13 +111,16 @@ impl<'a> Described<'a> {
 
     /// Where the mechanics are written.
     pub fn span(&self) -> Span {
-        let mut fields = self.entry.fields.values();
-        let with_rules = fields.find(|field| match &field.value {
-            Value::Rules(rules) => !rules.effects.is_empty(),
-            _ => false,
-        });
-        with_rules.map_or(self.entry.span, |field| field.span)
+        mechanics_span(self.entry)
     }
+}
+
+pub fn mechanics_span(entry: &Entry) -> Span {
+    let with_rules = entry.fields.values().find(|field| match &field.value {
+        Value::Rules(rules) => !rules.effects.is_empty(),
+        _ => false,
+    });
+    with_rules.map_or(entry.span, |field| field.span)
 }
 
 pub fn variant(kind: &Kind, entry: &Entry) -> Option<(String, String)> {

@@ -56,6 +56,11 @@ pub struct Candidate<'a> {
     is_echo: bool,
 }
 
+/// How many are tried with each entry. A partner can be two, one for each side.
+pub fn most_candidates(game: &Game) -> usize {
+    PAIRS / game.entries.len().max(1)
+}
+
 impl<'a> Search<'a> {
     pub fn new(game: &'a Game, statuses: &'a Statuses) -> Self {
         let adds_stacks = |scaling: &&Entry| scaling.number("stacks") > Some(0.0);
@@ -133,7 +138,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        candidates.truncate(PAIRS / self.game.entries.len().max(1));
+        candidates.truncate(most_candidates(self.game));
         candidates
     }
 

@@ -17,5 +17,6 @@ pub mod standing;
 pub mod tier;
 pub mod twins;
 
+pub(crate) use appraisal::Appraisal;
 pub use appraisal::{Band, Prices};
 pub use expression::{Context, Expression, PricedTerm, Stop, names_of};

@@ -1,9 +1,11 @@
 //! How a design check is declared: its code, default level, manual and logic, in one place.
 
+use cardc_model::Entry;
 use cardc_syntax::diagnostic::{Check, Code, Diagnostic};
 
 use super::{Judge, Subject};
 use crate::analysis::description::Described;
+use crate::analysis::flow::Flow;
 use crate::analysis::standing::Partner;
 
 pub struct DesignCheck {
@@ -19,8 +21,11 @@ pub(super) enum Logic {
         fn(Subject<'_>) -> Judge<'_>,
         fn(Subject<'_>, &[Partner<'_>]) -> Vec<Diagnostic>,
     ),
-    /// Compares entries with each other.
+    /// Compares entries with each other. A finding may depend only on the `neighbours` of its first
+    /// entry, since the others are left out when few entries have changed.
     OfAll(fn(Subject<'_>, &[Described<'_>]) -> Vec<Diagnostic>),
+    /// Looks at all the cards that give back energy or cards.
+    OfFlows(fn(Subject<'_>, &[(&Entry, Flow)]) -> Vec<Diagnostic>),
 }
 
 impl DesignCheck {

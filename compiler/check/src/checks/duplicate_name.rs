@@ -35,7 +35,7 @@ declare_check! {
 }
 
 fn check(subject: Subject<'_>, _: &[Described<'_>]) -> Vec<Diagnostic> {
-    let own = subject.game.entries.iter().filter(|entry| !entry.shipped && !entry.broken);
+    let own = subject.entries.iter().copied().filter(|entry| !entry.shipped && !entry.broken);
     group::sets(own, |&entry| (&entry.kind, folded_name(entry)))
         .filter_map(|set| finding(subject.game, &set))
         .collect()

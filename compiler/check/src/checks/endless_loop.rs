@@ -1,11 +1,11 @@
 //! The check `endless-loop`.
 
-use cardc_model::Value;
+use cardc_model::{Entry, Game, Value};
 use cardc_syntax::diagnostic::{Diagnostic, wording};
 
 use super::Subject;
 use super::declaration::declare_check;
-use crate::analysis::description::Described;
+use crate::analysis::description::mechanics_span;
 use crate::analysis::flow::Flow;
 
 declare_check! {
@@ -30,30 +30,33 @@ declare_check! {
     /// cost = 0
     /// rules = "Draw 2 cards. Gain 1 Energy. Exhaust."
     /// ```
-    ENDLESS_LOOP = "endless-loop", Warn, OfAll(check);
+    ENDLESS_LOOP = "endless-loop", Warn, OfFlows(check);
 }
 
 /// How many of the cards that draw are tried with each that gives energy.
 const PARTNERS: usize = 1_000;
 
-type Card<'a> = (&'a Described<'a>, Flow);
+type Card<'a> = (&'a Entry, Flow);
 
-fn check(subject: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
+fn check(subject: Subject<'_>, cards: &[Card<'_>]) -> Vec<Diagnostic> {
     // With a market, a card stays in play until the turn ends.
     if subject.game.kinds.get("market").is_some_and(|kind| kind.standard) {
         return Vec::new();
     }
     let mut combats = subject.game.all("combat").iter();
     let reshuffles = !combats.any(|it| matches!(it.get("reshuffle"), Some(Value::Bool(false))));
-    let cards = all.iter().filter_map(|described| Some((described, described.flow?)));
     let (loops, rest): (Vec<Card<'_>>, Vec<_>) = cards
+        .iter()
+        .copied()
         .partition(|(_, it)| it.energy >= 0.0 && (it.returns || (reshuffles && it.cards >= 1.0)));
     let draws = rest.iter().filter(|(_, it)| it.returns || (reshuffles && it.cards >= 2.0));
     let draws: Vec<_> = draws.take(PARTNERS).collect();
     let with_partner = |giver: &Card<'_>| {
         let closes = |(other, flow): &&&Card<'_>| {
             let cards = giver.1.cards + flow.cards + f64::from(flow.returns);
-            cards >= 2.0 && giver.1.energy + flow.energy >= 0.0 && go_together(giver.0, other)
+            cards >= 2.0
+                && giver.1.energy + flow.energy >= 0.0
+                && go_together(subject.game, giver.0, other)
         };
         draws.iter().find(closes).map(|partner| of_pair(giver, partner))
     };
@@ -62,9 +65,9 @@ fn check(subject: Subject<'_>, all: &[Described<'_>]) -> Vec<Diagnostic> {
 }
 
 /// Whether one deck can hold both.
-fn go_together(first: &Described<'_>, second: &Described<'_>) -> bool {
-    let faction = |it: &Described<'_>| {
-        let word = it.entry.text(it.kind.roles.faction.as_ref()?)?.to_lowercase();
+fn go_together(game: &Game, first: &Entry, second: &Entry) -> bool {
+    let faction = |it: &Entry| {
+        let word = it.text(game.kinds.get(&it.kind)?.roles.faction.as_ref()?)?.to_lowercase();
         Some(word).filter(|word| !matches!(word.as_str(), "neutral" | "colorless" | "colourless"))
     };
     faction(first).zip(faction(second)).is_none_or(|(first, second)| first == second)
@@ -78,18 +81,18 @@ fn step((card, flow): &Card<'_>) -> String {
         0.0 => String::new(),
         cards => format!(", {} card{}", signed(cards), if cards.abs() == 1.0 { "" } else { "s" }),
     };
-    format!("play {} ({} energy{cards})", card.entry.name(), signed(flow.energy))
+    format!("play {} ({} energy{cards})", card.name(), signed(flow.energy))
 }
 
-fn finding(card: &Described<'_>, who: String, steps: String) -> Diagnostic {
+fn finding(card: &Entry, who: String, steps: String) -> Diagnostic {
     let message = format!("{who} can be played without end: {steps}, and start again");
-    Diagnostic::new(ENDLESS_LOOP.code(), card.span(), message)
+    Diagnostic::new(ENDLESS_LOOP.code(), mechanics_span(card), message)
         .help("raise a cost, or add Exhaust; or, if it is meant, add: allow.endless-loop = \"why\"")
-        .about(card.entry.key())
+        .about(card.key())
 }
 
 fn of_one(card: &Card<'_>) -> Diagnostic {
-    let name = card.0.entry.name();
+    let name = card.0.name();
     match card.1.returns {
         true => finding(card.0, name, step(card)),
         false => {
@@ -100,10 +103,10 @@ fn of_one(card: &Card<'_>) -> Diagnostic {
 }
 
 fn of_pair(giver: &Card<'_>, partner: &Card<'_>) -> Diagnostic {
-    let [first, second] = [giver, partner].map(|it| it.0.entry.name());
+    let [first, second] = [giver, partner].map(|it| it.0.name());
     let copies = if partner.1.returns { "" } else { "two copies of " };
     let steps = format!("{}, {}, draw the others", step(giver), step(partner));
     finding(giver.0, format!("{first} and {copies}{second}"), steps)
-        .also(partner.0.span(), partner.0.entry.key())
-        .about(partner.0.entry.key())
+        .also(mechanics_span(partner.0), partner.0.key())
+        .about(partner.0.key())
 }

@@ -11,7 +11,10 @@ mod group;
 mod knob_range;
 pub mod manual;
 mod near_miss;
+mod neighbours;
+mod notes;
 mod numbers_only;
+mod recheck;
 mod rule;
 mod status_cap;
 mod strictly_better;
@@ -29,12 +32,15 @@ use cardc_syntax::diagnostic::{Code, Diagnostic, Level, Sources};
 pub use description_test::DESCRIPTION_TEST;
 pub use free_text::FREE_TEXT;
 pub use near_miss::NEAR_MISS;
+pub use notes::Notes;
 pub use numbers_only::NUMBERS_ONLY;
 use rayon::prelude::*;
+pub use recheck::run_again;
 
 use self::declaration::{DesignCheck, Logic};
 use crate::analysis::Prices;
 use crate::analysis::description::Described;
+use crate::analysis::flow::Flow;
 use crate::analysis::order::Background;
 use crate::analysis::programs::Programs;
 use crate::analysis::standing::Partner;
@@ -46,6 +52,8 @@ struct Subject<'a> {
     sources: &'a Sources,
     prices: &'a Prices,
     background: &'a Background<'a>,
+    /// Those to look at, in the game's order.
+    entries: &'a [&'a Entry],
 }
 
 /// What a check says of one of the game's own entries.
@@ -101,20 +109,30 @@ pub fn run(game: &Arc<Game>, sources: &Sources, diagnostics: &mut Vec<Diagnostic
     if !game.has_whole_vocabulary {
         return prices;
     }
-    let subject = Subject { game, sources, prices: &prices, background: &Background::of(game) };
-    let (described, partners) = subject.visit_each(diagnostics);
-    let compare = |logic: &Logic| match logic {
-        Logic::OfAll(compare) => compare(subject, &described),
-        Logic::AloneAndPaired(_, pair) => pair(subject, &partners),
-        Logic::OfEach(_) => Vec::new(),
-    };
-    diagnostics.par_extend(Vec::from_iter(subject.wanted()).into_par_iter().flat_map_iter(compare));
-    upgrades::drop_repeats(game, &SAME_FOR_UPGRADES.map(DesignCheck::code), diagnostics);
-    for (entry, reason) in rule::check(game, &prices, diagnostics) {
+    let (background, entries) = (&Background::of(game), &Vec::from_iter(&game.entries));
+    let subject = Subject { game, sources, prices: &prices, background, entries };
+    let (found, (described, partners)) = subject.visit_each();
+    let described: Vec<_> = described.into_iter().flatten().collect();
+    let partners: Vec<_> = partners.into_iter().flatten().collect();
+    let flows: Vec<_> = described.iter().filter_map(|it| Some((it.entry, it.flow?))).collect();
+    let (compared, paired) =
+        rayon::join(|| subject.compare(&described), || subject.pair(&partners));
+    diagnostics.extend(
+        found.into_iter().flatten().chain(paired).chain(compared).chain(subject.follow(&flows)),
+    );
+    drop_repeats(game, diagnostics);
+    for (entry, reason) in rule::check(game, &prices, &|_| false, diagnostics) {
         prices.mark_unpriced(entry, reason);
     }
     prices
 }
+
+fn drop_repeats(game: &Game, diagnostics: &mut Vec<Diagnostic>) {
+    upgrades::drop_repeats(game, &SAME_FOR_UPGRADES.map(DesignCheck::code), diagnostics);
+}
+
+/// For each entry of a subject, its findings, its description and itself as a partner.
+type Visited<'a> = (Vec<Vec<Diagnostic>>, (Vec<Option<Described<'a>>>, Vec<Option<Partner<'a>>>));
 
 impl<'a> Subject<'a> {
     fn wanted(self) -> impl Iterator<Item = &'static Logic> {
@@ -126,13 +144,10 @@ impl<'a> Subject<'a> {
     /// Judges and describes each of the game's own entries. It is one pass, because fetching an
     /// entry of a large game from memory takes longer than most checks of it do, and so that its
     /// programs are made once and need not be kept.
-    fn visit_each(
-        self,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> (Vec<Described<'a>>, Vec<Partner<'a>>) {
+    fn visit_each(self) -> Visited<'a> {
         let judges = self.wanted().filter_map(|logic| match logic {
             Logic::OfEach(prepare) | Logic::AloneAndPaired(prepare, _) => Some(prepare(self)),
-            Logic::OfAll(_) => None,
+            Logic::OfAll(_) | Logic::OfFlows(_) => None,
         });
         let judges: Vec<_> = judges.collect();
         let visit = |entry: &'a Entry| {
@@ -143,10 +158,31 @@ impl<'a> Subject<'a> {
             let found: Vec<_> = found.map(|found| found.about(entry.key())).collect();
             Some((found, (Described::new(&programs, self.background), Partner::new(&programs))))
         };
-        let (found, (described, partners)): (Vec<_>, (Vec<_>, Vec<_>)) =
-            self.game.entries.par_iter().filter_map(visit).unzip();
-        diagnostics.extend(found.into_iter().flatten());
-        (described.into_iter().flatten().collect(), partners.into_iter().flatten().collect())
+        self.entries.par_iter().map(|entry| visit(entry).unwrap_or_default()).unzip()
+    }
+
+    fn compare(self, described: &[Described<'_>]) -> Vec<Diagnostic> {
+        let compare = |logic: &Logic| match logic {
+            Logic::OfAll(compare) => compare(self, described),
+            _ => Vec::new(),
+        };
+        Vec::from_iter(self.wanted()).into_par_iter().flat_map_iter(compare).collect()
+    }
+
+    fn pair(self, partners: &[Partner<'_>]) -> Vec<Diagnostic> {
+        let pair = |logic: &Logic| match logic {
+            Logic::AloneAndPaired(_, pair) => pair(self, partners),
+            _ => Vec::new(),
+        };
+        self.wanted().flat_map(pair).collect()
+    }
+
+    fn follow(self, flows: &[(&Entry, Flow)]) -> Vec<Diagnostic> {
+        let follow = |logic: &Logic| match logic {
+            Logic::OfFlows(follow) => follow(self, flows),
+            _ => Vec::new(),
+        };
+        self.wanted().flat_map(follow).collect()
     }
 
     /// What designers call a status.

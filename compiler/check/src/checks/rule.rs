@@ -52,12 +52,14 @@ pub const RULE: Check = Check {
 const FIRST_BATCH: usize = 64;
 
 /// Runs every rule, and returns the entries that one could not judge, each with the reason.
+/// An entry that is `known_to_pass` every rule for each is not judged by them again.
 pub fn check<'a>(
     game: &'a Game,
     prices: &Prices,
+    known_to_pass: &dyn Fn(&Entry) -> bool,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<(&'a Entry, String)> {
-    let mut run = RuleCheck { game, prices, diagnostics, unjudged: Vec::new() };
+    let mut run = RuleCheck { game, prices, known_to_pass, diagnostics, unjudged: Vec::new() };
     for (id, decl) in &game.rules {
         if let Err(stop) = run.rule(id, decl) {
             run.diagnostics
@@ -70,6 +72,7 @@ pub fn check<'a>(
 struct RuleCheck<'a, 'b> {
     game: &'a Game,
     prices: &'b Prices,
+    known_to_pass: &'b dyn Fn(&Entry) -> bool,
     diagnostics: &'b mut Vec<Diagnostic>,
     unjudged: Vec<(&'a Entry, String)>,
 }
@@ -90,8 +93,9 @@ impl<'a> RuleCheck<'a, '_> {
             let rule = (!is_together)
                 .then(|| Rule::new(&code, decl, names, Some(kind), self.game))
                 .transpose()?;
-            let entries: Vec<&Entry> =
-                self.game.all(&kind.name).iter().filter(|entry| is_on && !entry.shipped).collect();
+            let own = self.game.all(&kind.name).iter().filter(|entry| is_on && !entry.shipped);
+            let entries: Vec<_> =
+                own.filter(|it| is_together || !(self.known_to_pass)(it)).collect();
             members.extend(self.each(&entries, applies.as_ref(), rule.as_ref())?);
         }
         if is_together {

@@ -63,12 +63,12 @@ fn check(subject: Subject<'_>) -> Judge<'_> {
 fn check_pairs(subject: Subject<'_>, partners: &[Partner<'_>]) -> Vec<Diagnostic> {
     let search = Search::new(subject.game, subject.prices.statuses());
     let partners = search.partners(partners);
-    let of_entry = |entry: &Entry| {
+    let of_entry = |&entry: &&Entry| {
         let programs = (!entry.shipped).then(|| Programs::of(subject.game, entry)).flatten();
         let excesses = programs.map(|it| search.with_partners(&it, &partners)).unwrap_or_default();
         excesses.iter().map(|it| finding(subject, entry, it)).collect::<Vec<_>>()
     };
-    let entries = if partners.is_empty() { &[] } else { &subject.game.entries[..] };
+    let entries = if partners.is_empty() { &[] } else { subject.entries };
     entries.par_iter().flat_map_iter(of_entry).collect()
 }
 

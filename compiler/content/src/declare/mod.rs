@@ -20,6 +20,7 @@ use std::collections::BTreeSet;
 
 pub use budget::{Budget, Formula};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
+use cardc_syntax::memo::Memo;
 use cardc_syntax::source::{Node, Source, Written};
 use indexmap::IndexMap;
 pub use kind::{Better, FieldDecl, Kind, Limits, Roles, Shape};
@@ -43,10 +44,12 @@ pub struct Declared {
 }
 
 /// `None` when the entries cannot be judged at all, because the declarations cannot be read.
-/// `codes` are the built-in checks, which a game can name.
+/// `codes` are the built-in checks, which a game can name. A file that is in `last` is not
+/// checked against the schema again.
 pub fn declare(
     source: &Source,
     codes: &[Code],
+    last: Option<&mut Memo<Vec<Diagnostic>>>,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Declared> {
@@ -65,7 +68,7 @@ pub fn declare(
         schema["properties"]["patch"] =
             serde_json::json!({ "description": description, "type": "object" });
     }
-    let misfits = validate::documents(&source.documents, &schema, diagnostics);
+    let misfits = validate::documents(&source.documents, &schema, last, diagnostics);
     let levels = Levels::read(&merged(source, "checks", diagnostics), codes, source, diagnostics);
     Some(Declared { settings, kinds, schema, levels, misfits })
 }

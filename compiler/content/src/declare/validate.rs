@@ -1,8 +1,10 @@
 //! Checks TOML against the game's JSON Schema.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::memo::{self, Memo};
 use cardc_syntax::source::{Data, Node, Table};
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
@@ -14,12 +16,30 @@ use super::{FieldDecl, field_schema};
 pub fn documents(
     documents: &[Node],
     schema: &Json,
+    last: Option<&mut Memo<Vec<Diagnostic>>>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeSet<String> {
-    let found = check(documents, schema);
+    let found = match last {
+        Some(last) => check_changed(documents, schema, last),
+        None => check(&Vec::from_iter(documents), schema).concat(),
+    };
     let misfits = found.iter().flat_map(|diagnostic| diagnostic.entries.clone()).collect();
     diagnostics.extend(found);
     misfits
+}
+
+fn check_changed(
+    roots: &[Node],
+    schema: &Json,
+    last: &mut Memo<Vec<Diagnostic>>,
+) -> Vec<Diagnostic> {
+    let of_schema = memo::hash(schema);
+    let keys: Vec<_> = roots.par_iter().map(|root| memo::hash((of_schema, root))).collect();
+    let (new_keys, changed): (Vec<u64>, Vec<_>) =
+        keys.iter().zip(roots).filter(|(key, _)| !last.contains_key(key)).unzip();
+    last.extend(new_keys.into_iter().zip(check(&changed, schema).into_iter().map(Arc::new)));
+    *last = keys.iter().filter_map(|key| last.remove_entry(key)).collect();
+    keys.iter().filter_map(|key| last.get(key)).flat_map(|found| found.iter().cloned()).collect()
 }
 
 /// Whether a field's default is a value that the field takes.
@@ -27,7 +47,8 @@ pub fn default(default: &Node, field: &FieldDecl, diagnostics: &mut Vec<Diagnost
     let table = Table::from_iter([("default".to_owned(), default.clone())]);
     let root = Node { data: Data::Table(Box::new(table)), ..default.clone() };
     let mut found =
-        check(&[root], &json!({ "properties": { "default": field_schema::of_field(field) } }));
+        check(&[&root], &json!({ "properties": { "default": field_schema::of_field(field) } }))
+            .concat();
     found.iter_mut().for_each(|diagnostic| diagnostic.entries.clear());
     let fits = found.is_empty();
     diagnostics.extend(found);
@@ -35,7 +56,7 @@ pub fn default(default: &Node, field: &FieldDecl, diagnostics: &mut Vec<Diagnost
 }
 
 /// The schema without the tables that no file has, since compiling it takes longer than checking.
-fn in_use(schema: &Json, roots: &[Node]) -> Json {
+fn in_use(schema: &Json, roots: &[&Node]) -> Json {
     let needed = |(name, table): (&String, &Json)| {
         let is_used = roots.iter().any(|root| root.get(name).is_some());
         (name.clone(), if is_used { table.clone() } else { json!({}) })
@@ -50,18 +71,18 @@ fn in_use(schema: &Json, roots: &[Node]) -> Json {
     keywords.collect()
 }
 
-fn check(roots: &[Node], schema: &Json) -> Vec<Diagnostic> {
+/// What is wrong with each root.
+fn check(roots: &[&Node], schema: &Json) -> Vec<Vec<Diagnostic>> {
     let validator = match jsonschema::draft7::new(&in_use(schema, roots)) {
         Ok(validator) => validator,
         Err(error) => {
             let message = format!("the game's kinds do not make a JSON Schema: {error}");
             let span = roots.first().map(|root| root.key).unwrap_or_default();
-            return vec![
-                Diagnostic::new(Code::Schema, span, message).help("look over the `[kind]` tables"),
-            ];
+            let fault = Diagnostic::new(Code::Schema, span, message);
+            return vec![vec![fault.help("look over the `[kind]` tables")]];
         }
     };
-    let of_root = |root: &Node| {
+    let of_root = |&root: &&Node| {
         let instance = root.to_json();
         let mut rewording = Rewording { schema, root, diagnostics: Vec::new() };
         if !validator.is_valid(&instance) {
@@ -69,5 +90,5 @@ fn check(roots: &[Node], schema: &Json) -> Vec<Diagnostic> {
         }
         rewording.diagnostics
     };
-    roots.par_iter().flat_map_iter(of_root).collect()
+    roots.par_iter().map(of_root).collect()
 }

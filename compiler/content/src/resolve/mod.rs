@@ -11,6 +11,7 @@ mod values;
 mod waiver;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use cardc_syntax::diagnostic::{Code, Diagnostic, Span, wording};
 use cardc_syntax::source::{Node, Source};
@@ -23,7 +24,7 @@ use self::copier::Copier;
 use crate::declare::Declared;
 
 /// An entry that is still TOML.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Hash)]
 pub struct Draft {
     pub node: Node,
     pub waivers: Vec<Waiver>,
@@ -31,6 +32,8 @@ pub struct Draft {
     pub upgrade_of: Option<String>,
     pub shipped: bool,
     pub broken: bool,
+    /// What rules may call it, where that need not be worked out again.
+    pub names: Option<Arc<[String]>>,
 }
 
 /// Drafts by kind, then by id.

@@ -7,7 +7,7 @@ use super::Ids;
 use crate::declare::Levels;
 
 /// Leave for one entry to fail one check.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub struct Waiver {
     pub code: Code,
     /// The code, where it is written.

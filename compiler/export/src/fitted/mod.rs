@@ -169,7 +169,8 @@ fn prices_with<'f>(
     for (Formula { table, id, source }, factor) in factors {
         let source = scaled(source, factor);
         if let Some(entry) = game.entry(table, id) {
-            let value = changed.entries[game.position(entry)].fields.get_mut("value");
+            let value =
+                Arc::make_mut(&mut changed.entries[game.position(entry)].fields).get_mut("value");
             value.into_iter().for_each(|field| field.value = Value::Formula(source.clone()));
         } else if let Some(phrase) = changed.phrases.get_mut(id) {
             Arc::make_mut(phrase).value.iter_mut().for_each(|value| value.0.clone_from(&source));

@@ -65,7 +65,7 @@ impl<'a> Terms<'a> {
         let keywords =
             keywords.filter(|(_, it)| it.node.get("means").is_none()).filter_map(|(id, draft)| {
                 let rules: &Node = draft.node.get("rules")?;
-                let names = names::of_entry("keyword", id, &draft.node, symbols);
+                let names = names::of_entry("keyword", id, draft, symbols);
                 let mut keyword = term(id, Wordings::Keyword(names), rules.text()?, rules.span);
                 let numbers = keyword.tokens.iter_mut().filter(|token| token.text == "x");
                 numbers.for_each(|token| token.text = KEYWORD_NUMBER.into());

@@ -44,7 +44,7 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
     {
         let named = drafts.par_iter().filter_map(|(id, draft)| {
             let meaning = meaning(kind, id, draft)?;
-            let mut names = names::of_entry(&kind.name, id, &draft.node, symbols);
+            let mut names = names::of_entry(&kind.name, id, draft, symbols);
             if matches!(meaning, Meaning::Resource(_)) {
                 names.extend(words_of(&[format!("{{{id}}}"), format!("[{id}]")]));
             }

@@ -93,6 +93,10 @@ impl GameEnglish {
         Some(Self { english, names, flags: lexicon::flags(resolved).collect(), known })
     }
 
+    pub(crate) fn terms(&self) -> impl Iterator<Item = (String, String)> {
+        self.english.terms().map(|(name, meaning)| (name.to_owned(), format!("{meaning:?}")))
+    }
+
     pub fn knows(&self, word: &str) -> bool {
         self.english.knows(word)
     }

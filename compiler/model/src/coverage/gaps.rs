@@ -101,7 +101,7 @@ fn texts<'a>(game: &'a Game, entry: &'a Entry) -> Vec<RulesText<'a>> {
 }
 
 fn add_texts<'a>(kind: &'a Kind, owner: &'a Entry, texts: &mut Vec<RulesText<'a>>) {
-    for (name, field) in &owner.fields {
+    for (name, field) in owner.fields.iter() {
         let class = kind.fields.get(name).map_or(EFFECT, class_of);
         field.value.visit(&mut |value| {
             if let Value::Rules(rules) = value {

@@ -20,7 +20,13 @@ macro_rules! codes {
             Example,
         }
 
-        impl Code {
+        impl std::hash::Hash for Code {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.to_string().hash(state);
+    }
+}
+
+impl Code {
             const OF_STAGES: &[Code] = &[$(Code::$variant,)*];
 
             /// The declaration of a built-in check.

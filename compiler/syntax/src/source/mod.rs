@@ -21,13 +21,13 @@ pub use icon::{Icon, icons};
 pub use literal::Literal;
 pub use node::{Data, Node, Table, Written};
 pub use overlay::Overlay;
-pub use parse::decode;
+pub use parse::{ParsedFile, decode};
 pub use patches::Patch;
-use rayon::prelude::*;
 
 use self::bases::BaseFinder;
 use self::quota::Quota;
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, wording};
+use crate::memo::Memo;
 
 pub const MANIFEST: &str = "game.toml";
 
@@ -58,6 +58,16 @@ pub struct ReadError {
 
 pub fn load(
     files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Source, ReadError> {
+    load_again(files, None, sources, diagnostics)
+}
+
+/// As [`load`], but parses no file that is in `last`.
+pub fn load_again(
+    files: &dyn Files,
+    last: Option<&mut Memo<ParsedFile>>,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Source, ReadError> {
@@ -109,12 +119,11 @@ pub fn load(
     }
     source.documents.extend(manifests);
     let shipped = vocabularies(&settings, sources, diagnostics);
-    let parse = |(span, fault)| parse::document(span, fault, sources);
-    let parsed: Vec<_>;
-    (source.vocabularies, parsed) = rayon::join(
-        || combined(shipped.into_iter().map(|(name, span)| (name, parse((span, None)).root))),
-        || texts.into_par_iter().map(parse).collect(),
-    );
+    let own = texts.len();
+    texts.extend(shipped.iter().map(|&(_, span)| (span, None)));
+    let mut parsed = parse::documents(texts, sources, last);
+    let roots = parsed.drain(own..).map(|it| it.root);
+    source.vocabularies = combined(shipped.into_iter().map(|(name, _)| name).zip(roots));
     for document in parsed {
         source.add(document, diagnostics);
     }
@@ -144,6 +153,11 @@ pub fn inventory(files: &dyn Files) -> Vec<String> {
         .iter()
         .flat_map(|(base, _)| base.paths.iter().map(|path| join(&base.folder, path)));
     own.into_iter().chain(others).chain(of_bases).collect()
+}
+
+/// What can be made out of a file that has been read.
+pub fn parse_file(file: Span, sources: &Sources) -> Node {
+    parse::document(file, None, sources).root
 }
 
 /// Parses a file that cardc ships. Tests keep these free of errors.

@@ -1,5 +1,6 @@
 //! A TOML value in which every key and value knows where it was written.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use foldhash::fast::RandomState;
@@ -9,7 +10,7 @@ use serde_json::Value as Json;
 
 use crate::diagnostic::Span;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Hash)]
 pub struct Node {
     /// The key that names this value. In a list, the value itself.
     pub key: Span,
@@ -32,6 +33,20 @@ pub enum Data {
 impl Default for Data {
     fn default() -> Self {
         Self::Table(Box::default())
+    }
+}
+
+impl Hash for Data {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Self::Bool(yes) => yes.hash(state),
+            Self::Int(n) => n.hash(state),
+            Self::Float(n) => n.to_bits().hash(state),
+            Self::Text(text) => text.hash(state),
+            Self::List(items) => items.hash(state),
+            Self::Table(table) => table.as_slice().hash(state),
+        }
     }
 }
 

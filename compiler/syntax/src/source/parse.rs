@@ -2,16 +2,20 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Data, Node};
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, limits};
+use crate::memo::{self, Memo};
 
 /// One slip can throw the parser for the rest of a file, so later errors are mostly noise.
 const ERRORS_PER_FILE: usize = 10;
 
+#[derive(Clone)]
 pub struct ParsedFile {
     pub root: Node,
     pub damaged: bool,
@@ -53,6 +57,27 @@ pub fn document(file: Span, fault: Option<Diagnostic>, sources: &Sources) -> Par
     } else {
         ParsedFile { root, damaged: true, diagnostics: errors }
     }
+}
+
+/// Parses each file, unless `last` has it. Afterwards `last` has these files.
+pub fn documents(
+    files: Vec<(Span, Option<Diagnostic>)>,
+    sources: &Sources,
+    last: Option<&mut Memo<ParsedFile>>,
+) -> Vec<ParsedFile> {
+    let files = files.into_par_iter();
+    let Some(last) = last else {
+        return files.map(|(file, fault)| document(file, fault, sources)).collect();
+    };
+    let recall = |(file, fault): (Span, Option<Diagnostic>)| {
+        let key = memo::hash((file, sources.path(file), sources.text(file), fault.is_some()));
+        let known = last.get(&key).cloned();
+        let parsed = known.unwrap_or_else(|| Arc::new(document(file, fault, sources)));
+        (ParsedFile::clone(&parsed), (key, parsed))
+    };
+    let (parsed, kept) = files.map(recall).unzip();
+    *last = kept;
+    parsed
 }
 
 /// The first error of each table that has any.

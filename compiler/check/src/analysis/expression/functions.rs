@@ -87,7 +87,11 @@ fn odds(size: &Value, hand: &Value, groups: Rest<Value>) -> Result<Value, Error>
 
 fn find<'a>(context: &'a Context, kind: &str, id: &Value) -> Result<&'a Entry, Error> {
     let (game, id) = (&context.scope.pricer.game, id.to_string());
-    game.find(&id).or_else(|| game.entry(kind, &id)).ok_or_else(|| {
+    let found = game.find(&id).or_else(|| game.entry(kind, &id));
+    if let Some(entry) = found.filter(|it| !cardc_model::is_vocabulary(&it.kind)) {
+        context.scope.pricer.consulted().insert(entry.key());
+    }
+    found.ok_or_else(|| {
         let (kind, id) = id.split_once('.').unwrap_or((kind, &id));
         let help = wording::suggest(
             id,
@@ -158,6 +162,7 @@ fn all(state: &State<'_, '_>, kind: &str) -> Result<Value, Error> {
             help,
         )));
     }
+    scope.pricer.consulted().insert(kind.to_owned());
     let views = game.all(kind).iter().map(|entry| View::of(scope, entry));
     list_cache::remembered(&context, format!("all {kind:?}"), |_| {
         Ok(Value::from(views.collect::<Vec<_>>()))

@@ -1,7 +1,7 @@
 //! Prices effect trees by the `value` of each phrase, status and keyword.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cardc_language::{EFFECT, Form, Op, Phrase, Primitive, Takes, Term};
 use cardc_model::{Entry, Game, Value};
@@ -29,6 +29,7 @@ pub struct Pricer {
     pub(super) lists: ListCache,
     /// Each entry's value, once it is known.
     values: Vec<OnceLock<Result<f64, Stop>>>,
+    consulted: Mutex<BTreeSet<String>>,
 }
 
 /// One effect of a sum.
@@ -104,7 +105,13 @@ impl Pricer {
             memo: Memo::default(),
             lists: ListCache::default(),
             values,
+            consulted: Mutex::default(),
         }
+    }
+
+    /// The keys of the entries that `entry()` has given, and the kinds that `all()` has.
+    pub fn consulted(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.consulted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn formula(&self, table: &str, id: &str) -> Result<&Expression, Stop> {

@@ -8,10 +8,10 @@ mod profile;
 
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
-use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
-use foldhash::fast::{FixedState, RandomState};
+use cardc_syntax::memo;
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -71,6 +71,32 @@ pub fn outclassed<'a>(
         set.iter().filter_map(of_entry).collect::<Vec<_>>()
     };
     families.par_iter().flat_map(|family| family.sets.par_iter().flat_map_iter(of_set)).collect()
+}
+
+/// Enough of an entry to rule out that it beats most others.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Reach {
+    league: u64,
+    has: Mask,
+    needs: Mask,
+}
+
+impl Reach {
+    /// `None` if the entry is not ranked.
+    pub fn of<'a>(
+        described: &'a Described<'a>,
+        prices: &'a Prices,
+        background: &'a Background<'a>,
+    ) -> Option<Self> {
+        let is_ranked = described.ceiling != Tier::Unpicked;
+        let profile = is_ranked.then(|| Profile::new(described, prices, background))?;
+        let (has, needs) = (mask(profile.shapes()), mask(profile.needed_shapes()));
+        Some(Self { league: memo::hash(&profile.league), has, needs })
+    }
+
+    pub fn may_beat(&self, worse: &Self) -> bool {
+        self.has & worse.needs == worse.needs && self.league == worse.league
+    }
 }
 
 /// The entries of one league whose effects have the same shapes.
@@ -167,7 +193,7 @@ struct Index<'a> {
 }
 
 /// A family, with the mask of all its shapes.
-type Masked<'a> = (u64, &'a Family<'a>);
+type Masked<'a> = (Mask, &'a Family<'a>);
 
 impl<'a> Index<'a> {
     fn new(all: &'a [Family<'a>]) -> Self {
@@ -186,13 +212,7 @@ impl<'a> Index<'a> {
 
     /// The dearest first.
     fn better_than(&self, worse: &'a Profile<'a>) -> Vec<Equals<'a>> {
-        let needed = || {
-            worse
-                .effects
-                .iter()
-                .filter(|effect| !effect.is_dispensable())
-                .map(|effect| effect.shape)
-        };
+        let needed = || worse.needed_shapes();
         let lists = needed()
             .map(Some)
             .chain([None])
@@ -214,6 +234,8 @@ impl<'a> Index<'a> {
 }
 
 /// A bit for each shape. Shapes may share one, so a mask only rules out.
-fn mask<'a>(shapes: impl Iterator<Item = Shaped<'a>>) -> u64 {
-    shapes.fold(0, |mask, shape| mask | 1 << (FixedState::default().hash_one(shape) % 64))
+type Mask = u128;
+
+fn mask<'a>(shapes: impl Iterator<Item = Shaped<'a>>) -> Mask {
+    shapes.fold(0, |mask, shape| mask | 1 << (memo::hash(shape) % u64::from(Mask::BITS)))
 }

@@ -75,6 +75,11 @@ impl<'a> Profile<'a> {
         self.effects.iter().map(|effect| effect.shape)
     }
 
+    /// Those that a better entry has to have.
+    pub fn needed_shapes(&self) -> impl Iterator<Item = Shaped<'a>> {
+        self.effects.iter().filter(|effect| !effect.is_dispensable()).map(|effect| effect.shape)
+    }
+
     /// Whether the two, of one league, are equal in everything.
     pub fn equals(&self, other: &Self) -> bool {
         let (mine, theirs) = (self.described, other.described);

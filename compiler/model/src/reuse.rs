@@ -1,0 +1,205 @@
+//! Builds a game's entries again, and takes over those that would come out as they did last time.
+//!
+//! An entry follows from its draft, the game's vocabulary, and the names that its rules can use.
+//! The first two are hashed. For the third, each entry keeps the words of its rules.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use cardc_content::declare::{Declared, Kinds};
+use cardc_content::resolve::{Draft, Resolved};
+use cardc_language::{Reader, Symbols, entry_names, tokens};
+use cardc_syntax::diagnostic::{Diagnostic, Sources};
+use cardc_syntax::memo::{Memo, hash};
+use cardc_syntax::source::{Node, ParsedFile, Source};
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use crate::{Entry, build, usage};
+
+/// The kinds whose entries bear on how every other is read or judged.
+const VOCABULARY_KINDS: [&str; 8] =
+    ["status", "keyword", "knob", "resource", "zone", "combat", "market", "scaling"];
+const VOCABULARY_TABLES: [&str; 6] = ["game", "kind", "checks", "phrase", "rule", "patch"];
+
+pub fn is_vocabulary(kind: &str) -> bool {
+    VOCABULARY_KINDS.contains(&kind)
+}
+
+/// What one compilation leaves for the next.
+#[derive(Default)]
+pub struct Memory {
+    pub(crate) parsed: Memo<ParsedFile>,
+    pub(crate) misfits: Memo<Vec<Diagnostic>>,
+    built: Memo<Built>,
+    terms: BTreeSet<(String, String)>,
+}
+
+struct Built {
+    entry: Entry,
+    diagnostics: Vec<Diagnostic>,
+    names: Arc<[String]>,
+    /// Of its id and its names as they are written.
+    naming: u64,
+    named: usage::Named,
+    /// Of its rules.
+    words: Words,
+    /// It has free text or names an entry, so that a part of a name can change its reading.
+    is_loose: bool,
+}
+
+/// The hashes of some texts' words, sorted.
+struct Words(Vec<u64>);
+
+/// The key of each draft, in order, and the names that are not as they were.
+pub struct Plan {
+    keys: Vec<u64>,
+    changed: ChangedNames,
+    /// Of the phrases and keywords, whose definitions may name an entry.
+    definitions: Words,
+}
+
+#[derive(Default)]
+struct ChangedNames {
+    by_first_word: HashMap<u64, Vec<Vec<u64>>>,
+    words: HashSet<u64>,
+    has_terms: bool,
+}
+
+/// Of the files that hold any of the vocabulary, and of the kinds. `source` is not yet resolved.
+pub fn vocabulary_key(source: &Source, declared: &Declared, sources: &Sources) -> u64 {
+    let is_shared = |(name, _): (&str, _)| is_vocabulary(name) || VOCABULARY_TABLES.contains(&name);
+    let roots = source.documents.iter().chain(&source.damaged).chain(&source.vocabularies);
+    let roots = roots.filter(|root| root.pairs().any(is_shared));
+    let texts: Vec<_> = roots.map(|root| (root.span, sources.text(root.span))).collect();
+    hash((texts, &declared.settings.node, kinds_key(&declared.kinds)))
+}
+
+/// Standard kinds, fields and parts are declared only while an entry uses them.
+fn kinds_key(kinds: &Kinds) -> u64 {
+    let kinds =
+        kinds.values().map(|it| (&it.name, Vec::from_iter(it.fields.keys()), kinds_key(&it.parts)));
+    hash(Vec::from_iter(kinds))
+}
+
+fn naming(kind: &str, id: &str, draft: &Draft) -> u64 {
+    let written = |key| draft.node.get(key).map(Node::to_json);
+    hash((kind, id, written("name"), written("aliases")))
+}
+
+impl Memory {
+    /// Also gives each draft its names, which are slow to work out.
+    pub(crate) fn plan(&self, resolved: &mut Resolved, vocabulary: u64, symbols: &Symbols) -> Plan {
+        let vocabulary = hash((vocabulary, &symbols.icons));
+        let drafts = resolved.drafts.iter_mut();
+        let drafts: Vec<_> =
+            drafts.flat_map(|(kind, all)| all.iter_mut().map(move |it| (kind, it))).collect();
+        let name = |(kind, (id, draft)): (&String, (&String, &mut Draft))| {
+            let key = hash((vocabulary, kind, id, &*draft));
+            let known = self.built.get(&key).map(|it| Arc::clone(&it.names));
+            let naming = known.is_none().then(|| naming(kind, id, draft));
+            let names = known.unwrap_or_else(|| entry_names(kind, id, draft, symbols).into());
+            (key, naming.zip(Some(Arc::clone(draft.names.insert(names)))))
+        };
+        let (keys, new): (Vec<_>, Vec<_>) = drafts.into_par_iter().map(name).unzip();
+        let new: HashMap<_, _> = new.into_iter().flatten().collect();
+        let current: HashSet<_> = keys.iter().collect();
+        let gone = self.built.iter().filter(|(key, _)| !current.contains(key));
+        let gone: HashMap<_, _> = gone.map(|(_, it)| (it.naming, Arc::clone(&it.names))).collect();
+        let mut changed = ChangedNames::default();
+        for (one, other) in [(&new, &gone), (&gone, &new)] {
+            let differing = one.iter().filter(|(naming, _)| !other.contains_key(naming));
+            differing.flat_map(|(_, names)| names.iter()).for_each(|name| changed.add(name));
+        }
+        let keywords = resolved.drafts.get("keyword").into_iter().flatten();
+        let keywords = keywords.filter_map(|(_, draft)| draft.node.get("rules"));
+        let mut texts = Vec::new();
+        resolved.phrases.values().chain(keywords).for_each(|node| texts_in(node, &mut texts));
+        Plan { keys, changed, definitions: Words::of(texts) }
+    }
+
+    /// The entries, in order, and what the game's own name.
+    pub(crate) fn build(
+        &mut self,
+        mut plan: Plan,
+        drafts: Vec<build::Input<'_>>,
+        (reader, symbols): (&Reader<'_>, &Symbols),
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> (Vec<Entry>, usage::Named) {
+        let terms: BTreeSet<_> = reader.terms().collect();
+        for (name, _) in terms.symmetric_difference(&self.terms) {
+            plan.changed.add(name);
+            plan.changed.has_terms = true;
+        }
+        let is_all_stale = plan.changed.are_in(&plan.definitions, false);
+        let recall = |(key, (kind, id, mut draft)): (u64, build::Input<'_>)| {
+            let known = self.built.get(&key).filter(|_| !is_all_stale);
+            let known = known.filter(|it| !plan.changed.are_in(&it.words, it.is_loose)).cloned();
+            let built = known.unwrap_or_else(|| {
+                let (naming, names) = (naming(&kind.name, &id, &draft), draft.names.take());
+                let (entry, diagnostics) = build::entry(kind, &id, draft, reader, symbols);
+                Arc::new(Built::new(entry, diagnostics, names.unwrap_or_default(), naming))
+            });
+            (built.entry.clone(), (key, built))
+        };
+        let (entries, built): (Vec<_>, Vec<_>) =
+            plan.keys.into_par_iter().zip(drafts).map(recall).unzip();
+        diagnostics.extend(built.iter().flat_map(|(_, it)| it.diagnostics.iter().cloned()));
+        let own = built.iter().filter(|(_, it)| !it.entry.shipped);
+        let used: HashSet<_> = own.flat_map(|(_, it)| &it.named).collect();
+        let used = used.into_iter().cloned().collect();
+        (self.built, self.terms) = (built.into_iter().collect(), terms);
+        (entries, used)
+    }
+}
+
+impl Built {
+    fn new(entry: Entry, diagnostics: Vec<Diagnostic>, names: Arc<[String]>, naming: u64) -> Self {
+        let named = usage::named_by([&entry]);
+        let is_loose = entry.gist.has_free_text
+            || !diagnostics.is_empty()
+            || named.iter().any(|(kind, _)| !is_vocabulary(kind));
+        let words = Words::of(entry.all_rules().map(|rules| rules.text.plain()));
+        Self { entry, diagnostics, names, naming, named, words, is_loose }
+    }
+}
+
+fn texts_in(node: &Node, texts: &mut Vec<String>) {
+    texts.extend(node.text().map(String::from));
+    let items = node.items().iter().filter(|item| !std::ptr::eq(*item, node));
+    items.chain(node.pairs().map(|(_, inner)| inner)).for_each(|inner| texts_in(inner, texts));
+}
+
+impl Words {
+    /// An id counts as its words too, wherever it stands: `{card=big_shiv}`.
+    fn of(texts: impl IntoIterator<Item = String>) -> Self {
+        let mut words = Vec::new();
+        for text in texts {
+            let spaced = text
+                .contains(['_', '{', '[', '('])
+                .then(|| text.replace(|c: char| c.is_ascii_punctuation(), " "));
+            let all = [text].into_iter().chain(spaced).flat_map(|text| tokens(&text));
+            words.extend(all.map(|token| hash(token.text.as_str())));
+        }
+        words.sort_unstable();
+        words.dedup();
+        Self(words)
+    }
+}
+
+impl ChangedNames {
+    fn add(&mut self, name: &str) {
+        let words: Vec<_> = name.split(' ').map(hash).collect();
+        self.words.extend(&words);
+        self.by_first_word.entry(words[0]).or_default().push(words);
+    }
+
+    /// Whether a text with these words may now be read another way.
+    fn are_in(&self, Words(words): &Words, is_loose: bool) -> bool {
+        if is_loose {
+            return self.has_terms || words.iter().any(|word| self.words.contains(word));
+        }
+        let mut names = words.iter().filter_map(|word| self.by_first_word.get(word)).flatten();
+        names.any(|name| name.iter().all(|word| words.binary_search(word).is_ok()))
+    }
+}
