@@ -26,7 +26,10 @@ struct Variant {
     key: String,
     name: String,
     doc: String,
+    /// In C#, where each variant is a class.
+    class: String,
     holds: Option<String>,
+    converter: Option<String>,
     fields: Vec<Field>,
 }
 
@@ -38,6 +41,7 @@ struct Field {
     r#type: String,
     optional: bool,
     is_collection: bool,
+    converter: String,
 }
 
 pub fn definitions(language: Language) -> Vec<Definition> {
@@ -74,12 +78,15 @@ impl Writer<'_> {
         let case = if self.language == Language::Gdscript { Case::Constant } else { Case::Variant };
         let variant = |key: &str, body: Option<&Json>| {
             let fields = body.map(|body| self.fields(body)).unwrap_or_default();
-            let holds = body.filter(|_| fields.is_empty()).map(|body| self.spelled(body, false));
+            let held = body.filter(|_| fields.is_empty());
+            let class = self.name(case, key) + self.owner;
             Variant {
                 key: key.to_owned(),
                 name: self.name(case, key),
                 doc: doc(arm),
-                holds,
+                class: if self.schemas.contains_key(&class) { class + "Node" } else { class },
+                holds: held.map(|body| self.spelled(body, false)),
+                converter: held.map(|body| self.type_of(body).converter(0)),
                 fields,
             }
         };
@@ -99,6 +106,7 @@ impl Writer<'_> {
                 r#type: self.spelled(schema, optional),
                 optional,
                 is_collection: schema["type"] == "array",
+                converter: self.type_of(schema).converter(0),
             }
         };
         properties(schema).map(field).collect()
@@ -109,13 +117,36 @@ impl Writer<'_> {
     }
 
     fn spelled(&self, schema: &Json, optional: bool) -> String {
-        let r#type = match type_of(schema) {
+        let r#type = match self.type_of(schema) {
             Type::Record(name) if self.contains_owner(&name) => {
                 Type::Boxed(Box::new(Type::Record(name)))
             }
             other => other,
         };
         r#type.declared(self.language, optional)
+    }
+
+    fn type_of(&self, schema: &Json) -> Type {
+        let r#type = type_of(schema);
+        if self.language == Language::Csharp { self.without_aliases(r#type) } else { r#type }
+    }
+
+    /// C# has none. What remains is read as a choice is, by a function of its name.
+    fn without_aliases(&self, r#type: Type) -> Type {
+        match r#type {
+            Type::List(item) => Type::List(Box::new(self.without_aliases(*item))),
+            Type::Record(name) => match self.schemas.get(&name) {
+                Some(schema)
+                    if ["oneOf", "enum", "properties"]
+                        .iter()
+                        .all(|key| schema.get(key).is_none()) =>
+                {
+                    self.type_of(schema)
+                }
+                _ => Type::Choice(name),
+            },
+            other => other,
+        }
     }
 
     /// Whether a value of this type can hold one of the owner's, other than in a list.
