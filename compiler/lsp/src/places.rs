@@ -13,13 +13,21 @@ const ESCAPED: &AsciiSet =
 
 /// An absolute path, tidy and with `/`.
 pub fn path_of(uri: &Json) -> Option<String> {
-    let path = percent_decode_str(uri.as_str()?.strip_prefix("file://")?).decode_utf8().ok()?;
-    let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
-    Some(source::join("", &path[usize::from(has_drive)..]))
+    let place = percent_decode_str(uri.as_str()?.strip_prefix("file://")?).decode_utf8().ok()?;
+    let path =
+        match place.strip_prefix("localhost").filter(|it| it.starts_with('/')).unwrap_or(&place) {
+            path if cfg!(windows) && path.get(2..3) == Some(":") => path.get(1..)?.to_owned(),
+            path if path.starts_with('/') => path.to_owned(),
+            share => format!("//{share}"),
+        };
+    Some(source::join("", &path))
 }
 
 pub fn uri_of(path: &str) -> String {
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
+    let place = path
+        .strip_prefix("//")
+        .map_or_else(|| format!("/{}", path.trim_start_matches('/')), String::from);
+    format!("file://{}", utf8_percent_encode(&place, ESCAPED))
 }
 
 /// The path of the file that a span is in.

@@ -29,7 +29,7 @@ impl Batch {
     /// Stages new contents for a file, which keeps its permissions, and stays a link if it is one.
     pub fn replace(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let mut stage = || {
-            let real = path.canonicalize()?;
+            let real = dunce::canonicalize(path)?;
             let about = fs::metadata(&real)?;
             match about.permissions() {
                 _ if !about.is_file() => Err(io::Error::other("it is not a file")),

@@ -41,7 +41,7 @@ pub fn new_game(folder: &Path) -> Result<Vec<String>, Error> {
 
 /// What a new game in this folder is called.
 pub(crate) fn title(folder: &Path) -> GameTitle {
-    let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_path_buf());
+    let whole = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_path_buf());
     GameTitle::of_folder(&whole.file_name().unwrap_or_default().to_string_lossy())
 }
 

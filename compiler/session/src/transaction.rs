@@ -56,6 +56,8 @@ fn backup(path: &Path, folder: &Path) -> io::Result<Option<TempPath>> {
     if !path.symlink_metadata().is_ok_and(|about| !about.is_dir()) {
         return Ok(None);
     }
+    #[cfg(windows)]
+    ensure_closed(path)?;
     let link = |backup: &Path| match fs::hard_link(path, backup) {
         // FAT, and many network drives, have no hard links.
         Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => {
@@ -65,6 +67,20 @@ fn backup(path: &Path, folder: &Path) -> io::Result<Option<TempPath>> {
     };
     let backup = tempfile::Builder::new().prefix(".cardc-").make_in(folder, link)?;
     Ok(Some(backup.into_temp_path()))
+}
+
+/// Windows lets no name of a file be removed while Excel or a PDF reader has it open.
+#[cfg(windows)]
+fn ensure_closed(path: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE: u32 = 0x0001_0000;
+    const SHARING_VIOLATION: i32 = 32;
+    match fs::OpenOptions::new().access_mode(DELETE).open(path) {
+        Err(cause) if cause.raw_os_error() == Some(SHARING_VIOLATION) => {
+            Err(io::Error::other("another program has it open; close it there, and run this again"))
+        }
+        _ => Ok(()),
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use cardc_session::{Repository, game_folder};
 
@@ -65,8 +65,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 /// A git client's PATH often lacks cardc, so the hook knows where this one is.
 fn script() -> String {
-    let cardc = std::env::current_exe()
-        .map_or_else(|_| "cardc".into(), |path| quoted(&path.to_string_lossy()));
+    let cardc = std::env::current_exe().map_or_else(
+        |_| "cardc".into(),
+        |path| quoted(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/")),
+    );
     format!(
         r#"#!/bin/sh
 {SIGNATURE} `git commit --no-verify` skips it.

@@ -35,7 +35,7 @@ use clap::{Parser, Subcommand};
 use failure::Failure;
 use translate::InLanguage;
 
-/// Of each worker. The limits on nesting keep within it. Only what is used takes memory.
+/// Of each thread. The limits on nesting keep within it. Only what is used takes memory.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// Checks a card game's TOML, and compiles it to a pack, card images and printable PDFs
@@ -145,7 +145,13 @@ enum Command {
 pub fn main() -> ExitCode {
     // If this fails there is no thread to be had, which the first parallel step will say.
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
-    templates::provide().and_then(|()| run(Cli::parse().command)).map_or_else(
+    // Windows gives the first thread only 1 MB.
+    let command = || templates::provide().and_then(|()| run(Cli::parse().command));
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(command);
+    let joined = |it: std::thread::JoinHandle<_>| {
+        it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    };
+    thread.map_err(Failure::trouble).and_then(joined).map_or_else(
         |failure| {
             failure.message().into_iter().for_each(terminal::complain);
             failure.exit_code()

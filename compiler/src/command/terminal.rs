@@ -32,7 +32,11 @@ pub fn note(message: &str) {
 
 pub fn has_color() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || io::stdout().is_terminal())
+    // A Windows console shows the codes themselves until it is told what they are.
+    let can_show = || {
+        io::stdout().is_terminal() && anstyle_query::windows::enable_ansi_colors() != Some(false)
+    };
+    !is_set("NO_COLOR") && (can_show() || is_set("CLICOLOR_FORCE"))
 }
 
 /// Content as a terminal may be shown it: each byte of a control character becomes `?`, so

@@ -73,6 +73,8 @@ fn folders(args: &Args) -> Result<Vec<PathBuf>, Failure> {
         games => games.iter().map(|game| game_folder(Some(game))).collect::<Result<_, _>>()?,
     };
     let mut seen = BTreeSet::new();
-    folders.retain(|folder| seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.clone())));
+    folders.retain(|folder| {
+        seen.insert(dunce::canonicalize(folder).unwrap_or_else(|_| folder.clone()))
+    });
     Ok(folders)
 }

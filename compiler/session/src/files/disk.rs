@@ -16,7 +16,7 @@ pub struct Disk {
 /// The folder of the game that holds `path`, as a path that the user will recognise.
 pub fn game_folder(path: Option<&Path>) -> Result<PathBuf, Error> {
     let path = path.unwrap_or(Path::new("."));
-    let real = path.canonicalize().map_err(|cause| Error::io("open", path, &cause))?;
+    let real = dunce::canonicalize(path).map_err(|cause| Error::io("open", path, &cause))?;
     let holds_game = |folder: &&Path| folder.join(MANIFEST).is_file();
     let Some(folder) = real.ancestors().find(holds_game) else {
         let shown =
@@ -25,10 +25,11 @@ pub fn game_folder(path: Option<&Path>) -> Result<PathBuf, Error> {
             "there is no {MANIFEST} in {shown} or above it; name a game's folder"
         )));
     };
-    let as_typed =
-        path.ancestors().find(|typed| typed.canonicalize().is_ok_and(|typed| typed == folder));
+    let as_typed = path
+        .ancestors()
+        .find(|typed| dunce::canonicalize(typed).is_ok_and(|typed| typed == folder));
     let from_here = || {
-        let here = Path::new(".").canonicalize().ok()?;
+        let here = dunce::canonicalize(".").ok()?;
         Some(here.strip_prefix(folder).ok()?.iter().map(|_| "..").collect::<PathBuf>())
     };
     let shown =
@@ -50,7 +51,7 @@ impl Disk {
         paths: &mut Vec<String>,
     ) -> io::Result<()> {
         let named = |cause: io::Error| io::Error::new(cause.kind(), format!("{folder}: {cause}"));
-        let real = self.root.join(folder).canonicalize().map_err(named)?;
+        let real = dunce::canonicalize(self.root.join(folder)).map_err(named)?;
         // Paths sort by their parts, so any that lie below this one come straight after it.
         if seen.range(real.clone()..).next().is_some_and(|visited| visited.starts_with(&real)) {
             return Ok(());
@@ -105,7 +106,7 @@ impl Files for Disk {
     }
 
     fn is_inside(&self, path: &str, folder: &str) -> bool {
-        let real = |path| self.root.join(path).canonicalize();
+        let real = |path| dunce::canonicalize(self.root.join(path));
         match (real(path), real(folder)) {
             (Ok(path), Ok(folder)) => path.starts_with(folder),
             // What does not exist is inside by its name, so that it is reported as missing.

@@ -90,8 +90,7 @@ fn real_path(path: &Path) -> Result<PathBuf, Error> {
     let absolute = std::path::absolute(path).map_err(|cause| Error::io("open", path, &cause))?;
     let real = absolute.ancestors().find_map(|known| {
         Some(
-            known
-                .canonicalize()
+            dunce::canonicalize(known)
                 .ok()?
                 .components()
                 .chain(absolute.strip_prefix(known).ok()?.components())

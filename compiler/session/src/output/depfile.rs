@@ -37,7 +37,7 @@ pub fn put(
 
 /// An output folder inside the game is no input, or every run would call for another.
 fn outside_of(out: &Path, game: &Path, inputs: &BTreeSet<String>) -> Vec<PathBuf> {
-    let is_in_out = |path: &Path| match (path.canonicalize(), out.canonicalize()) {
+    let is_in_out = |path: &Path| match (dunce::canonicalize(path), dunce::canonicalize(out)) {
         (Ok(path), Ok(out)) => path.starts_with(out),
         _ => false,
     };

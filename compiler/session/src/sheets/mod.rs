@@ -127,7 +127,7 @@ fn relative_path(file: &Path, folder: &Path) -> String {
     let names = |path: &Path| -> Vec<String> {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let real =
-            |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
+            |part: &Path| Some(dunce::canonicalize(part).ok()?.join(path.strip_prefix(part).ok()?));
         let real = path.ancestors().find_map(real).unwrap_or_default();
         real.iter().map(|name| name.to_string_lossy().replace(char::is_control, " ")).collect()
     };

@@ -84,7 +84,9 @@ pub fn join(folder: &str, path: &str) -> String {
             _ => names.push(name),
         }
     }
-    let root = if whole.starts_with('/') { "/" } else { "" };
+    // On Windows, two slashes start the name of a network share.
+    let slashes = whole.len() - whole.trim_start_matches('/').len();
+    let root = &whole[..slashes.min(if cfg!(windows) { 2 } else { 1 })];
     format!("{root}{}", names.join("/"))
 }
 
