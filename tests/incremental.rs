@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cardc_model::Entry;
 use cardc_session::{CheckOptions, Session, Validation};
 use proptest::prelude::any;
 use proptest::sample::Index;
@@ -24,7 +25,7 @@ each = "deck"
 check = "(members | sum('cost')) < 3"
 [rule.usual_cost]
 each = "relic"
-check = "(all('card') | sum('cost')) % 2 == 0"
+check = "(all('card') | selectattr('cost', 'eq', 0) | list | length) % 2 == 0"
 "#;
 
 const TERMS: &str = r#"
@@ -78,7 +79,9 @@ const PER_FILE: usize = 3;
 /// All that a check makes of a game: its findings, then its entries with their prices.
 fn outcome(validation: &Validation) -> Vec<String> {
     let entries = validation.compiled.iter().flat_map(|it| {
-        it.game.entries.iter().map(|entry| format!("{:?} {entry:?}", it.prices.of(entry)))
+        it.game.entries.iter().map(|entry| {
+            format!("{:?} {:?}", it.prices.of(entry), Entry { version: 0, ..entry.clone() })
+        })
     });
     validation.findings.iter().map(|it| format!("{it:?}")).chain(entries).collect()
 }
@@ -146,6 +149,23 @@ fn a_keyword_is_defined_again_when_the_card_that_it_names_comes_or_goes() {
     let states =
         ["[card.a]\nname = \"Shiv\"", "[card.b]\nname = \"Shiv\"", "[card.b]", "[card.shiv]"];
     compare(&project, states.into_iter().map(|it| [("a.toml".into(), it.into())].into()));
+}
+
+#[test]
+fn edits_to_a_base_and_to_its_patches_are_followed() {
+    let project = Project::new("base = [\"core\"]\nexclude = [\"core\"]\n")
+        .with(
+            "core/game.toml",
+            format!("[game]\nid = \"core\"\nuse = [\"battler\"]\n{SETTINGS}{TERMS}"),
+        )
+        .with("core/1.toml", "[card.fixed]\ncost = 1\nrules = \"Deal 6 damage.\"\n");
+    let states = tangled_states(40).enumerate().map(|(step, mut texts)| {
+        let patch = format!("[patch.card.c0]\ncost = {}\n", step / 8);
+        let of_base = texts.insert("0.toml".into(), patch).unwrap();
+        texts.insert("core/0.toml".into(), of_base);
+        texts
+    });
+    assert!(compare(&project, states).contains("strictly-better"));
 }
 
 #[test]

@@ -58,12 +58,18 @@ pub struct Match {
 }
 
 impl Lexicon {
+    pub fn with_room_for(entries: usize) -> Self {
+        // A name, its plural, the id, and a start of the name.
+        Self { names: HashMap::with_capacity_and_hasher(4 * entries, Default::default()) }
+    }
+
     /// `name` is its tokens, with a space between them.
     pub fn add(&mut self, name: String, meaning: Meaning) {
-        for (end, _) in name.match_indices(' ') {
-            if !self.names.contains_key(&name[..end]) {
-                self.names.insert(name[..end].into(), Vec::new());
+        for (end, _) in name.rmatch_indices(' ') {
+            if self.names.contains_key(&name[..end]) {
+                break;
             }
+            self.names.insert(name[..end].into(), Vec::new());
         }
         let meanings = self.names.entry(name).or_default();
         // Entries differ by their keys, and thousands may share a name.

@@ -58,10 +58,17 @@ impl<'a> Reader<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut vocabulary = vocabulary::read(resolved, kinds, symbols, sources, diagnostics);
-        let english = resolved.uses_english.then(|| {
-            GameEnglish::new(resolved, kinds, &mut vocabulary, symbols, sources, diagnostics)
-        });
-        let grammar = Grammar::new(&mut vocabulary, resolved, symbols, diagnostics);
+        let defined = vocabulary.wordings.iter().filter(|it| it.phrase.rules.is_some());
+        let defined: Vec<_> = defined.cloned().collect();
+        let (mut of_english, mut of_grammar) = (Vec::new(), Vec::new());
+        let english =
+            || GameEnglish::new(resolved, kinds, &defined, symbols, sources, &mut of_english);
+        let (english, grammar) = rayon::join(
+            || resolved.uses_english.then(english),
+            || Grammar::new(&mut vocabulary, resolved, symbols, &mut of_grammar),
+        );
+        vocabulary.is_whole &= of_english.is_empty();
+        diagnostics.extend(of_english.into_iter().chain(of_grammar));
         Self {
             phrases: vocabulary.phrases,
             is_whole: vocabulary.is_whole,

@@ -33,6 +33,8 @@ pub struct Entry {
     pub shipped: bool,
     /// Has an error that is already reported, so that fields may be missing.
     pub broken: bool,
+    /// In a game that is compiled again and again, it stays the same while the entry only moves.
+    pub version: u64,
 }
 
 pub type Fields = IndexMap<String, Field, RandomState>;

@@ -59,8 +59,10 @@ pub fn compile_again(
     let paths = source.bases.iter().flat_map(|base| &base.paths).chain(&source.paths);
     let icons = source::icons(&paths.cloned().collect::<Vec<_>>());
     let symbols = symbols(&resolved, &icons);
-    let plan =
-        memory.as_ref().zip(vocabulary).map(|(it, key)| it.plan(&mut resolved, key, &symbols));
+    let plan = memory
+        .as_ref()
+        .zip(vocabulary)
+        .map(|(it, key)| it.plan(&mut resolved, key, &symbols, (&source, sources)));
     let (reader, names) = rayon::join(
         || Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics),
         || Arc::new(cardc_language::read_back_names(&resolved)),

@@ -33,6 +33,8 @@ pub struct Memory {
     pub(crate) misfits: Memo<Vec<Diagnostic>>,
     built: Memo<Built>,
     terms: BTreeSet<(String, String)>,
+    /// How many times it has been used.
+    runs: u64,
 }
 
 struct Built {
@@ -41,6 +43,8 @@ struct Built {
     names: Arc<[String]>,
     /// Of its id and its names as they are written.
     naming: u64,
+    /// Of all that its draft says, wherever that is written.
+    content: u64,
     named: usage::Named,
     /// Of its rules.
     words: Words,
@@ -53,7 +57,10 @@ struct Words(Vec<u64>);
 
 /// The key of each draft, in order, and the names that are not as they were.
 pub struct Plan {
+    vocabulary: u64,
     keys: Vec<u64>,
+    /// The last entries that no draft is just the same as, by their `content`. Most have only moved.
+    gone: Memo<Built>,
     changed: ChangedNames,
     /// Of the phrases and keywords, whose definitions may name an entry.
     definitions: Words,
@@ -71,8 +78,11 @@ pub fn vocabulary_key(source: &Source, declared: &Declared, sources: &Sources) -
     let is_shared = |(name, _): (&str, _)| is_vocabulary(name) || VOCABULARY_TABLES.contains(&name);
     let roots = source.documents.iter().chain(&source.damaged).chain(&source.vocabularies);
     let roots = roots.filter(|root| root.pairs().any(is_shared));
-    let texts: Vec<_> = roots.map(|root| (root.span, sources.text(root.span))).collect();
-    hash((texts, &declared.settings.node, kinds_key(&declared.kinds)))
+    let texts: Vec<_> = roots.map(|root| sources.file_key(root.span)).collect();
+    // A file whose patches have been applied no longer holds them.
+    let patches: Vec<_> =
+        source.patches.iter().map(|it| (sources.file_key(it.node.key), &it.node)).collect();
+    hash((texts, patches, &declared.settings.node, kinds_key(&declared.kinds)))
 }
 
 /// Standard kinds, fields and parts are declared only while an entry uses them.
@@ -87,15 +97,38 @@ fn naming(kind: &str, id: &str, draft: &Draft) -> u64 {
     hash((kind, id, written("name"), written("aliases")))
 }
 
+/// Of all that an entry is made from but the vocabulary, with where it is written.
+fn draft_key(draft: &Draft, may_be_patched: bool, sources: &Sources) -> u64 {
+    let Draft { node, waivers, formerly, upgrade_of, shipped, broken, inherits, names: _ } = draft;
+    // Its file's text is much quicker to hash.
+    let values = (sources.file_key(node.key), (*inherits || may_be_patched).then_some(node));
+    hash((values, waivers, formerly, upgrade_of, shipped, broken))
+}
+
+/// The same without the places.
+fn content_key(draft: &Draft) -> u64 {
+    let Draft { node, waivers, formerly, upgrade_of, shipped, broken, inherits: _, names: _ } =
+        draft;
+    let waivers: Vec<_> = waivers.iter().map(|it| (&it.code, &it.why, &it.with)).collect();
+    hash((node.to_json().to_string(), waivers, formerly, upgrade_of, shipped, broken))
+}
+
 impl Memory {
     /// Also gives each draft its names, which are slow to work out.
-    pub(crate) fn plan(&self, resolved: &mut Resolved, vocabulary: u64, symbols: &Symbols) -> Plan {
+    pub(crate) fn plan(
+        &self,
+        resolved: &mut Resolved,
+        vocabulary: u64,
+        symbols: &Symbols,
+        (source, sources): (&Source, &Sources),
+    ) -> Plan {
         let vocabulary = hash((vocabulary, &symbols.icons));
         let drafts = resolved.drafts.iter_mut();
         let drafts: Vec<_> =
             drafts.flat_map(|(kind, all)| all.iter_mut().map(move |it| (kind, it))).collect();
         let name = |(kind, (id, draft)): (&String, (&String, &mut Draft))| {
-            let key = hash((vocabulary, kind, id, &*draft));
+            let key =
+                hash((vocabulary, kind, id, draft_key(draft, !source.patches.is_empty(), sources)));
             let known = self.built.get(&key).map(|it| Arc::clone(&it.names));
             let naming = known.is_none().then(|| naming(kind, id, draft));
             let names = known.unwrap_or_else(|| entry_names(kind, id, draft, symbols).into());
@@ -105,9 +138,11 @@ impl Memory {
         let new: HashMap<_, _> = new.into_iter().flatten().collect();
         let current: HashSet<_> = keys.iter().collect();
         let gone = self.built.iter().filter(|(key, _)| !current.contains(key));
-        let gone: HashMap<_, _> = gone.map(|(_, it)| (it.naming, Arc::clone(&it.names))).collect();
+        let gone: Memo<_> = gone.map(|(_, it)| (it.content, Arc::clone(it))).collect();
+        let old: HashMap<_, _> =
+            gone.values().map(|it| (it.naming, Arc::clone(&it.names))).collect();
         let mut changed = ChangedNames::default();
-        for (one, other) in [(&new, &gone), (&gone, &new)] {
+        for (one, other) in [(&new, &old), (&old, &new)] {
             let differing = one.iter().filter(|(naming, _)| !other.contains_key(naming));
             differing.flat_map(|(_, names)| names.iter()).for_each(|name| changed.add(name));
         }
@@ -115,7 +150,7 @@ impl Memory {
         let keywords = keywords.filter_map(|(_, draft)| draft.node.get("rules"));
         let mut texts = Vec::new();
         resolved.phrases.values().chain(keywords).for_each(|node| texts_in(node, &mut texts));
-        Plan { keys, changed, definitions: Words::of(texts) }
+        Plan { vocabulary, keys, gone, changed, definitions: Words::of(texts) }
     }
 
     /// The entries, in order, and what the game's own name.
@@ -132,13 +167,23 @@ impl Memory {
             plan.changed.has_terms = true;
         }
         let is_all_stale = plan.changed.are_in(&plan.definitions, false);
+        let reads_the_same =
+            |it: &&Arc<Built>| !is_all_stale && !plan.changed.are_in(&it.words, it.is_loose);
+        self.runs += 1;
         let recall = |(key, (kind, id, mut draft)): (u64, build::Input<'_>)| {
-            let known = self.built.get(&key).filter(|_| !is_all_stale);
-            let known = known.filter(|it| !plan.changed.are_in(&it.words, it.is_loose)).cloned();
-            let built = known.unwrap_or_else(|| {
+            let built = self.built.get(&key).filter(reads_the_same).cloned().unwrap_or_else(|| {
                 let (naming, names) = (naming(&kind.name, &id, &draft), draft.names.take());
-                let (entry, diagnostics) = build::entry(kind, &id, draft, reader, symbols);
-                Arc::new(Built::new(entry, diagnostics, names.unwrap_or_default(), naming))
+                let content = hash((plan.vocabulary, &kind.name, &id, content_key(&draft)));
+                let (mut entry, diagnostics) = build::entry(kind, &id, draft, reader, symbols);
+                let moved = plan.gone.get(&content).filter(reads_the_same);
+                entry.version =
+                    moved.map_or_else(|| hash((content, self.runs)), |it| it.entry.version);
+                Arc::new(Built::new(
+                    entry,
+                    diagnostics,
+                    names.unwrap_or_default(),
+                    [naming, content],
+                ))
             });
             (built.entry.clone(), (key, built))
         };
@@ -154,13 +199,18 @@ impl Memory {
 }
 
 impl Built {
-    fn new(entry: Entry, diagnostics: Vec<Diagnostic>, names: Arc<[String]>, naming: u64) -> Self {
+    fn new(
+        entry: Entry,
+        diagnostics: Vec<Diagnostic>,
+        names: Arc<[String]>,
+        [naming, content]: [u64; 2],
+    ) -> Self {
         let named = usage::named_by([&entry]);
         let is_loose = entry.gist.has_free_text
             || !diagnostics.is_empty()
             || named.iter().any(|(kind, _)| !is_vocabulary(kind));
         let words = Words::of(entry.all_rules().map(|rules| rules.text.plain()));
-        Self { entry, diagnostics, names, naming, named, words, is_loose }
+        Self { entry, diagnostics, names, naming, content, named, words, is_loose }
     }
 }
 

@@ -50,14 +50,16 @@ impl Editor {
     }
 
     /// Copies a card from another file to the head of one, key by key, so that all below it move.
-    /// Returns the keys' times, sorted.
+    /// Quotes are closed at once, as editors close them. Returns the keys' times, sorted.
     fn type_a_twin(&mut self, game: &Game) -> Outcome<Vec<f64>> {
         let (file, rest) = self.open(game, "cards/50.toml")?;
         let other = fs::read_to_string(game.folder.join("cards/0.toml"))?;
         let card = other.split("\n\n").next().unwrap_or_default().replace("c00000", "twin");
         let (mut times, mut has_twin) = (Vec::new(), false);
         for typed in 1..=card.len() {
-            let (seconds, said) = self.change(&file, &format!("{}\n\n{rest}", &card[..typed]))?;
+            let typed = &card[..typed];
+            let quote = "\"".repeat(typed.matches('"').count() % 2);
+            let (seconds, said) = self.change(&file, &format!("{typed}{quote}\n\n{rest}"))?;
             times.push(seconds);
             has_twin |= said.contains("\"description-test\"");
         }
@@ -71,7 +73,7 @@ impl Editor {
     }
 
     fn open(&mut self, game: &Game, file: &str) -> Outcome<(String, String)> {
-        let path = game.folder.join(file).canonicalize()?;
+        let path = dunce::canonicalize(game.folder.join(file))?;
         let (uri, text) = (format!("file://{}", path.display()), fs::read_to_string(path)?);
         let params = json!({ "textDocument": { "uri": uri, "text": text } });
         self.send(json!({ "method": "textDocument/didOpen", "params": params }))?;

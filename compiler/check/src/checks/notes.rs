@@ -1,10 +1,11 @@
 //! What one run of the checks leaves for the next, and how much of it still holds.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry::Occupied;
 use std::sync::Arc;
 
 use cardc_model::{Entry, Game, is_vocabulary, named_by};
-use cardc_syntax::diagnostic::Diagnostic;
+use cardc_syntax::diagnostic::{Diagnostic, Label, Sources};
 use cardc_syntax::memo::hash;
 use foldhash::{HashMap, HashSet};
 
@@ -14,7 +15,7 @@ use crate::analysis::flow::Flow;
 
 #[derive(Default)]
 pub struct Notes {
-    /// Keeps its entries' addresses from being used again.
+    pub(super) sources: Sources,
     pub(super) game: Arc<Game>,
     /// In the order of its entries.
     pub(super) entries: Vec<Note>,
@@ -42,16 +43,32 @@ pub(super) fn named(entry: &Entry) -> Vec<u64> {
     named_by([entry]).iter().map(|(_, id)| hash(id)).collect()
 }
 
+impl Note {
+    pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.alone.iter().chain(&self.paired).chain(&self.compared)
+    }
+}
+
 impl Notes {
     /// For each of a game's entries, its note if that still holds; and the notes that do not.
-    /// The notes of an entry that names a changed one do not.
-    pub(super) fn carry_to(&mut self, game: &Game) -> (Vec<Option<Note>>, Vec<Note>) {
-        let address = |entry: &Entry| Arc::as_ptr(&entry.fields);
+    /// Those of an entry that names a changed one do not, nor those that point into a changed file.
+    pub(super) fn carry_to(
+        &mut self,
+        game: &Game,
+        sources: &Sources,
+    ) -> (Vec<Option<Note>>, Vec<Note>) {
+        let is_in_place = |it: &Label| self.sources.file_key(it.span) == sources.file_key(it.span);
+        let holds = |note: &Note| {
+            note.findings().flat_map(|it| it.also.iter().chain([&it.at])).all(is_in_place)
+        };
         let notes = self.game.entries.iter().zip(std::mem::take(&mut self.entries));
         let mut old: HashMap<_, _> =
-            notes.map(|(entry, note)| (address(entry), (entry, note))).collect();
-        let mut kept: Vec<_> =
-            game.entries.iter().map(|it| Some(old.remove(&address(it))?.1)).collect();
+            notes.map(|(entry, note)| (entry.version, (entry, note))).collect();
+        let mut take = |entry: &Entry| match old.entry(entry.version) {
+            Occupied(known) if holds(&known.get().1) => Some(known.remove().1),
+            _ => None,
+        };
+        let mut kept: Vec<_> = game.entries.iter().map(&mut take).collect();
         let (mut changed, mut gone): (Vec<&Entry>, Vec<_>) = old.into_values().unzip();
         changed.extend(game.entries.iter().zip(&kept).filter(|it| it.1.is_none()).map(|it| it.0));
         let mut followed = 0;

@@ -17,7 +17,7 @@ use crate::analysis::programs::Programs;
 use crate::analysis::standing::Partner;
 
 /// As [`run`](super::run), with the same result. `last` is what the run before left, on a game
-/// that shares its unchanged entries with this one.
+/// whose unchanged entries have the `version` that they have in this one.
 pub fn run_again(
     game: &Arc<Game>,
     sources: &Sources,
@@ -27,7 +27,7 @@ pub fn run_again(
     if !game.has_whole_vocabulary {
         return super::run(game, sources, diagnostics);
     }
-    let (kept, gone) = last.carry_to(game);
+    let (kept, gone) = last.carry_to(game, sources);
     let mut faults = Vec::new();
     let mut prices =
         Prices::beside(game, |at| Some(kept[at].as_ref()?.appraisal.clone()), &mut faults);
@@ -45,9 +45,7 @@ pub fn run_again(
     compare(subject, &neighbours, described, &is_changed, &mut notes);
     pair(subject, has_new_partners, &last.game, &mut notes);
 
-    let all =
-        notes.iter().flat_map(|note| note.alone.iter().chain(&note.paired).chain(&note.compared));
-    diagnostics.extend(all.cloned());
+    diagnostics.extend(notes.iter().flat_map(Note::findings).cloned());
     let flows =
         game.entries.iter().zip(&notes).filter_map(|(entry, note)| Some((entry, note.flow?)));
     diagnostics.extend(subject.follow(&flows.collect::<Vec<_>>()));
@@ -55,6 +53,7 @@ pub fn run_again(
     last.of_prices.extend(prices.take_consulted());
     check_rules(game, &mut prices, &mut notes, diagnostics);
     last.of_rules.extend(prices.take_consulted());
+    last.sources = sources.clone();
     (last.game, last.entries) = (Arc::clone(game), if is_sound { notes } else { Vec::new() });
     prices
 }

@@ -68,7 +68,7 @@ pub fn declare(
         schema["properties"]["patch"] =
             serde_json::json!({ "description": description, "type": "object" });
     }
-    let misfits = validate::documents(&source.documents, &schema, last, diagnostics);
+    let misfits = validate::documents(source, sources, &schema, last, diagnostics);
     let levels = Levels::read(&merged(source, "checks", diagnostics), codes, source, diagnostics);
     Some(Declared { settings, kinds, schema, levels, misfits })
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cardc_syntax::diagnostic::{Code, Diagnostic};
+use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
 use cardc_syntax::memo::{self, Memo};
-use cardc_syntax::source::{Data, Node, Table};
+use cardc_syntax::source::{Data, Node, Source, Table};
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
@@ -14,14 +14,15 @@ use super::{FieldDecl, field_schema};
 
 /// Reports what does not fit, and returns the entries, as `kind.id`, that it is in.
 pub fn documents(
-    documents: &[Node],
+    source: &Source,
+    sources: &Sources,
     schema: &Json,
     last: Option<&mut Memo<Vec<Diagnostic>>>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeSet<String> {
     let found = match last {
-        Some(last) => check_changed(documents, schema, last),
-        None => check(&Vec::from_iter(documents), schema).concat(),
+        Some(last) => check_changed(source, sources, schema, last),
+        None => check(&Vec::from_iter(&source.documents), schema).concat(),
     };
     let misfits = found.iter().flat_map(|diagnostic| diagnostic.entries.clone()).collect();
     diagnostics.extend(found);
@@ -29,12 +30,16 @@ pub fn documents(
 }
 
 fn check_changed(
-    roots: &[Node],
+    source: &Source,
+    sources: &Sources,
     schema: &Json,
     last: &mut Memo<Vec<Diagnostic>>,
 ) -> Vec<Diagnostic> {
-    let of_schema = memo::hash(schema);
-    let keys: Vec<_> = roots.par_iter().map(|root| memo::hash((of_schema, root))).collect();
+    // A patch changes what a file holds, and so do the settings that a manifest inherits.
+    let patches: Vec<_> = source.patches.iter().map(|it| &it.node).collect();
+    let (shared, roots) = (memo::hash((schema, patches)), &source.documents);
+    let key = |root: &Node| memo::hash((shared, sources.file_key(root.span), root.get("game")));
+    let keys: Vec<_> = roots.iter().map(key).collect();
     let (new_keys, changed): (Vec<u64>, Vec<_>) =
         keys.iter().zip(roots).filter(|(key, _)| !last.contains_key(key)).unzip();
     last.extend(new_keys.into_iter().zip(check(&changed, schema).into_iter().map(Arc::new)));

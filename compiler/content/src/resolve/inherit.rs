@@ -69,6 +69,7 @@ impl Inheritance<'_> {
         let Some(draft) = self.drafts.get_mut(id) else { return };
         draft.broken |= parent.as_ref().is_none_or(|parent| parent.broken);
         if let Some(parent) = parent {
+            draft.inherits = true;
             draft.node = parent.node.overlaid(std::mem::take(&mut draft.node));
         }
     }
@@ -153,6 +154,12 @@ fn upgrade_of(id: &str, base: &mut Draft, copier: &Copier) -> Option<(String, Dr
     let node = node.overlaid(changes);
     Some((
         format!("{id}_plus"),
-        Draft { node, upgrade_of: Some(id.to_owned()), broken: base.broken, ..Draft::default() },
+        Draft {
+            node,
+            upgrade_of: Some(id.to_owned()),
+            broken: base.broken,
+            inherits: base.inherits,
+            ..Draft::default()
+        },
     ))
 }

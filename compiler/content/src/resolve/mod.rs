@@ -24,7 +24,7 @@ use self::copier::Copier;
 use crate::declare::Declared;
 
 /// An entry that is still TOML.
-#[derive(Debug, Clone, Default, Hash)]
+#[derive(Debug, Clone, Default)]
 pub struct Draft {
     pub node: Node,
     pub waivers: Vec<Waiver>,
@@ -32,6 +32,8 @@ pub struct Draft {
     pub upgrade_of: Option<String>,
     pub shipped: bool,
     pub broken: bool,
+    /// It has values of another entry, which may be in another file.
+    pub inherits: bool,
     /// What rules may call it, where that need not be worked out again.
     pub names: Option<Arc<[String]>>,
 }

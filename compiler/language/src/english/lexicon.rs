@@ -1,6 +1,6 @@
 //! Gathers the names that a game's rules can use.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cardc_content::declare::{Kind, Kinds, Shape};
 use cardc_content::resolve::{Draft, Resolved};
@@ -29,7 +29,7 @@ const MOST_ICONS: usize = 10;
 const USUAL_HAND_LIMIT: f64 = 10.0;
 
 pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Symbols) -> Lexicon {
-    let mut lexicon = Lexicon::default();
+    let mut lexicon = Lexicon::with_room_for(resolved.drafts.values().map(|it| it.len()).sum());
     let mut add = |names: Vec<String>, meaning: Meaning| {
         names.into_iter().for_each(|name| lexicon.add(name, meaning.clone()));
     };
@@ -73,7 +73,7 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
         if !has_objects(kind) || drafts.is_empty() {
             continue;
         }
-        for tag in tags(kind, genre, &tag_fields, drafts.values()) {
+        for tag in tags(kind, genre, &tag_fields, drafts) {
             add(plain(tag), Meaning::Tag(tag.to_lowercase()));
         }
         if !matches!(kind.name.as_str(), "card" | "enemy") {
@@ -154,7 +154,7 @@ fn tags<'a>(
     kind: &'a Kind,
     genre: Genre,
     tag_fields: &[&str],
-    drafts: impl Iterator<Item = &'a Draft>,
+    drafts: &'a BTreeMap<String, Draft>,
 ) -> BTreeSet<&'a str> {
     let roles = [&kind.roles.r#type, &kind.roles.rarity, &kind.roles.faction];
     let mut fields: Vec<_> = roles.into_iter().flatten().chain(&kind.category).collect();
@@ -167,15 +167,17 @@ fn tags<'a>(
         Shape::Choice(words) => Some(words.iter().map(String::as_str)),
         _ => None,
     });
-    let mut tags: BTreeSet<_> = declared.flatten().collect();
-    for draft in drafts {
+    let written = drafts.par_iter().fold(BTreeSet::new, |mut tags, (_, draft)| {
         let own = fields.iter().map(|it| it.as_str()).chain(["tags"]);
         tags.extend(
             own.filter_map(|name| draft.node.get(name))
                 .flat_map(Node::items)
                 .filter_map(Node::text),
         );
-    }
+        tags
+    });
+    let mut tags: BTreeSet<_> = written.flatten_iter().collect();
+    tags.extend(declared.flatten());
     if genre == Genre::Market {
         tags = tags.into_iter().flat_map(|tag| tag.split(['_', ' ', '-'])).collect();
     }
@@ -183,7 +185,7 @@ fn tags<'a>(
 }
 
 fn says_draw_pile(resolved: &Resolved) -> bool {
-    let drafts = resolved.drafts.values().flat_map(|drafts| drafts.values());
-    let mut texts = drafts.filter(|it| !it.shipped).filter_map(|it| it.node.get("rules")?.text());
+    let drafts = resolved.drafts.par_iter().flat_map(|(_, drafts)| drafts).map(|(_, draft)| draft);
+    let texts = drafts.filter(|it| !it.shipped).filter_map(|it| it.node.get("rules")?.text());
     texts.any(|text| ["raw pile", "raw Pile"].iter().any(|words| text.contains(words)))
 }

@@ -18,7 +18,7 @@ use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
 use super::token::Token;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::Wording;
 use super::{Symbols, read_back_names};
 
 /// Enough for the sentences that come again.
@@ -65,31 +65,30 @@ impl Genre {
 }
 
 impl GameEnglish {
+    /// `defined` are the wordings of the phrases that have `rules`.
     pub fn new(
         resolved: &Resolved,
         kinds: &Kinds,
-        vocabulary: &mut Vocabulary<'_>,
+        defined: &[Wording],
         symbols: &Symbols,
         sources: &Sources,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let genre = Genre::of(resolved, kinds);
-        let (grammar, lexicon) = rayon::join(
-            || grammar(folders(resolved, kinds, genre)),
+        let ((grammar, names), lexicon) = rayon::join(
+            || (grammar(folders(resolved, kinds, genre)), read_back_names(resolved)),
             || lexicon::of(resolved, kinds, genre, symbols),
         );
         let grammar = grammar.map_err(|why| {
             let message = format!("cardc's own grammar cannot be read: {why}");
             diagnostics.push(Diagnostic::new(Code::Schema, Span::default(), message));
         });
-        let terms = definitions::Terms::new(resolved, &vocabulary.wordings, symbols, sources);
+        let terms = definitions::Terms::new(resolved, defined, symbols, sources);
         let (english, faults) = terms.define(grammar.ok()?.as_ref(), lexicon);
-        vocabulary.is_whole &= faults.is_empty();
         diagnostics.extend(faults);
         let (state, lifecycle) = (RandomState::default(), Default::default());
         let known =
             Cache::with(SENTENCES_KEPT, SENTENCES_KEPT as u64, UnitWeighter, state, lifecycle);
-        let names = read_back_names(resolved);
         Some(Self { english, names, flags: lexicon::flags(resolved).collect(), known })
     }
 

@@ -69,6 +69,7 @@ struct SourceFile {
     path: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    hash: OnceLock<u64>,
 }
 
 impl Sources {
@@ -81,6 +82,7 @@ impl Sources {
             path: path.into(),
             text,
             line_starts: OnceLock::new(),
+            hash: OnceLock::new(),
         }));
         span
     }
@@ -112,6 +114,14 @@ impl Sources {
     /// The whole text of the file that `span` is in.
     pub fn file_text(&self, span: Span) -> &str {
         self.file(span).map_or("", |file| &file.text)
+    }
+
+    /// A hash of the file that `span` is in: its place among the others, its path and its text.
+    pub fn file_key(&self, span: Span) -> u64 {
+        let key = |file: &SourceFile| {
+            *file.hash.get_or_init(|| crate::memo::hash((span.file, &file.path, &file.text)))
+        };
+        self.file(span).map_or(0, key)
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -70,7 +70,7 @@ pub fn documents(
         return files.map(|(file, fault)| document(file, fault, sources)).collect();
     };
     let recall = |(file, fault): (Span, Option<Diagnostic>)| {
-        let key = memo::hash((file, sources.path(file), sources.text(file), fault.is_some()));
+        let key = memo::hash((sources.file_key(file), fault.is_some()));
         let known = last.get(&key).cloned();
         let parsed = known.unwrap_or_else(|| Arc::new(document(file, fault, sources)));
         (ParsedFile::clone(&parsed), (key, parsed))

@@ -237,5 +237,12 @@ impl<'a> Index<'a> {
 type Mask = u128;
 
 fn mask<'a>(shapes: impl Iterator<Item = Shaped<'a>>) -> Mask {
-    shapes.fold(0, |mask, shape| mask | 1 << (memo::hash(shape) % u64::from(Mask::BITS)))
+    let (mut mask, mut last) = (0, None);
+    for shape in shapes {
+        // Like shapes stand together, and the second of them has another bit than the first.
+        let count = last.filter(|&(before, _)| before == shape).map_or(0, |(_, count)| count + 1);
+        mask |= 1 << (memo::hash((shape, count)) % u64::from(Mask::BITS));
+        last = Some((shape, count));
+    }
+    mask
 }
