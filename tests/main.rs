@@ -29,6 +29,7 @@ mod gate;
 mod incremental;
 mod limits;
 mod lsp;
+mod lsp_protocol;
 mod pack;
 mod packages;
 mod phrases;

@@ -34,7 +34,7 @@ static BATTLER: LazyLock<(Reader<'static>, Vec<Wording>)> = LazyLock::new(|| {
     let mut source =
         source::load(&Memory::from_iter([("game.toml", GAME)]), sources, found).unwrap();
     let declared = declare::declare(&source, &[], None, sources, found).unwrap();
-    let resolved = resolve::resolve(&mut source, &declared, found).unwrap();
+    let resolved = resolve::resolve(&mut source, &declared, &Default::default(), found).unwrap();
     let wordings = vocabulary::read(&resolved, &declared.kinds, &SYMBOLS, sources, found).wordings;
     let reader = Reader::new(&resolved, &declared.kinds, &SYMBOLS, sources, found);
     assert_eq!(*found, []);

@@ -55,7 +55,7 @@ pub fn at(game: &Game, before: &str) -> Json {
     };
     items
         .into_iter()
-        .map(|(label, kind, detail)| json!({ "label": label, "kind": kind, "detail": detail }))
+        .map(|(label, kind, detail)| json!({ "label": label, "kind": kind, "detail": detail, "sortText": format!("{}{label}", u8::from(kind == WORD)) }))
         .collect()
 }
 

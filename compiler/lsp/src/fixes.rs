@@ -10,9 +10,13 @@ use crate::workspace::Document;
 /// How many of the game's missing definitions are looked through.
 const DEFINITIONS: usize = 20;
 
+/// Editors ask for fixes whenever the cursor rests, and trying definitions compiles the game several times.
+const ENTRIES_TRIED_UNASKED: usize = 150;
+
 type Fix = (String, Span, String);
 
-pub fn within(document: &Document, chosen: Span) -> Json {
+pub fn within(document: &Document, chosen: Span, is_asked_for: bool) -> Json {
+    let may_try = is_asked_for || document.compiled.game.entries.len() <= ENTRIES_TRIED_UNASKED;
     let meets = |span: Span| {
         span.same_file(chosen)
             && span.range().start <= chosen.range().end
@@ -21,7 +25,10 @@ pub fn within(document: &Document, chosen: Span) -> Json {
     let found =
         document.validation.findings.iter().map(|it| &it.diagnostic).filter(|it| meets(it.at.span));
     let fixes = found.flat_map(|it| {
-        meant(document, it).into_iter().chain(definitions(document, it)).chain(waiver(document, it))
+        meant(document, it)
+            .into_iter()
+            .chain(may_try.then(|| definitions(document, it)).unwrap_or_default())
+            .chain(waiver(document, it))
     });
     let action = |(title, span, text): Fix| json!({ "title": title, "kind": "quickfix", "edit": edits::for_editor(document.validation, &Edits::from([(span, text)])) });
     fixes.map(action).collect()

@@ -8,6 +8,9 @@ use serde_json::{Value as Json, json};
 use crate::workspace::Workspace;
 use crate::{colors, complete, fixes, hover, mentions, places, rename};
 
+/// Of a request for fixes that the user did not make.
+const AUTOMATIC: u8 = 2;
+
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 #[derive(Default)]
@@ -125,6 +128,7 @@ impl Server {
                 fixes::within(
                     &it,
                     it.at(&params["range"]["start"]).to(it.at(&params["range"]["end"])),
+                    params["context"]["triggerKind"] != AUTOMATIC,
                 )
             }),
             "semanticTokens/full" => document.map(|it| colors::of(&it)),

@@ -1,8 +1,8 @@
 //! Gives a draft's values their declared types. A value that does not fit has been reported by
 //! the schema, and is left out.
 
-use cardc_content::declare::{FieldDecl, Kind, Shape};
-use cardc_content::resolve::{self, Draft};
+use cardc_content::declare::{FieldDecl, Kind, Kinds, Shape};
+use cardc_content::resolve::{self, Draft, Drafts};
 use cardc_language::{Gist, Holder, Primitive, Reader, Role, Symbols, markup};
 use cardc_syntax::diagnostic::{Code, Diagnostic, wording};
 use cardc_syntax::source::{Data, Node, Written};
@@ -14,18 +14,22 @@ use super::{Entry, Field, Fields, Usage, Value, usage};
 /// So many entries are built together, and are still in the cache when their names are noted.
 const BATCH: usize = 64;
 
-/// A draft, with its kind and its id.
-pub type Input<'a> = (&'a Kind, String, Draft);
-
 /// The entries, in order, and what the game's own name.
 pub fn all(
-    drafts: Vec<Input<'_>>,
+    drafts: Drafts,
+    kinds: &Kinds,
     (reader, symbols): (&Reader<'_>, &Symbols),
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Vec<Entry>, usage::Named) {
+    let drafts: Vec<_> = drafts
+        .into_iter()
+        .filter_map(|(kind, drafts)| Some((kinds.get(&kind)?, drafts)))
+        .flat_map(|(kind, drafts)| drafts.into_iter().map(move |(id, draft)| (kind, id, draft)))
+        .collect();
     let (mut entries, mut used) = (Vec::with_capacity(drafts.len()), usage::Named::new());
     let batches = drafts.into_par_iter().chunks(BATCH).map(|batch| {
-        let build = |(kind, id, draft): Input<'_>| entry(kind, &id, draft, reader, symbols);
+        let build =
+            |(kind, id, draft): (_, String, Draft)| entry(kind, &id, &draft, reader, symbols);
         let (entries, found): (Vec<_>, Vec<_>) = batch.into_iter().map(build).unzip();
         (usage::named_by(entries.iter().filter(|entry| !entry.shipped)), entries, found)
     });
@@ -40,7 +44,7 @@ pub fn all(
 pub fn entry(
     kind: &Kind,
     id: &str,
-    draft: Draft,
+    draft: &Draft,
     reader: &Reader<'_>,
     symbols: &Symbols,
 ) -> (Entry, Vec<Diagnostic>) {
@@ -48,9 +52,9 @@ pub fn entry(
     let mut builder = EntryBuilder { reader, symbols, holder, diagnostics: Vec::new() };
     let mut entry = Entry {
         look: draft.node.get("look").and_then(Written::read).map(Box::new),
-        waivers: draft.waivers,
-        formerly: draft.formerly,
-        upgrade_of: draft.upgrade_of,
+        waivers: draft.waivers.clone(),
+        formerly: draft.formerly.clone(),
+        upgrade_of: draft.upgrade_of.clone(),
         shipped: draft.shipped,
         ..builder.entry(kind, id, &draft.node)
     };

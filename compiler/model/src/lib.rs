@@ -15,12 +15,13 @@ mod usage;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cardc_content::resolve::Resolved;
+use cardc_content::declare::Declared;
+use cardc_content::resolve::{Drafts, Resolved};
 use cardc_content::{declare, resolve};
 use cardc_language::{Reader, Symbols};
 pub use cardc_lower::{Lowered, Usage};
 use cardc_syntax::diagnostic::{Code, Diagnostic, Sources};
-use cardc_syntax::source::{self, Files, Icon, ReadError, Written};
+use cardc_syntax::source::{self, Files, Icon, ReadError, Source, Written};
 pub use entry::{Entry, Field, Fields, Value};
 pub use game::{Game, Translation};
 pub use read_back::ReadBack;
@@ -47,35 +48,30 @@ pub fn compile_again(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Game>, ReadError> {
-    let (parsed, misfits) = memory.as_mut().map(|it| (&mut it.parsed, &mut it.misfits)).unzip();
-    let mut source = source::load_again(files, parsed, sources, diagnostics)?;
-    let Some(declared) = declare::declare(&source, codes, misfits, sources, diagnostics) else {
-        return Ok(None);
+    let resolved = match &mut memory {
+        Some(memory) => memory.shelf.resolve(files, codes, sources, diagnostics)?,
+        None => resolve(files, codes, sources, diagnostics)?,
     };
-    let vocabulary = memory.is_some().then(|| reuse::vocabulary_key(&source, &declared, sources));
-    let Some(mut resolved) = resolve::resolve(&mut source, &declared, diagnostics) else {
-        return Ok(None);
-    };
+    let Some((source, declared, mut resolved)) = resolved else { return Ok(None) };
     let paths = source.bases.iter().flat_map(|base| &base.paths).chain(&source.paths);
     let icons = source::icons(&paths.cloned().collect::<Vec<_>>());
     let symbols = symbols(&resolved, &icons);
-    let plan = memory
-        .as_ref()
-        .zip(vocabulary)
-        .map(|(it, key)| it.plan(&mut resolved, key, &symbols, (&source, sources)));
+    let plan = memory.as_deref().map(|Memory { shelf, entries }| {
+        entries.plan(&mut resolved, shelf.vocabulary, &symbols, (&source, sources))
+    });
     let (reader, names) = rayon::join(
         || Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics),
         || Arc::new(cardc_language::read_back_names(&resolved)),
     );
 
-    let drafts = std::mem::take(&mut resolved.drafts).into_iter();
-    let drafts: Vec<_> = drafts
-        .filter_map(|(kind, drafts)| Some((declared.kinds.get(&kind)?, drafts)))
-        .flat_map(|(kind, drafts)| drafts.into_iter().map(move |(id, draft)| (kind, id, draft)))
-        .collect();
+    let (drafts, language) = (std::mem::take(&mut resolved.drafts), (&reader, &symbols));
     let (mut entries, mut used) = match memory.zip(plan) {
-        Some((memory, plan)) => memory.build(plan, drafts, (&reader, &symbols), diagnostics),
-        None => build::all(drafts, (&reader, &symbols), diagnostics),
+        Some((Memory { shelf, entries }, plan)) => {
+            let built = entries.build(plan, (&drafts, &declared.kinds), language, diagnostics);
+            shelf.put_back(drafts, sources);
+            built
+        }
+        None => build::all(drafts, &declared.kinds, language, diagnostics),
     };
     usage::note_starting_stacks(&declared.kinds, &mut used);
     let unused = usage::take_unused(&mut entries, used);
@@ -114,6 +110,20 @@ pub fn compile_again(
     };
     packages::explain(&game, diagnostics);
     Ok(Some(game))
+}
+
+fn resolve(
+    files: &dyn Files,
+    codes: &[Code],
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<(Source, Declared, Resolved)>, ReadError> {
+    let mut source = source::load(files, sources, diagnostics)?;
+    let declared = declare::declare(&source, codes, None, sources, diagnostics);
+    Ok(declared.and_then(|declared| {
+        let resolved = resolve::resolve(&mut source, &declared, &Drafts::new(), diagnostics)?;
+        Some((source, declared, resolved))
+    }))
 }
 
 fn symbols(resolved: &Resolved, icons: &BTreeMap<String, Icon>) -> Symbols {

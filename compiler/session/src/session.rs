@@ -174,14 +174,17 @@ impl Session {
             let translated = translated.transpose()?.flatten();
             let compiled = content.game.as_ref().map(|source| {
                 let game = translated.as_ref().unwrap_or(source);
-                let (mut faces, of_looks) = Faces::new(game, files, &mut sources);
-                let lay_out = || self.lay_out(&mut faces, game, &sources, earlier);
-                let (design, of_layout) = rayon::join(
-                    || self.design(&content, source),
-                    || (!options.skip_layout).then(lay_out),
-                );
+                let make_faces = || {
+                    let (mut faces, mut found) = Faces::new(game, files, &mut sources);
+                    if !options.skip_layout {
+                        found.extend(self.lay_out(&mut faces, game, &sources, earlier));
+                    }
+                    (faces, found)
+                };
+                let (design, (faces, of_faces)) =
+                    rayon::join(|| self.design(&content, source), make_faces);
                 found.extend(design.diagnostics.iter().cloned());
-                found.extend(of_looks.into_iter().chain(of_layout.into_iter().flatten()));
+                found.extend(of_faces);
                 let (game, prices) = (Arc::clone(game), Arc::clone(&design.prices));
                 Arc::new(CompiledGame { game, files: Arc::clone(files), prices, faces })
             });

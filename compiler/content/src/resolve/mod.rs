@@ -34,6 +34,8 @@ pub struct Draft {
     pub broken: bool,
     /// It has values of another entry, which may be in another file.
     pub inherits: bool,
+    /// A field of it names an entry.
+    pub refers: bool,
     /// What rules may call it, where that need not be worked out again.
     pub names: Option<Arc<[String]>>,
 }
@@ -56,10 +58,12 @@ pub struct Resolved {
     pub uses_english: bool,
 }
 
-/// `None` if the entries come to more than the limits allow.
+/// `None` if the entries come to more than the limits allow. `beside` are entries that are
+/// resolved already: these can refer to them, but not extend them or take their ids.
 pub fn resolve(
     source: &mut Source,
     declared: &Declared,
+    beside: &Drafts,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Resolved> {
     let (copier, reported) = (Copier::default(), diagnostics.len());
@@ -71,13 +75,16 @@ pub fn resolve(
     let rules = gather::take(&mut source.documents.clone(), "rule", diagnostics);
     let examples = examples::take(source, declared, diagnostics);
     let source = &*source;
-    let mut ids = Ids::of(&drafts, source);
+    let mut ids = Ids::of([beside, &drafts], source);
     for (kind, drafts) in &mut drafts {
         inherit::extend(kind, drafts, &ids, &copier, diagnostics);
         inherit::upgrade(kind, drafts, &copier, diagnostics);
         gather::former_ids(kind, drafts, diagnostics);
     }
-    ids = Ids::of(&drafts, source);
+    for (kind, drafts) in &drafts {
+        let upgrades = drafts.iter().filter(|(_, draft)| draft.upgrade_of.is_some());
+        ids.0.entry(kind.clone()).or_default().extend(upgrades.map(|(id, _)| id.clone()));
+    }
     let knobs = knobs(&drafts);
     values::check_declarations(&declared.kinds, &ids, diagnostics);
     for (kind, drafts) in &mut drafts {
@@ -120,11 +127,12 @@ struct Ids(BTreeMap<String, BTreeSet<String>>);
 const IDS_TO_SUGGEST_FROM: usize = 2_000;
 
 impl Ids {
-    fn of(drafts: &Drafts, source: &Source) -> Self {
-        let mut ids: BTreeMap<_, BTreeSet<_>> = drafts
-            .iter()
-            .map(|(kind, drafts)| (kind.clone(), drafts.keys().cloned().collect()))
-            .collect();
+    fn of([beside, drafts]: [&Drafts; 2], source: &Source) -> Self {
+        let of_kind = |(kind, drafts): (&String, &BTreeMap<String, Draft>)| {
+            let all = beside.get(kind).into_iter().flatten().chain(drafts);
+            (kind.clone(), all.map(|(id, _)| id.clone()).collect())
+        };
+        let mut ids: BTreeMap<_, BTreeSet<_>> = drafts.iter().map(of_kind).collect();
         for (kind, entries) in source.damaged.iter().flat_map(Node::pairs) {
             let guessed = entries.pairs().flat_map(|(id, _)| [id.to_owned(), format!("{id}_plus")]);
             ids.entry(kind.to_owned()).or_default().extend(guessed);

@@ -28,10 +28,12 @@ pub fn complete(
     knobs: &BTreeMap<String, f64>,
     copier: &Copier,
 ) -> Vec<Diagnostic> {
-    let mut values = Values { ids, knobs, copier, broken: draft.broken, diagnostics: Vec::new() };
+    let mut values =
+        Values { ids, knobs, copier, broken: draft.broken, refers: false, diagnostics: Vec::new() };
     values.entry(kind, &mut draft.node);
     values.structure(&kind.name, &draft.node);
     values.diagnostics.extend(parts::check(kind, &draft.node));
+    draft.refers = values.refers;
     values.diagnostics
 }
 
@@ -54,6 +56,7 @@ struct Values<'a> {
     copier: &'a Copier,
     /// The entry has an error already, which may be why a field is missing.
     broken: bool,
+    refers: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -237,6 +240,7 @@ impl Values<'_> {
     }
 
     fn reference(&mut self, kind: Option<&str>, written: &str, span: Span) {
+        self.refers = true;
         self.diagnostics.extend(self.ids.check(kind, written, span).err().map(|fault| *fault));
     }
 

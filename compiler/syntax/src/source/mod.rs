@@ -21,13 +21,12 @@ pub use icon::{Icon, icons};
 pub use literal::Literal;
 pub use node::{Data, Node, Table, Written};
 pub use overlay::Overlay;
-pub use parse::{ParsedFile, decode};
+pub use parse::{ParsedFiles, decode};
 pub use patches::Patch;
 
 use self::bases::BaseFinder;
 use self::quota::Quota;
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, wording};
-use crate::memo::Memo;
 
 pub const MANIFEST: &str = "game.toml";
 
@@ -67,7 +66,7 @@ pub fn load(
 /// As [`load`], but parses no file that is in `last`.
 pub fn load_again(
     files: &dyn Files,
-    last: Option<&mut Memo<ParsedFile>>,
+    last: Option<&mut ParsedFiles>,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Source, ReadError> {

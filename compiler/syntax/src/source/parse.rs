@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -15,11 +16,18 @@ use crate::memo::{self, Memo};
 /// One slip can throw the parser for the rest of a file, so later errors are mostly noise.
 const ERRORS_PER_FILE: usize = 10;
 
-#[derive(Clone)]
 pub struct ParsedFile {
     pub root: Node,
     pub damaged: bool,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What one load leaves for the next.
+#[derive(Default)]
+pub struct ParsedFiles {
+    files: Memo<ParsedFile>,
+    /// By `Sources::file_key`, what to give in place of a file's root.
+    pub stand_ins: HashMap<u64, Node>,
 }
 
 /// Keeps a file's text without its byte order mark and with `\n` for line ends, so that the way
@@ -34,7 +42,10 @@ pub fn decode(path: &str, bytes: &[u8], sources: &mut Sources) -> (Span, Option<
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => (String::from_utf8_lossy(bytes), std::str::from_utf8(bytes).is_ok()),
     };
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = match text.trim_start_matches('\u{feff}') {
+        text if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
+        text => text.to_owned(),
+    };
     let stray = if is_whole { text.find('\0') } else { text.find(char::REPLACEMENT_CHARACTER) };
     let span = sources.add(path, text);
     let fault = stray.map(|at| {
@@ -63,7 +74,7 @@ pub fn document(file: Span, fault: Option<Diagnostic>, sources: &Sources) -> Par
 pub fn documents(
     files: Vec<(Span, Option<Diagnostic>)>,
     sources: &Sources,
-    last: Option<&mut Memo<ParsedFile>>,
+    last: Option<&mut ParsedFiles>,
 ) -> Vec<ParsedFile> {
     let files = files.into_par_iter();
     let Some(last) = last else {
@@ -71,12 +82,13 @@ pub fn documents(
     };
     let recall = |(file, fault): (Span, Option<Diagnostic>)| {
         let key = memo::hash((sources.file_key(file), fault.is_some()));
-        let known = last.get(&key).cloned();
+        let known = last.files.get(&key).cloned();
         let parsed = known.unwrap_or_else(|| Arc::new(document(file, fault, sources)));
-        (ParsedFile::clone(&parsed), (key, parsed))
+        let root = last.stand_ins.get(&sources.file_key(file)).unwrap_or(&parsed.root).clone();
+        (ParsedFile { root, diagnostics: parsed.diagnostics.clone(), ..*parsed }, (key, parsed))
     };
     let (parsed, kept) = files.map(recall).unzip();
-    *last = kept;
+    last.files = kept;
     parsed
 }
 

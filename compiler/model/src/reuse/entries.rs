@@ -6,31 +6,21 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cardc_content::declare::{Declared, Kinds};
-use cardc_content::resolve::{Draft, Resolved};
-use cardc_language::{Reader, Symbols, entry_names, tokens};
+use cardc_content::declare::{Kind, Kinds};
+use cardc_content::resolve::{Draft, Drafts, Resolved};
+use cardc_language::{Reader, Symbols, entry_names};
 use cardc_syntax::diagnostic::{Diagnostic, Sources};
 use cardc_syntax::memo::{Memo, hash};
-use cardc_syntax::source::{Node, ParsedFile, Source};
+use cardc_syntax::source::{Node, Source};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::is_vocabulary;
+use super::words::{ChangedNames, Words, texts_in};
 use crate::{Entry, build, usage};
 
-/// The kinds whose entries bear on how every other is read or judged.
-const VOCABULARY_KINDS: [&str; 8] =
-    ["status", "keyword", "knob", "resource", "zone", "combat", "market", "scaling"];
-const VOCABULARY_TABLES: [&str; 6] = ["game", "kind", "checks", "phrase", "rule", "patch"];
-
-pub fn is_vocabulary(kind: &str) -> bool {
-    VOCABULARY_KINDS.contains(&kind)
-}
-
-/// What one compilation leaves for the next.
 #[derive(Default)]
-pub struct Memory {
-    pub(crate) parsed: Memo<ParsedFile>,
-    pub(crate) misfits: Memo<Vec<Diagnostic>>,
+pub struct Entries {
     built: Memo<Built>,
     terms: BTreeSet<(String, String)>,
     /// How many times it has been used.
@@ -52,9 +42,6 @@ struct Built {
     is_loose: bool,
 }
 
-/// The hashes of some texts' words, sorted.
-struct Words(Vec<u64>);
-
 /// The key of each draft, in order, and the names that are not as they were.
 pub struct Plan {
     vocabulary: u64,
@@ -66,32 +53,6 @@ pub struct Plan {
     definitions: Words,
 }
 
-#[derive(Default)]
-struct ChangedNames {
-    by_first_word: HashMap<u64, Vec<Vec<u64>>>,
-    words: HashSet<u64>,
-    has_terms: bool,
-}
-
-/// Of the files that hold any of the vocabulary, and of the kinds. `source` is not yet resolved.
-pub fn vocabulary_key(source: &Source, declared: &Declared, sources: &Sources) -> u64 {
-    let is_shared = |(name, _): (&str, _)| is_vocabulary(name) || VOCABULARY_TABLES.contains(&name);
-    let roots = source.documents.iter().chain(&source.damaged).chain(&source.vocabularies);
-    let roots = roots.filter(|root| root.pairs().any(is_shared));
-    let texts: Vec<_> = roots.map(|root| sources.file_key(root.span)).collect();
-    // A file whose patches have been applied no longer holds them.
-    let patches: Vec<_> =
-        source.patches.iter().map(|it| (sources.file_key(it.node.key), &it.node)).collect();
-    hash((texts, patches, &declared.settings.node, kinds_key(&declared.kinds)))
-}
-
-/// Standard kinds, fields and parts are declared only while an entry uses them.
-fn kinds_key(kinds: &Kinds) -> u64 {
-    let kinds =
-        kinds.values().map(|it| (&it.name, Vec::from_iter(it.fields.keys()), kinds_key(&it.parts)));
-    hash(Vec::from_iter(kinds))
-}
-
 fn naming(kind: &str, id: &str, draft: &Draft) -> u64 {
     let written = |key| draft.node.get(key).map(Node::to_json);
     hash((kind, id, written("name"), written("aliases")))
@@ -99,7 +60,17 @@ fn naming(kind: &str, id: &str, draft: &Draft) -> u64 {
 
 /// Of all that an entry is made from but the vocabulary, with where it is written.
 fn draft_key(draft: &Draft, may_be_patched: bool, sources: &Sources) -> u64 {
-    let Draft { node, waivers, formerly, upgrade_of, shipped, broken, inherits, names: _ } = draft;
+    let Draft {
+        node,
+        waivers,
+        formerly,
+        upgrade_of,
+        shipped,
+        broken,
+        inherits,
+        refers: _,
+        names: _,
+    } = draft;
     // Its file's text is much quicker to hash.
     let values = (sources.file_key(node.key), (*inherits || may_be_patched).then_some(node));
     hash((values, waivers, formerly, upgrade_of, shipped, broken))
@@ -107,13 +78,22 @@ fn draft_key(draft: &Draft, may_be_patched: bool, sources: &Sources) -> u64 {
 
 /// The same without the places.
 fn content_key(draft: &Draft) -> u64 {
-    let Draft { node, waivers, formerly, upgrade_of, shipped, broken, inherits: _, names: _ } =
-        draft;
+    let Draft {
+        node,
+        waivers,
+        formerly,
+        upgrade_of,
+        shipped,
+        broken,
+        inherits: _,
+        refers: _,
+        names: _,
+    } = draft;
     let waivers: Vec<_> = waivers.iter().map(|it| (&it.code, &it.why, &it.with)).collect();
     hash((node.to_json().to_string(), waivers, formerly, upgrade_of, shipped, broken))
 }
 
-impl Memory {
+impl Entries {
     /// Also gives each draft its names, which are slow to work out.
     pub(crate) fn plan(
         &self,
@@ -131,6 +111,7 @@ impl Memory {
                 hash((vocabulary, kind, id, draft_key(draft, !source.patches.is_empty(), sources)));
             let known = self.built.get(&key).map(|it| Arc::clone(&it.names));
             let naming = known.is_none().then(|| naming(kind, id, draft));
+            draft.names = None;
             let names = known.unwrap_or_else(|| entry_names(kind, id, draft, symbols).into());
             (key, naming.zip(Some(Arc::clone(draft.names.insert(names)))))
         };
@@ -157,7 +138,7 @@ impl Memory {
     pub(crate) fn build(
         &mut self,
         mut plan: Plan,
-        drafts: Vec<build::Input<'_>>,
+        (drafts, kinds): (&Drafts, &Kinds),
         (reader, symbols): (&Reader<'_>, &Symbols),
         diagnostics: &mut Vec<Diagnostic>,
     ) -> (Vec<Entry>, usage::Named) {
@@ -170,11 +151,14 @@ impl Memory {
         let reads_the_same =
             |it: &&Arc<Built>| !is_all_stale && !plan.changed.are_in(&it.words, it.is_loose);
         self.runs += 1;
-        let recall = |(key, (kind, id, mut draft)): (u64, build::Input<'_>)| {
+        let drafts = drafts.iter().filter_map(|(kind, all)| Some((kinds.get(kind)?, all)));
+        let drafts: Vec<_> =
+            drafts.flat_map(|(kind, all)| all.iter().map(move |it| (kind, it))).collect();
+        let recall = |(key, (kind, (id, draft))): (u64, (&Kind, (&String, &Draft)))| {
             let built = self.built.get(&key).filter(reads_the_same).cloned().unwrap_or_else(|| {
-                let (naming, names) = (naming(&kind.name, &id, &draft), draft.names.take());
-                let content = hash((plan.vocabulary, &kind.name, &id, content_key(&draft)));
-                let (mut entry, diagnostics) = build::entry(kind, &id, draft, reader, symbols);
+                let (naming, names) = (naming(&kind.name, id, draft), draft.names.clone());
+                let content = hash((plan.vocabulary, &kind.name, id, content_key(draft)));
+                let (mut entry, diagnostics) = build::entry(kind, id, draft, reader, symbols);
                 let moved = plan.gone.get(&content).filter(reads_the_same);
                 entry.version =
                     moved.map_or_else(|| hash((content, self.runs)), |it| it.entry.version);
@@ -211,45 +195,5 @@ impl Built {
             || named.iter().any(|(kind, _)| !is_vocabulary(kind));
         let words = Words::of(entry.all_rules().map(|rules| rules.text.plain()));
         Self { entry, diagnostics, names, naming, content, named, words, is_loose }
-    }
-}
-
-fn texts_in(node: &Node, texts: &mut Vec<String>) {
-    texts.extend(node.text().map(String::from));
-    let items = node.items().iter().filter(|item| !std::ptr::eq(*item, node));
-    items.chain(node.pairs().map(|(_, inner)| inner)).for_each(|inner| texts_in(inner, texts));
-}
-
-impl Words {
-    /// An id counts as its words too, wherever it stands: `{card=big_shiv}`.
-    fn of(texts: impl IntoIterator<Item = String>) -> Self {
-        let mut words = Vec::new();
-        for text in texts {
-            let spaced = text
-                .contains(['_', '{', '[', '('])
-                .then(|| text.replace(|c: char| c.is_ascii_punctuation(), " "));
-            let all = [text].into_iter().chain(spaced).flat_map(|text| tokens(&text));
-            words.extend(all.map(|token| hash(token.text.as_str())));
-        }
-        words.sort_unstable();
-        words.dedup();
-        Self(words)
-    }
-}
-
-impl ChangedNames {
-    fn add(&mut self, name: &str) {
-        let words: Vec<_> = name.split(' ').map(hash).collect();
-        self.words.extend(&words);
-        self.by_first_word.entry(words[0]).or_default().push(words);
-    }
-
-    /// Whether a text with these words may now be read another way.
-    fn are_in(&self, Words(words): &Words, is_loose: bool) -> bool {
-        if is_loose {
-            return self.has_terms || words.iter().any(|word| self.words.contains(word));
-        }
-        let mut names = words.iter().filter_map(|word| self.by_first_word.get(word)).flatten();
-        names.any(|name| name.iter().all(|word| words.binary_search(word).is_ok()))
     }
 }
