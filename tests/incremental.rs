@@ -25,7 +25,7 @@ each = "deck"
 check = "(members | sum('cost')) < 3"
 [rule.usual_cost]
 each = "relic"
-check = "(all('card') | selectattr('cost', 'eq', 0) | list | length) % 2 == 0"
+check = "(all('card') | selectattr('name', 'eq', 'Shiv') | list | length) % 2 == 0"
 "#;
 
 const TERMS: &str = r#"

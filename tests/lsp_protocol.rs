@@ -13,7 +13,9 @@ const TYPED: &str = "[card.jäb]\r\n[card.\"jab\"]\r\nname = \"🎲 Jab\" # 𝔘
 
 /// Sends each text of `cards.toml` and the requests that go with it, and returns all that is said.
 fn converse(project: &Project, turns: Vec<(String, Vec<(&str, Json)>)>) -> Vec<Json> {
-    let file = json!({ "uri": format!("file://{}", project.path("cards.toml").display()) });
+    let path = project.path("cards.toml").display().to_string().replace('\\', "/");
+    let file =
+        json!({ "uri": format!("file:///{}", path.trim_start_matches('/').replace(':', "%3A")) });
     let mut messages = vec![
         json!({ "id": "start", "method": "initialize", "params": { "capabilities": {} } }),
         json!({ "method": "initialized", "params": {} }),

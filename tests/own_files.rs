@@ -140,3 +140,21 @@ fn when_one_output_cannot_be_replaced_the_others_are_put_back() {
     );
     assert_eq!(differences(&outputs(&project, "out/swatch"), &old), [""; 0]);
 }
+
+#[test]
+#[cfg(windows)]
+fn a_pdf_that_a_reader_has_open_is_named_and_nothing_changes() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READ: u32 = 1;
+    let project = swatch::game(2);
+    project.succeed("build");
+    let old = outputs(&project, "out/swatch");
+    project.edit("cards.toml", "card.c000", "card.renamed");
+
+    let pdf = project.path("out/swatch/print/all.pdf");
+    let _reader = fs::OpenOptions::new().read(true).share_mode(SHARE_READ).open(pdf).unwrap();
+    let outcome = project.run("build");
+    assert_eq!(outcome.code, 2, "{outcome:?}");
+    assert!(outcome.stderr.contains("all.pdf: another program has it open"), "{outcome:?}");
+    assert_eq!(differences(&outputs(&project, "out/swatch"), &old), [""; 0]);
+}

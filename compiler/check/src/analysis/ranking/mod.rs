@@ -233,15 +233,16 @@ impl<'a> Index<'a> {
     }
 }
 
-/// A bit for each shape. Shapes may share one, so a mask only rules out.
+/// Two bits for each shape. Shapes may share them, so a mask only rules out.
 type Mask = u128;
 
 fn mask<'a>(shapes: impl Iterator<Item = Shaped<'a>>) -> Mask {
     let (mut mask, mut last) = (0, None);
     for shape in shapes {
-        // Like shapes stand together, and the second of them has another bit than the first.
+        // Like shapes stand together, and the second of them has other bits than the first.
         let count = last.filter(|&(before, _)| before == shape).map_or(0, |(_, count)| count + 1);
-        mask |= 1 << (memo::hash((shape, count)) % u64::from(Mask::BITS));
+        let hash = memo::hash((shape, count));
+        mask |= 1 << (hash % u64::from(Mask::BITS)) | 1 << ((hash >> 32) % u64::from(Mask::BITS));
         last = Some((shape, count));
     }
     mask
