@@ -1,4 +1,5 @@
-# Builds a wheel and an archive for each platform, and attaches them to a draft release.
+# Builds a wheel and an archive for each platform, and the VS Code extension, and attaches them to a
+# draft release.
 name: release
 on:
   push:
@@ -28,13 +29,30 @@ jobs:
           mkdir cardc upload
           cp -r wheel/*.data/scripts/* wheel/*.dist-info/licenses README.md cardc/
           chmod +x cardc/cardc*
-          tar -czf "upload/cardc-${{ matrix.target }}.tar.gz" cardc
+          if [ "$RUNNER_OS" = Windows ]; then
+            python -m zipfile -c "upload/cardc-${{ matrix.target }}.zip" cardc
+          else
+            tar -czf "upload/cardc-${{ matrix.target }}.tar.gz" cardc
+          fi
           cp dist/*.whl upload/
+      - name: Print a deck with it
+        run: |
+          cardc/cardc init "$RUNNER_TEMP/game"
+          cardc/cardc build "$RUNNER_TEMP/game" --out "$RUNNER_TEMP/out"
+          test -s "$RUNNER_TEMP/out/print/all.pdf"
       - uses: actions/upload-artifact@v4
         with: { name: "${{ matrix.target }}", path: upload }
 
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: bash .ci/tools/browser && bash .ci/lint/vscode
+      - uses: actions/upload-artifact@v4
+        with: { name: vscode, path: target/vscode/*.vsix }
+
   release:
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-latest
     steps:
       - uses: actions/download-artifact@v4

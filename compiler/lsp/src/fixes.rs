@@ -27,7 +27,7 @@ pub fn within(document: &Document, chosen: Span, is_asked_for: bool) -> Json {
     let fixes = found.flat_map(|it| {
         meant(document, it)
             .into_iter()
-            .chain(may_try.then(|| definitions(document, it)).unwrap_or_default())
+            .chain(if may_try { definitions(document, it) } else { Vec::new() })
             .chain(waiver(document, it))
     });
     let action = |(title, span, text): Fix| json!({ "title": title, "kind": "quickfix", "edit": edits::for_editor(document.validation, &Edits::from([(span, text)])) });

@@ -125,11 +125,7 @@ impl Workspace {
 
 /// What fitting text has found stays until its file is changed.
 fn keep_fitting(last: &Validation, now: &mut Validation) {
-    let is_unchanged = |span| {
-        let [then, now] =
-            [&last.sources, &now.sources].map(|it| (it.path(span), it.file_text(span)));
-        then == now
-    };
+    let is_unchanged = |span| last.sources.file_key(span) == now.sources.file_key(span);
     let is_kept = |it: &Diagnostic| {
         it.code.needs_layout()
             && it.also.iter().chain([&it.at]).all(|label| is_unchanged(label.span))

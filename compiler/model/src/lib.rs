@@ -49,15 +49,15 @@ pub fn compile_again(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Game>, ReadError> {
     let resolved = match &mut memory {
-        Some(memory) => memory.shelf.resolve(files, codes, sources, diagnostics)?,
+        Some(memory) => memory.drafts.resolve(files, codes, sources, diagnostics)?,
         None => resolve(files, codes, sources, diagnostics)?,
     };
     let Some((source, declared, mut resolved)) = resolved else { return Ok(None) };
     let paths = source.bases.iter().flat_map(|base| &base.paths).chain(&source.paths);
     let icons = source::icons(&paths.cloned().collect::<Vec<_>>());
     let symbols = symbols(&resolved, &icons);
-    let plan = memory.as_deref().map(|Memory { shelf, entries }| {
-        entries.plan(&mut resolved, shelf.vocabulary, &symbols, (&source, sources))
+    let plan = memory.as_deref().map(|Memory { drafts: kept, entries }| {
+        entries.plan(&mut resolved, kept.vocabulary, &symbols, (&source, sources))
     });
     let (reader, names) = rayon::join(
         || Reader::new(&resolved, &declared.kinds, &symbols, sources, diagnostics),
@@ -66,9 +66,9 @@ pub fn compile_again(
 
     let (drafts, language) = (std::mem::take(&mut resolved.drafts), (&reader, &symbols));
     let (mut entries, mut used) = match memory.zip(plan) {
-        Some((Memory { shelf, entries }, plan)) => {
+        Some((Memory { drafts: kept, entries }, plan)) => {
             let built = entries.build(plan, (&drafts, &declared.kinds), language, diagnostics);
-            shelf.put_back(drafts, sources);
+            kept.put_back(drafts, sources);
             built
         }
         None => build::all(drafts, &declared.kinds, language, diagnostics),

@@ -25,8 +25,10 @@ pub(super) enum Logic {
     /// entry, since the others are left out when few entries have changed.
     OfAll(fn(Subject<'_>, &[Described<'_>]) -> Vec<Diagnostic>),
     /// Looks at all the cards that give back energy or cards.
-    OfFlows(fn(Subject<'_>, &[(&Entry, Flow)]) -> Vec<Diagnostic>),
+    OfFlows(fn(Subject<'_>, &[WithFlow<'_>]) -> Vec<Diagnostic>),
 }
+
+type WithFlow<'a> = (&'a Entry, Flow);
 
 impl DesignCheck {
     pub const fn code(&self) -> Code {

@@ -1,8 +1,8 @@
-//! Compiles a game again with what the last compilation left. `shelf` keeps the drafts of files
+//! Compiles a game again with what the last compilation left. `drafts` keeps the drafts of files
 //! that stand alone, and `entries` keeps what was built from each draft.
 
+mod drafts;
 mod entries;
-mod shelf;
 mod words;
 
 use cardc_content::declare::{Declared, Kinds};
@@ -22,7 +22,7 @@ pub fn is_vocabulary(kind: &str) -> bool {
 /// What one compilation leaves for the next.
 #[derive(Default)]
 pub struct Memory {
-    pub(crate) shelf: shelf::Shelf,
+    pub(crate) drafts: drafts::KeptDrafts,
     pub(crate) entries: entries::Entries,
 }
 

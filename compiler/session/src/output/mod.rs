@@ -113,7 +113,7 @@ impl Output {
 
     /// Where a file will be, for a message.
     pub fn path(&self, file: &str) -> PathBuf {
-        self.folder.join(file)
+        self.folder.join(file.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     /// Stages a file, from any thread. One that would not change is left alone.

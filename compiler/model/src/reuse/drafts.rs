@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use super::{is_vocabulary, vocabulary_key};
 
 #[derive(Default)]
-pub struct Shelf {
-    /// Its stand-ins are those of the files on the shelf.
+pub struct KeptDrafts {
+    /// Its stand-ins are those of the files whose drafts are kept.
     parsed: ParsedFiles,
     misfits: Memo<Vec<Diagnostic>>,
     drafts: Drafts,
@@ -23,7 +23,7 @@ pub struct Shelf {
     pub vocabulary: u64,
 }
 
-impl Shelf {
+impl KeptDrafts {
     /// Runs the stages from source to drafts. The drafts are to be [put back](Self::put_back).
     pub fn resolve(
         &mut self,
@@ -100,12 +100,12 @@ impl Shelf {
     }
 
     fn drop_strays(&mut self, sources: &Sources) {
-        let is_shelved =
+        let is_kept =
             |draft: &Draft| self.parsed.stand_ins.contains_key(&sources.file_key(draft.node.key));
-        self.drafts.values_mut().for_each(|all| all.retain(|_, draft| is_shelved(draft)));
+        self.drafts.values_mut().for_each(|all| all.retain(|_, draft| is_kept(draft)));
     }
 
-    /// Whether the source has to be resolved together with what is on the shelf.
+    /// Whether the source has to be resolved together with the drafts that are kept.
     fn is_in_the_way(&self, source: &Source, needed: &HashSet<String>) -> bool {
         let has =
             |kind: &str, id: &str| self.drafts.get(kind).is_some_and(|all| all.contains_key(id));
