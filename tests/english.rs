@@ -107,6 +107,11 @@ fn what_could_be_read_wrongly_is_free_text() {
         "Gain 4 Block for each card exhausted.",
         "At the end of your turn, discard this card.",
         "Draw 2 cards. It costs 0 this turn.",
+        "All enemies lose 2 Strength and take 50% more damage.",
+        "The next time you are attacked, take half damage.",
+        "The enemy deals half damage next turn.",
+        "Apply 2 Poison. If the enemy is already Poisoned, draw a card.",
+        "Gain 2 Block and 1 Strength. Gain 3 more.",
     ];
     let read = properties::programs(&Project::english(&cards(texts)), texts.len());
     let understood = texts.iter().zip(read).filter(|(_, program)| program.is_some());

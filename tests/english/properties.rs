@@ -15,7 +15,7 @@ use crate::random::samples;
 /// Words that English lets a writer leave out, or that repeat what the others say. An amount
 /// that is left out is 1.
 const OPTIONAL: &str = "a an the of to for in from you your that this it is are then and also \
-    card cards time times only additional extra more back again all each hand current have \
+    card cards time times only additional extra more back again all each hand current already have \
     damage hp enemy turn turns combat fight rest unblocked on enemies whenever would or 1";
 
 /// The program of each of the cards `c0`, `c1` and so on, if it is understood.
@@ -77,6 +77,8 @@ fn removing_a_content_word_changes_the_program_or_makes_free_text() {
     let same = unchanged_by(|words, at| {
         let word = words[at].trim_end_matches(['.', ',']);
         let is_optional = OPTIONAL.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
+        // "Your discard" is that pile's other name.
+        let is_optional = is_optional || (word == "pile" && words[at - 1] == "discard");
         let sign = &words[at][word.len()..];
         (!is_optional).then(|| [&words[..at], &[sign], &words[at + 1..]].concat().join(" "))
     });

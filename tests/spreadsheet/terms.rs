@@ -71,3 +71,21 @@ fn a_file_of_relics_that_is_read_as_cards_gets_a_note() {
     assert_says(&import(""), "if they are relics, import them with --kind relic");
     assert!(!import("--kind card").contains("--kind relic"));
 }
+
+#[test]
+fn terms_in_lower_case_are_proposed_and_mana_alone_pays_for_cards() {
+    let sheet =
+        "Name,Cost,Text\nSplash,1,Inflict 2 soak.\nSip,0,Gain 2 mana.\nDig,1,Gain 3 more.\n";
+    let project = imported(sheet, "").0;
+    let proposed = json!({
+        "status": { "soak": { "name": "Soak", "proposed": true } },
+        "resource": { "energy": { "name": "Mana", "proposed": true } },
+    });
+    assert_eq!(toml_of(&project, "game/proposed.toml"), proposed);
+    let stat =
+        |project: &Project| program(project, "card", "sip")[0]["do"]["change"]["stat"].take();
+    assert_eq!(stat(&project), json!({ "resource": "energy" }));
+
+    let with_both = imported(&format!("{sheet}Surge,0,Gain 1 Energy.\n"), "").0;
+    assert_eq!(stat(&with_both), json!({ "resource": "mana" }));
+}

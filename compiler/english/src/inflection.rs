@@ -40,6 +40,11 @@ pub fn of_verb(verb: &str, irregular_past: &[String]) -> Vec<(String, Forms)> {
     forms
 }
 
+/// The spellings of "chilled", for "chill".
+pub fn participles(verb: &str) -> impl Iterator<Item = String> + use<> {
+    of_verb(verb, &[]).into_iter().filter(|(_, form)| *form == PAST).map(|(word, _)| word)
+}
+
 fn stem_before_y(word: &str) -> Option<&str> {
     word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
 }

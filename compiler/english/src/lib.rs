@@ -22,6 +22,7 @@ mod wording;
 pub use definitions::{Definition, English, Fault, Filling, Piece, Role, Saying, Slot};
 pub use failure::Failure;
 pub use grammar::Grammar;
+pub use inflection::participles;
 pub use lexicon::{Lexicon, Meaning, Word};
 pub use parser::Readings;
 pub use passage::{Passage, Place};

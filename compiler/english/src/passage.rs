@@ -82,18 +82,15 @@ impl Passage {
             return Err(Failure::Refused("Card English reads 100 sentences of a text: shorten it"));
         }
         let (mut best, mut rival, mut failure) = (None::<Candidate>, None, None);
+        // Rules that refuse some words outright do so for their dearer readings too.
+        let least = readings.trees.first().map(|(_, cost)| *cost);
+        let mut cheapest = readings.trees.iter().take_while(|(_, cost)| Some(*cost) == least);
+        let is_refused = cheapest.all(|(tree, _)| tree.contains(|it| it.is("@refuse")));
         for (tree, cost) in &readings.trees {
-            if best.as_ref().is_some_and(|best| best.cost < *cost) {
+            if best.as_ref().map_or(is_refused && Some(*cost) > least, |best| best.cost < *cost) {
                 break;
             }
             match (self.try_reading(tree, *cost), &best) {
-                // A rule that refuses some words outright does so for their dearer readings too.
-                (Err(why), None) if tree.contains(|it| it.is("@refuse")) => {
-                    if readings.trees.iter().all(|(other, its)| its > cost || other == tree) {
-                        return Err(why);
-                    }
-                    failure = failure.or(Some(why));
-                }
                 (Err(why), _) => failure = failure.or(Some(why)),
                 (Ok(other), Some(best)) if other.cost >= best.cost => {
                     if other.cost == best.cost && !self.are_alike(best, &other) {
@@ -154,7 +151,7 @@ impl Passage {
                 joined.map_or(alone, |it| self.settle(Place::Joined, it, &last.before, cost))
             }
             Ok(it)
-                if self.holder == Holder::Held
+                if matches!(self.holder, Holder::Held | Holder::Unplayable)
                     && ends_in_trigger(&last.effects)
                     && it.effects.iter().any(is_immediate) =>
             {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::tree::{Name, Shape, Tree};
 
 /// What is settled later, by `joins` and `referents`.
-const MARKS: [Name; 22] = [
+const MARKS: [Name; 26] = [
     "@now",
     "@give",
     "@the",
@@ -28,6 +28,10 @@ const MARKS: [Name; 22] = [
     "@slot",
     "@refuse",
     "@first_hit",
+    "@already",
+    "@gained",
+    "@on_a_card",
+    "@open_ended",
 ];
 
 #[derive(Debug, Clone)]

@@ -23,8 +23,10 @@ pub const IN_A_TRIGGER: Refusal =
 pub enum Holder {
     /// Its effects happen when it is played or reached.
     Played,
-    /// Its rules apply for as long as it is had: a relic, a status, an unplayable card.
+    /// Its rules apply for as long as it is had: a relic or a status.
     Held,
+    /// A card whose rules apply in the same way.
+    Unplayable,
     /// A keyword or a phrase, whose pronouns may refer to the text that uses it.
     Term,
 }
@@ -52,6 +54,7 @@ pub struct Referents {
     is_definition: bool,
     /// The text is on a card that does its effects when it is played.
     is_played: bool,
+    may_be_card: bool,
     run: Run,
     /// How many rules and delays the current effect is in.
     depth: usize,
@@ -114,6 +117,7 @@ impl Referents {
     pub fn new(holder: Holder) -> Self {
         Self {
             is_played: holder == Holder::Played,
+            may_be_card: holder != Holder::Held,
             is_definition: holder == Holder::Term,
             ..Self::default()
         }

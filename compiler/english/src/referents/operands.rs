@@ -34,8 +34,32 @@ impl Referents {
             "@did" => {
                 let has_acted = !matches!(self.run.last, Last::Nothing | Last::Event);
                 self.require(has_acted, "\"if you do\" needs an action just before it")?;
-                Ok(Tree::word("did"))
+                Ok(self.run.actions.last().map_or(Tree::word("did"), done_in_full))
             }
+            "@already" => {
+                let test = self.operand(tree.argument().unwrap_or(tree))?;
+                let mut stats = self.run.actions.iter().filter_map(|it| it.get("stat"));
+                match stats.any(|stat| test.contains(|it| it == stat)) {
+                    true => Err("\"already\" speaks of before the change: put this sentence first"),
+                    false => Ok(test),
+                }
+            }
+            "@gained" => {
+                let is = |it: &Tree, key, word| it.get(key).is_some_and(|it| it.is(word));
+                let gains = self.run.actions.iter();
+                let gains = gains.filter(|it| is(it, "of", "you") && is(it, "operation", "add"));
+                let mut stats = gains.filter_map(|it| it.get("stat"));
+                let only = stats.next().filter(|first| stats.all(|it| it == *first));
+                only.cloned().ok_or("say what is gained")
+            }
+            "@on_a_card" => {
+                self.require(
+                    self.may_be_card,
+                    "say whose, as in \"Whenever you draw a card, ...\"",
+                )?;
+                self.operand(tree.argument().unwrap_or(tree))
+            }
+            "@open_ended" => Ok(Tree::word("fight")),
             "@killed" => {
                 let kills = |it: &Tree| matches!(it.name(), "damage" | "lose_hp" | "destroy");
                 self.require(self.run.actions.iter().any(kills), "nothing before this can kill")?;
@@ -174,6 +198,18 @@ impl Referents {
             None => Tree::word("it"),
         })
     }
+}
+
+/// "If you do" after "Discard 2 cards" needs both.
+fn done_in_full(action: &Tree) -> Tree {
+    let picked = action.get("what").filter(|it| it.get("pick").is_some_and(|it| !it.is("up_to")));
+    let Some(count) = picked.and_then(|it| it.get("count")?.as_value()).filter(|it| *it > 1.0)
+    else {
+        return Tree::word("did");
+    };
+    let [left, is] = ["that_much", "at_least"].map(Tree::word);
+    let enough = Tree::node("compare", [("left", left), ("is", is), ("right", Tree::value(count))]);
+    Tree::call("all", Tree::list([Tree::word("did"), enough]))
 }
 
 /// The sorts of a mark such as `@the(unit, foe, target)`, and what follows them.

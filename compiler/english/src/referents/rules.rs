@@ -83,6 +83,11 @@ impl Referents {
             let events = ["on", "event"].into_iter().find_map(|key| body.get(key));
             let events = events.or(body.inside("amount").and_then(|it| it.get("of")));
             let events = events.map_or(&[][..], Tree::items);
+            let is_at_start =
+                |event: &Tree| event.get("kind").is_some_and(|it| it.is("fight_start"));
+            if !events.iter().all(is_at_start) && body.contains(is_endless) {
+                return Err("say how long this lasts, as in \"this turn\" or \"this combat\"");
+            }
             let mut body = body.clone();
             for (key, _) in
                 body.clone().fields().iter().filter(|it| !matches!(it.0, "effects" | "with"))
@@ -176,6 +181,13 @@ impl Referents {
         }
         self.effects(&Tree::list(rules))
     }
+}
+
+/// A modifier with no limit and no duration, which a trigger would add again each time.
+fn is_endless(grant: &Tree) -> bool {
+    let limits = grant.get("rule").and_then(|rule| rule.get("limits"));
+    grant.get("lasts").is_some_and(|it| it.is("@open_ended"))
+        && limits.is_none_or(|it| it.items().is_empty())
 }
 
 /// The rule that an effect gives you.

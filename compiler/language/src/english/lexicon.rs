@@ -58,6 +58,8 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
             let taken: BTreeSet<_> = own.iter().flat_map(|it| &it.1).collect();
             shipped.into_iter().for_each(|it| it.1.retain(|name| !taken.contains(name)));
         }
+        let counters = named.iter().filter(|it| !matches!(it.2, Meaning::Entry(_)));
+        let written: BTreeSet<_> = counters.flat_map(|it| it.1.clone()).collect();
         for (id, names, meaning) in named {
             if let Some((_, flag)) = flags.iter().find(|it| kind.name == "keyword" && it.0 == *id) {
                 add(names.clone(), Meaning::Flag(flag));
@@ -67,6 +69,9 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
                     let icons = [format!("{{{id}}}"), format!("[{id}]")].map(|it| it.repeat(count));
                     add(words_of(&icons), Meaning::Icons(id.clone(), count));
                 }
+            }
+            if !drafts[id].shipped {
+                add(other_forms(&names, &meaning, &written), meaning.clone());
             }
             add(names, meaning);
         }
@@ -111,6 +116,18 @@ pub(super) fn of(resolved: &Resolved, kinds: &Kinds, genre: Genre, symbols: &Sym
     let limit = combat.and_then(|all| all.values().next()?.node.get("hand_limit")?.number());
     add(vec!["full".into()], Meaning::FullHand(limit.unwrap_or(USUAL_HAND_LIMIT)));
     lexicon
+}
+
+/// "1 Ember" for Embers, and "Scorched" for Scorch, where no other term is `written` so.
+fn other_forms(names: &[String], meaning: &Meaning, written: &BTreeSet<String>) -> Vec<String> {
+    let singulars = names.iter().filter_map(|name| name.strip_suffix('s')).map(String::from);
+    let participles = names.iter().flat_map(|name| cardc_english::participles(name));
+    let forms: Vec<_> = match meaning {
+        Meaning::Status(..) => singulars.chain(participles).collect(),
+        Meaning::Resource(_) => singulars.collect(),
+        _ => Vec::new(),
+    };
+    forms.into_iter().filter(|form| !written.contains(form)).collect()
 }
 
 /// The keywords that stand for a flag. One that says nothing of itself may be named after one.

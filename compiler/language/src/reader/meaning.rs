@@ -55,7 +55,7 @@ impl<'a> Reading<'a> {
         let again = is_recut.then(|| passage::read(self.reader, self.prose, &lines, self.class));
         let phrased = again.as_ref().unwrap_or(phrased);
         let is_unplayable = phrased.terms.iter().any(|term| self.flag(term) == Some("unplayable"));
-        let mut passage = Passage::new(if is_unplayable { Holder::Held } else { holder });
+        let mut passage = Passage::new(if is_unplayable { Holder::Unplayable } else { holder });
         let (mut parts, mut diagnostics, mut is_in_options) = (Vec::new(), Vec::new(), false);
         let ends =
             phrased.groups.iter().skip(1).copied().chain([(lines.len(), phrased.terms.len())]);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use cardc_content::declare::{FieldDecl, Shape};
 use cardc_language::{EFFECT, Token};
+use cardc_syntax::diagnostic::wording;
 use cardc_syntax::source::Files;
 use indexmap::IndexMap;
 
@@ -25,6 +26,11 @@ const MAKES: &str = "add adds shuffle shuffles put puts create creates summon su
 const CURRENCIES: &str = "gold coin coins money credit credits gem gems";
 /// What rules count without its being any game's own term.
 const PLAIN: &str = "damage dmg card cards turn turns hp health life energy e durability all x";
+/// What follows a number without being counted.
+const NOT_COUNTED: &str = "more less fewer extra additional instead again back too each max \
+    times stack stacks point points attack of to on for per and or then if";
+/// What follows a name that is one word.
+const AFTER_A_NAME: &str = ". , ; ( and to on for per";
 /// Nouns that end the name of something counted, as in "Orb slots".
 const COUNTED: &str = "slot slots token tokens counter counters point points";
 const ZONES: &str = "pile mat zone row area";
@@ -90,7 +96,9 @@ impl Name {
 
     fn suggestion(&self, game: &Game, tally: passage::Occurrences) -> Suggestion {
         let name = self.written.trim_matches(['{', '}', '[', ']']);
-        let mut body = format!("name = {}\n", toml::Value::from(name));
+        let is_plain = name == self.written && name.starts_with(char::is_lowercase);
+        let title = if is_plain { wording::title(name) } else { name.to_owned() };
+        let mut body = format!("name = {}\n", toml::Value::from(title));
         let id = identifier(&self.written);
         match self.kind {
             "resource" if is_among(CURRENCIES, &id) || name != self.written => {
@@ -211,6 +219,10 @@ fn names_in(passage: &Passage, is_english: bool) -> Vec<(&'static str, &str)> {
         let icon = words.find(|it| it.text == "gain").and(words.next());
         let icon = icon.filter(|it| it.text.starts_with(['{', '[']) && it.text.len() > 2);
         names.extend(icon.map(|it| ("resource", &text[it.range.clone()])));
+        let counted = (2..tokens.len()).filter(|&at| is_counted_in_lower_case(text, &tokens, at));
+        names.extend(
+            counted.filter_map(|at| kind_after(&tokens[..at], written(&tokens[at..=at])?, None)),
+        );
     }
     for run in tokens.get(1..).unwrap_or_default().split(|token| !is_capital(token)) {
         let (before, after) = (&tokens[..at.min(tokens.len())], tokens.get(at + run.len()));
@@ -230,6 +242,17 @@ fn names_in(passage: &Passage, is_english: bool) -> Vec<(&'static str, &str)> {
         at += run.len() + 1;
     }
     names
+}
+
+/// As "soak" is in "Inflict 2 soak on all foes".
+fn is_counted_in_lower_case(text: &str, tokens: &[Token], at: usize) -> bool {
+    let [.., verb, count, word] = &tokens[..=at] else { return false };
+    (is_among(COUNTS, &verb.text) || is_among(PAYS, &verb.text))
+        && count.number.is_some()
+        && word.number.is_none()
+        && text[word.range.clone()].starts_with(char::is_lowercase)
+        && !is_among(NOT_COUNTED, &word.text)
+        && tokens.get(at + 1).is_none_or(|next| is_among(AFTER_A_NAME, &next.text))
 }
 
 /// What a name is by the words around it, and the name in the singular if it is a card's.

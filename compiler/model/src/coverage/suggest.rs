@@ -46,7 +46,24 @@ pub fn propose(files: &Arc<dyn Files>, game: &Game) -> Vec<Suggestion> {
         let all = names::suggest(files, game, names.unknown_to(&known), &mut unread);
         Some(proven(files, game, all, false)?.0)
     };
-    proposals().unwrap_or_default()
+    proposals().unwrap_or_default().into_iter().chain(mana_as_energy(game)).collect()
+}
+
+/// Mana is a second resource, but in rules that never speak of energy, it is what pays for cards.
+fn mana_as_energy(game: &Game) -> Option<Suggestion> {
+    let saying = |words: &[&str]| {
+        gaps::own_texts(game).find_map(|(entry, texts)| {
+            let says = |text: &String| passage::words(text).iter().any(|it| words.contains(&&**it));
+            let sentence = texts.iter().map(|it| it.rules.text.plain()).find(says)?;
+            let entries = [game.position(entry)].into();
+            Some(Occurrences { entries, entry: entry.key(), sentence })
+        })
+    };
+    let has_energy = saying(&["energy", "stamina", "[e]", "{e}", "[energy]", "{energy}"]).is_some();
+    let is_declared = ["energy", "mana"].iter().any(|id| game.entry("resource", id).is_some());
+    let tally = saying(&["mana"]).filter(|_| !has_energy && !is_declared)?;
+    let body = "name = \"Mana\" # it pays for cards\n".to_owned();
+    Some(Suggestion::new("resource.energy".into(), Some(body), tally))
 }
 
 fn candidates(files: &Arc<dyn Files>, game: &Game) -> Option<Vec<Suggestion>> {
