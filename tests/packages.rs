@@ -158,3 +158,20 @@ fn the_shipped_expansion_prints_alone_in_each_language() {
         assert!(said.stdout.starts_with("printed 4 cards"), "{said:?}");
     }
 }
+
+#[test]
+fn a_change_in_a_base_redraws_its_cached_face_and_changes_an_example() {
+    let project = modded(
+        "[example.jab]\nyou.hand = ['jab']\nsteps = ['play jab']\nexpect.foes = [{ hp = 44 }]",
+    );
+    let face =
+        |id| std::fs::read(project.path(&format!("out/mod/images/print/card/{id}.png"))).unwrap();
+    project.succeed("render mod");
+    project.succeed("test mod");
+    let before = ["jab", "guard"].map(face);
+
+    project.edit("core/cards.toml", "value = 6", "value = 7");
+    project.succeed("render mod");
+    assert!(face("jab") != before[0] && face("guard") == before[1]);
+    assert_eq!(project.run("test mod").code, 1);
+}

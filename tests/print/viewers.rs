@@ -171,3 +171,14 @@ fn a_bleed_wider_than_the_template_paints_has_no_gap() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn the_margins_are_in_the_language_of_the_cards() {
+    let project = Project::copy_of("content/blind");
+    project.succeed("print --lang de --only card --backs long-edge --out out");
+    let text = text(&project, "print/selection.pdf");
+    for words in ["Auswahl", "Rückseiten · Seite 2 von", "An der langen Kante wenden."] {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+}

@@ -7,7 +7,7 @@ use cardc_layout::Faces;
 use cardc_locale::po::{self, Message};
 use cardc_locale::{Catalog, Outcome, PSEUDO, Plurals};
 use cardc_model::Game;
-use cardc_render::print::REFERENCE_WORDS;
+use cardc_render::print::PAGE_WORDS;
 use cardc_syntax::diagnostic::{Diagnostic, Sources, Span, limits};
 use cardc_syntax::source::{self, Files};
 
@@ -82,7 +82,7 @@ pub fn run(
         game.bases
             .iter()
             .filter_map(|base| base.settings.get("name")?.text())
-            .chain(REFERENCE_WORDS)
+            .chain(PAGE_WORDS.iter().copied())
             .map(str::to_owned),
     );
     cardc_locale::translate(game, catalog, &Vec::from_iter(words), whole)

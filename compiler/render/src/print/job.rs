@@ -2,6 +2,8 @@
 
 use cardc_model::{Entry, Game};
 
+use super::words::say;
+
 #[derive(Debug, Clone, Copy)]
 pub struct CardCopies<'a> {
     pub entry: &'a Entry,
@@ -50,7 +52,7 @@ impl<'a> PrintJob<'a> {
     pub fn everything(game: &'a Game) -> Self {
         let cards =
             game.faced().map(|(_, entry)| CardCopies { entry, copies: entry.copies() }).collect();
-        Self { title: "All cards".to_owned(), deck: None, cards, pull: Vec::new() }
+        Self { title: say(game, "All cards", &[]), deck: None, cards, pull: Vec::new() }
     }
 
     pub fn deck(game: &'a Game, deck: &'a Entry) -> Self {

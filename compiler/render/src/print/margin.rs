@@ -6,6 +6,7 @@ use super::context::PrintContext;
 use super::grid::{BAND, Grid};
 use super::page::{LineStyle, Page, PlacedFace, Placement, Point};
 use super::setup::MM;
+use super::words::say;
 use super::{Backs, Offset, Paper, PrintJob};
 use crate::raster::caption::{self, TextStyle};
 
@@ -22,22 +23,30 @@ pub fn front(page: &mut Page, context: &PrintContext, job: &PrintJob, grid: &Gri
     let lines = ruler.lines((INSET, BAND)).map(|line| line.map(|point| foot.point(point)));
     page.strokes.push(LineStyle::FINE.draw(lines));
     let then = match context.setup.backs {
-        Backs::None => "",
-        Backs::LongEdge => " Flip on the long edge.",
-        Backs::ShortEdge => " Flip on the short edge.",
-        Backs::Fold => " Fold on the dashes, glue, cut.",
+        Backs::None => None,
+        Backs::LongEdge => Some("Flip on the long edge."),
+        Backs::ShortEdge => Some("Flip on the short edge."),
+        Backs::Fold => Some("Fold on the dashes, glue, cut."),
     };
-    let advice = format!("{} at actual size (100%).{then}", ruler.label);
+    let mut advice = say(context.game, "{n} at actual size (100%).", &[&ruler.label]);
+    advice.extend(then.map(|then| format!(" {}", say(context.game, then, &[]))));
     note(page, context, foot, (INSET + ruler.length + 2.0 * MM, length), &advice, NOTE);
 }
 
 pub fn back(page: &mut Page, context: &PrintContext, job: &PrintJob, grid: &Grid, number: &str) {
     let ([head, foot], length) = grid.bands();
-    heading(page, context, job, head, length, &format!("Backs · {number}"));
+    heading(
+        page,
+        context,
+        job,
+        head,
+        length,
+        &format!("{} · {number}", say(context.game, "Backs", &[])),
+    );
     let offset = context.setup.offset(grid.orientation);
     if offset != Offset::default() {
-        let moved =
-            format!("Backs moved by {} mm right and {} mm down.", offset.right, offset.down);
+        let moved = "Backs moved by {n} mm right and {n2} mm down.";
+        let moved = say(context.game, moved, &[&offset.right, &offset.down]);
         note(page, context, foot, (INSET, length), &moved, NOTE);
     }
 }

@@ -14,11 +14,12 @@ mod reference;
 mod setup;
 mod sheet;
 mod tuck_box;
+mod words;
 mod writer;
 
 pub use changes::Changes;
 pub use job::{CardCopies, PrintJob, PrintedCard, Reason, short_stamp};
 pub use press::{Press, Standard};
-pub use reference::WORDS as REFERENCE_WORDS;
 pub use setup::{Backs, Bleed, Cut, Offset, Orientation, Paper, Setup};
+pub use words::{PAGE_WORDS, say};
 pub use writer::{PdfWriter, Printed};

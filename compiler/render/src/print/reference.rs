@@ -10,6 +10,7 @@ use cardc_syntax::diagnostic::wording;
 use super::context::PrintContext;
 use super::page::{LineStyle, Page, PlacedFace, Placement};
 use super::setup::{MM, Orientation};
+use super::words::say;
 use super::{PrintJob, short_stamp};
 use crate::raster::caption::{self, TextStyle};
 
@@ -66,11 +67,7 @@ pub fn pages<'a>(context: &PrintContext, job: &PrintJob) -> Vec<Page<'a>> {
         page.write(line(
             &format!(
                 "{about} · {}",
-                context
-                    .game
-                    .printed("Reference {n} of {n2}")
-                    .replace("{n}", &number.to_string())
-                    .replace("{n2}", &total.to_string())
+                say(context.game, "Reference {n} of {n2}", &[&number, &total])
             ),
             25.0,
             QUIET,
@@ -78,20 +75,6 @@ pub fn pages<'a>(context: &PrintContext, job: &PrintJob) -> Vec<Page<'a>> {
     }
     pages
 }
-
-/// The words of these pages that a translation replaces.
-pub const WORDS: [&str; 10] = [
-    "Statuses",
-    "Keywords",
-    "Take out of the sleeves",
-    "changed",
-    "removed",
-    "fewer copies",
-    "{n} cards",
-    "Reference {n} of {n2}",
-    "up to {n} stacks",
-    "up to {n} turns",
-];
 
 fn counted(game: &Game, before: &str, count: usize, noun: &str) -> String {
     let source = format!("{before}{{n}} {noun}s");

@@ -9,6 +9,7 @@ use super::context::PrintContext;
 use super::grid::Grid;
 use super::page::{LineStyle, Page, PlacedFace, Placement, Rotation, at_origin, grown};
 use super::setup::MM;
+use super::words::say;
 use super::{Backs, Cut, Offset, PrintJob, Setup, margin, marks};
 
 const FOLD: LineStyle = LineStyle { dash: Some(2.0 * MM), ..LineStyle::FINE };
@@ -101,16 +102,18 @@ impl<'a> PaperSheet<'a> {
     ) -> Vec<Page<'a>> {
         let (grid, tile) = match &self.layout {
             SheetLayout::Grid(grid) => (grid, String::new()),
-            SheetLayout::Tile { grid, column, row } => {
-                (grid, format!("Row {}, column {} · ", row + 1, column + 1))
-            }
+            SheetLayout::Tile { grid, column, row } => (
+                grid,
+                say(context.game, "Row {n}, column {n2}", &[&(row + 1), &(column + 1)]) + " · ",
+            ),
             SheetLayout::Shop(card) => return self.shop_pages(context, job, *card),
         };
         self.home_pages(
             context,
             job,
             grid,
-            [number, number + 1].map(|it| format!("{tile}Page {it} of {total}")),
+            [number, number + 1]
+                .map(|it| tile.clone() + &say(context.game, "Page {n} of {n2}", &[&it, &total])),
         )
     }
 

@@ -136,7 +136,7 @@ pub fn page<'a>(
         ));
     }
     page.write(lines);
-    let advice = "Print at actual size (100%) on card. Cut the solid lines, fold the dashed ones, and glue the white flap.";
+    let advice = context.game.printed(super::words::BOX_ADVICE);
     let foot = Rect {
         x: UNPRINTABLE,
         y: size.1 - UNPRINTABLE - BAND,

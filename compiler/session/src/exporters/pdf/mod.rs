@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use cardc_layout::{Key, digest};
 use cardc_render::print::{
-    Backs, Bleed, Cut, Offset, Orientation, Paper, PdfWriter, PrintJob, Printed, Setup,
+    Backs, Bleed, Cut, Offset, Orientation, Paper, PdfWriter, PrintJob, Printed, Setup, say,
 };
 use cardc_render::raster::Dpi;
 use cardc_syntax::diagnostic::wording;
@@ -232,8 +232,10 @@ impl Pdfs {
         let selection = Selection::new(compiled, &self.only, self.own)?;
         if !selection.is_everything() {
             job.cards.retain(|card| selection.holds(&card.entry.key()));
-            job.title =
-                deck.map_or("Selection".to_owned(), |deck| format!("{}, selection", deck.name()));
+            job.title = match deck {
+                Some(deck) => format!("{}, {}", deck.name(), say(game, "selection", &[])),
+                None => say(game, "Selection", &[]),
+            };
             stem = "selection".to_owned();
         }
         if let Some(path) = &self.since {

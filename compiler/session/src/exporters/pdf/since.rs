@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use cardc_model::Entry;
-use cardc_render::print::{Changes, PrintJob, PrintedCard, short_stamp};
+use cardc_render::print::{Changes, PrintJob, PrintedCard, say, short_stamp};
 use cardc_syntax::diagnostic::wording;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -26,10 +26,12 @@ pub fn narrow<'a>(
     printed.retain(|old| selection.holds(&old.key));
     let wanted = job.cards.par_iter().map(|&card| (card, compiled.faces.stamp(card.entry)));
     let Changes { print, pull } = Changes::between(printed, wanted.collect());
-    let since = format!("since {}", pack["game"]["version"].as_str().unwrap_or_default());
-    let title = job
-        .deck
-        .map_or(format!("Changes {since}"), |deck| format!("{}, changes {since}", deck.name()));
+    let version = pack["game"]["version"].as_str().unwrap_or_default();
+    let since = |words| say(&compiled.game, words, &[&version]);
+    let title = match job.deck {
+        Some(deck) => format!("{}, {}", deck.name(), since("changes since {n}")),
+        None => since("Changes since {n}"),
+    };
     Ok(PrintJob { title, cards: print, pull, ..job })
 }
 
