@@ -8,12 +8,13 @@ use std::fs;
 use serde_json::Value as Json;
 use toml::{Table, Value};
 
-use crate::project::{Project, cards, repository};
+use crate::project::{Project, repository};
 
 /// A file of `tests/english/`: a game, and under `[reads]` an example for each of many texts.
 ///
 /// In an example, `this` is the card with the text, which is free and in your hand, and the one
 /// step is to play it. `card` holds more of its keys, and with `on = "relic"` it is a relic.
+/// `[refuses]` lists, by kind of entry, texts that could be read wrongly.
 struct Constructions {
     game: Table,
     texts: Vec<String>,
@@ -21,9 +22,9 @@ struct Constructions {
 
 impl Constructions {
     fn of(name: &str) -> Self {
-        let text = fs::read_to_string(repository(&format!("tests/english/{name}.toml"))).unwrap();
-        let mut game: Table = text.parse().unwrap();
+        let mut game = file(name);
         let (reads, defaults) = (take(&mut game, "reads"), take(&mut game, "this"));
+        game.remove("refuses");
         for (at, (text, example)) in reads.iter().enumerate() {
             let id = format!("c{at}");
             let example = toml::to_string(example).unwrap().replace("this", &id);
@@ -60,6 +61,10 @@ impl Constructions {
     }
 }
 
+fn file(name: &str) -> Table {
+    fs::read_to_string(repository(&format!("tests/english/{name}.toml"))).unwrap().parse().unwrap()
+}
+
 fn take(table: &mut Table, key: &str) -> Table {
     table.remove(key).map_or_else(Table::new, |value| value.try_into().unwrap())
 }
@@ -85,35 +90,22 @@ fn constructions_of_games_with_a_market_play_as_they_read() {
 
 #[test]
 fn what_could_be_read_wrongly_is_free_text() {
-    let texts = [
-        "Exhaust it.",
-        "It costs 0 this turn.",
-        "Gain that much Block.",
-        "Draw that many cards.",
-        "If you do, draw a card.",
-        "If Fatal, gain 2 Block.",
-        "Otherwise, draw a card.",
-        "Juggle. Discard it.",
-        "Gain Block.",
-        "Deal damage.",
-        "Every turns, gain 1 Energy.",
-        "Deal 3 additional damage.",
-        "Upgrade a card.",
-        "Next turn, gain Block equal to your current Block.",
-        "Gain 2 Strength for the rest of combat.",
-        "Gain 2 Strength. At the end of your turn, lose 2 Strength.",
-        "Gain 2 Block and draw a card if the enemy has Poison.",
-        "Gain 1 Energy and draw a card for each card in your hand.",
-        "Gain 4 Block for each card exhausted.",
-        "At the end of your turn, discard this card.",
-        "Draw 2 cards. It costs 0 this turn.",
-        "All enemies lose 2 Strength and take 50% more damage.",
-        "The next time you are attacked, take half damage.",
-        "The enemy deals half damage next turn.",
-        "Apply 2 Poison. If the enemy is already Poisoned, draw a card.",
-        "Gain 2 Block and 1 Strength. Gain 3 more.",
-    ];
-    let read = properties::programs(&Project::english(&cards(texts)), texts.len());
-    let understood = texts.iter().zip(read).filter(|(_, program)| program.is_some());
-    assert_eq!(understood.map(|(text, _)| *text).collect::<Vec<_>>(), [""; 0]);
+    for name in ["squad", "units", "market"] {
+        let mut game = file(name);
+        let (refused, defaults) = (take(&mut game, "refuses"), take(&mut game, "this"));
+        game.remove("reads");
+        let mut texts = Vec::new();
+        for (kind, list) in &refused {
+            for text in list.as_array().unwrap() {
+                let (id, is_card) = (format!("c{}", texts.len()), kind == "card");
+                let mut entry = if is_card { defaults.clone() } else { Table::new() };
+                entry.insert("rules".into(), text.clone());
+                table(&mut game, kind).insert(id.clone(), entry.into());
+                texts.push((kind, id, text.as_str().unwrap()));
+            }
+        }
+        let packed = Project::english(&game.to_string()).packed();
+        texts.retain(|(kind, id, _)| packed["entries"][kind][id]["_meta"]["understood"] != false);
+        assert_eq!(texts, []);
+    }
 }

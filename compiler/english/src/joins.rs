@@ -8,12 +8,12 @@ pub fn leans_back(sentence: &Tree) -> bool {
     matches!(sentence.name(), "@then" | "@otherwise" | "@instead")
 }
 
-/// The effects of the two as one. Both may still have holes.
-pub fn join(before: &Tree, sentence: &Tree) -> Result<Tree, Refusal> {
+/// The effects of the two as one. Both may still have holes. `earlier` are the actions before them.
+pub fn join(before: &Tree, sentence: &Tree, earlier: &[Tree]) -> Result<Tree, Refusal> {
     match sentence.name() {
         "@otherwise" => otherwise(before, sentence.argument().unwrap_or(sentence))
             .ok_or("\"otherwise\" needs a sentence with \"if\" just before it"),
-        "@instead" => instead(before, sentence).ok_or(
+        "@instead" => instead(before, sentence, earlier).ok_or(
             "say what this replaces, as in \"If ..., deal 8 damage. Otherwise, deal 4 damage.\"",
         ),
         _ => {
@@ -64,8 +64,8 @@ fn otherwise(effects: &Tree, arm: &Tree) -> Option<Tree> {
 }
 
 /// What is replaced is the one effect with the same verb, or else the only effect.
-fn instead(effects: &Tree, sentence: &Tree) -> Option<Tree> {
-    let (test, then) = (sentence.get("test")?, sentence.get("then")?);
+fn instead(effects: &Tree, sentence: &Tree, earlier: &[Tree]) -> Option<Tree> {
+    let (test, then) = (sentence.get("test")?, &sentence.get("then")?.close()?);
     let old = effects.items();
     let mut places = Vec::new();
     for wanted in then.items().iter().filter_map(verb) {
@@ -76,10 +76,25 @@ fn instead(effects: &Tree, sentence: &Tree) -> Option<Tree> {
         [first, ..] if is_one_each && places.iter().copied().eq(first..first + places.len()) => {
             first..first + places.len()
         }
-        [] if old.len() == 1 && verb(&old[0]).is_some() => 0..1,
-        [] => return in_last_body(effects, &|body| instead(body, sentence)),
+        // It may be meant for an earlier sentence, or for both arms of the last.
+        [] if then
+            .items()
+            .iter()
+            .filter_map(verb)
+            .any(|it| earlier.iter().any(|done| verb_of(done) == it)) =>
+        {
+            return None;
+        }
+        [] if old.last()?.get("otherwise").is_some() => return None,
+        [] if old.len() == 1 && verb(&old[0]).is_some() && !then.contains(|it| it.is("rule")) => {
+            0..1
+        }
+        [] => return in_last_body(effects, &|body| instead(body, sentence, earlier)),
         _ => return None,
     };
+    if old[replaced.clone()].iter().zip(then.items()).any(|(old, new)| leaves_out(old, new)) {
+        return None;
+    }
     let (mut then, mut otherwise) = (then.clone(), Tree::list(old[replaced.clone()].to_vec()));
     // The condition is asked first, and may speak of the objects, so they are picked before it.
     let named = action(&old[replaced.start])?.fields().iter().find_map(|(_, value)| {
@@ -89,7 +104,11 @@ fn instead(effects: &Tree, sentence: &Tree) -> Option<Tree> {
     if let Some((written, objects)) = named {
         let same = Tree::call("@same", objects.clone());
         let is_picked_once = old[replaced.start].is("do");
-        then = then.fill("to", if is_picked_once { &same } else { &objects }).unwrap_or(then);
+        let is_unsaid = |it: &Tree| {
+            it.inside("@the").is_some_and(|parts| parts.items().iter().any(|it| it.is("unsaid")))
+        };
+        let named = if is_picked_once { &same } else { &objects };
+        then = then.replace(&mut |node| is_unsaid(node).then(|| named.clone()));
         if is_picked_once {
             otherwise = otherwise.replace(&mut |node| (*node == written).then(|| same.clone()));
             picked = Some(Tree::call("@mention", objects));
@@ -102,6 +121,29 @@ fn instead(effects: &Tree, sentence: &Tree) -> Option<Tree> {
     ))
 }
 
+/// Whether the old effect says how often, how long or where to, and the new one does not.
+fn leaves_out(old: &Tree, new: &Tree) -> bool {
+    let is_dropped = |key, usual| {
+        let is_usual = |it| Some(action(it)?.get(key)?.close()?.is(usual));
+        (is_usual(old), is_usual(new)) == (Some(false), Some(true))
+    };
+    let is_made = action(new).is_some_and(|it| it.is("create"));
+    verb(old) == verb(new)
+        && ((old.is("repeat") && !new.is("repeat"))
+            || is_dropped("lasts", "fight")
+            || (is_made && is_dropped("to", "discard")))
+}
+
+/// "If you do, ... If you don't, ..." as one.
+pub fn with_other_arm(before: &Tree, sentence: &Tree) -> Option<Result<Tree, Refusal>> {
+    let ([second], first) = (sentence.items(), before.items().last()?) else { return None };
+    let test = second.get("test").filter(|it| it.contains(|it| it.is("@did")))?;
+    let is_opposite = *first.get("test")? == Tree::call("not", test.clone());
+    let both =
+        otherwise(before, second.get("then")?).filter(|_| !first.contains(|it| it.is("may")));
+    is_opposite.then(|| both.ok_or("say which choice this is about"))
+}
+
 /// The one action of an effect, inside any repeat.
 fn action(effect: &Tree) -> Option<&Tree> {
     match effect.inside("repeat").and_then(|it| it.get("effects")).map(Tree::items) {
@@ -111,5 +153,9 @@ fn action(effect: &Tree) -> Option<&Tree> {
 }
 
 fn verb(effect: &Tree) -> Option<(Name, Option<&Tree>)> {
-    action(effect).map(|action| (action.name(), action.get("stat")))
+    action(effect).map(verb_of)
+}
+
+fn verb_of(action: &Tree) -> (Name, Option<&Tree>) {
+    (action.name(), action.get("stat"))
 }

@@ -23,6 +23,17 @@ pub struct Readings {
     pub(crate) trees: Vec<(Tree, i32)>,
     /// Why there are none, if there are none.
     pub(crate) failure: Failure,
+    pub(crate) opening: Opening,
+}
+
+/// How a sentence starts, which tells whether the next may be part of it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Opening {
+    /// "Last Words: ..."
+    Label,
+    /// Its words run up to a comma or a colon.
+    Clause,
+    Plain,
 }
 
 impl Readings {
@@ -113,11 +124,16 @@ impl<'a> Parser<'a> {
         let whole = items.iter().flat_map(|it| it.iter()).filter(|it| it.end == self.words.len());
         let mut trees: Vec<_> = whole.map(|item| (item.tree.clone(), item.cost)).collect();
         trees.sort_by_key(|(_, cost)| *cost);
+        let opening = match self.words.iter().position(|it| matches!(it.text, "," | ":")) {
+            Some(at @ ..=3) if self.words[at].text == ":" => Opening::Label,
+            Some(_) => Opening::Clause,
+            None => Opening::Plain,
+        };
         if self.steps > STEPS {
             let failure = Failure::Refused("it has too many readings to try: split it in two");
-            return Readings { trees: Vec::new(), failure };
+            return Readings { trees: Vec::new(), failure, opening };
         }
-        Readings { trees, failure: Failure::Stopped(self.furthest) }
+        Readings { trees, failure: Failure::Stopped(self.furthest), opening }
     }
 
     fn can_start(&self, starts: &IdSet, at: usize) -> bool {

@@ -1,10 +1,10 @@
 //! Reads the sentences of one text in order, giving each its one reading or none.
 
-use cardc_program::{Effect, Slot};
+use cardc_program::{Effect, RuleKind, Slot};
 
 use crate::failure::Failure;
 use crate::joins;
-use crate::parser::{Readings, fill_slots};
+use crate::parser::{Opening, Readings, fill_slots};
 use crate::referents::{Holder, IN_A_TRIGGER, Keep, Plan, Referents};
 use crate::tree::Tree;
 
@@ -29,6 +29,8 @@ pub struct Passage {
     /// Other words came after the last block, and the next sentence cannot refer past them.
     is_interrupted: bool,
     sentences: usize,
+    /// Of the last block, and of the sentence that is being read.
+    openings: [Opening; 2],
     /// In a definition, what stands in each slot while its readings are tried.
     stand_ins: Option<Vec<Tree>>,
 }
@@ -59,6 +61,7 @@ impl Passage {
             is_adjacent: false,
             is_interrupted: false,
             sentences: 0,
+            openings: [Opening::Plain; 2],
             stand_ins: None,
         }
     }
@@ -81,6 +84,7 @@ impl Passage {
         if self.sentences >= SENTENCES {
             return Err(Failure::Refused("Card English reads 100 sentences of a text: shorten it"));
         }
+        self.openings[1] = readings.opening;
         let (mut best, mut rival, mut failure) = (None::<Candidate>, None, None);
         // Rules that refuse some words outright do so for their dearer readings too.
         let least = readings.trees.first().map(|(_, cost)| *cost);
@@ -128,7 +132,10 @@ impl Passage {
         let follows_interruption = std::mem::take(&mut self.is_interrupted);
         match self.blocks.last_mut().filter(|_| place == Place::Joined) {
             Some(last) => (last.tree, last.effects) = (tree, effects),
-            None => self.blocks.push(Block { tree, effects, before, follows_interruption }),
+            None => {
+                self.openings[0] = self.openings[1];
+                self.blocks.push(Block { tree, effects, before, follows_interruption });
+            }
         }
         (self.is_adjacent, self.sentences) = (true, self.sentences + 1);
     }
@@ -138,11 +145,28 @@ impl Passage {
         if joins::leans_back(tree) {
             let last = last
                 .ok_or(Failure::Refused("this needs a sentence of Card English just before it"))?;
-            let joined = joins::join(&last.tree, tree).map_err(Failure::Refused)?;
+            if tree.is("@otherwise") && self.ends_in_two_tests() {
+                return Err(Failure::Refused(
+                    "say whether this is for the last \"if\" or for both",
+                ));
+            }
+            let joined = joins::join(&last.tree, tree, last.before.actions());
+            let joined = joined.map_err(Failure::Refused)?;
             return self.settle(Place::Joined, joined, &last.before, cost);
         }
         let alone = self.settle(Place::Own, tree.clone(), &self.referents, cost);
+        let is_held = matches!(self.holder, Holder::Held | Holder::Unplayable);
+        // Its effects happen as the fight starts, when nothing has been played or drawn.
+        let is_of_a_turn = is_held && tree.contains(|it| it.is("past") || it.is("hand"));
+        if is_of_a_turn && alone.as_ref().is_ok_and(|it| it.effects.iter().any(is_bare_test)) {
+            return Err(Failure::Refused(
+                "say when this is asked, as in \"At the end of your turn, if ...\"",
+            ));
+        }
         let Some(last) = last else { return alone };
+        if let Some(both) = joins::with_other_arm(&last.tree, tree) {
+            return self.settle(Place::Joined, both.map_err(Failure::Refused)?, &last.before, cost);
+        }
         match alone {
             // What speaks of a trigger's objects or results goes on with that trigger.
             Err(Failure::Refused(why)) => {
@@ -150,17 +174,33 @@ impl Passage {
                     .filter(|_| why == IN_A_TRIGGER || looks_back(tree));
                 joined.map_or(alone, |it| self.settle(Place::Joined, it, &last.before, cost))
             }
-            Ok(it)
-                if matches!(self.holder, Holder::Held | Holder::Unplayable)
-                    && ends_in_trigger(&last.effects)
-                    && it.effects.iter().any(is_immediate) =>
-            {
+            Ok(it) if it.effects.iter().any(is_immediate) && self.may_run_on(last, is_held) => {
                 Err(Failure::Refused(
-                    "say when this happens, or start it with \"Then\" to add it to the trigger",
+                    "start this with \"Then\" if it is part of the sentence before, or else put it first",
                 ))
             }
             _ => alone,
         }
+    }
+
+    /// Whether a reader could take the next sentence for more of what the last one governs.
+    fn may_run_on(&self, last: &Block, is_held: bool) -> bool {
+        let [before, next] = self.openings;
+        let is_open = before != Opening::Plain && next != Opening::Label;
+        match last.effects.last() {
+            _ if self.holder == Holder::Term => false,
+            Some(Effect::Rule(rule)) => {
+                matches!(rule.kind, RuleKind::Trigger { .. }) && (is_held || is_open)
+            }
+            Some(Effect::Later { .. }) => is_open,
+            Some(Effect::If { .. }) => is_open && before == Opening::Label,
+            _ => false,
+        }
+    }
+
+    fn ends_in_two_tests(&self) -> bool {
+        let is_open_test = |block: &Block| matches!(block.effects.last(), Some(Effect::If { otherwise, .. }) if otherwise.is_empty());
+        self.blocks.last_chunk::<2>().is_some_and(|both| both.iter().all(is_open_test))
     }
 
     fn settle(
@@ -256,11 +296,10 @@ fn looks_back(tree: &Tree) -> bool {
     })
 }
 
-fn ends_in_trigger(effects: &[Effect]) -> bool {
-    use cardc_program::RuleKind::Trigger;
-    matches!(effects.last(), Some(Effect::Rule(rule)) if matches!(rule.kind, Trigger { .. }))
+fn is_immediate(effect: &Effect) -> bool {
+    !matches!(effect, Effect::Rule(_) | Effect::Require(_))
 }
 
-fn is_immediate(effect: &Effect) -> bool {
-    !matches!(effect, Effect::Rule(_))
+fn is_bare_test(effect: &Effect) -> bool {
+    matches!(effect, Effect::If { then, .. } if then.iter().any(is_immediate))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::tree::{Name, Shape, Tree};
 
 /// What is settled later, by `joins` and `referents`.
-const MARKS: [Name; 26] = [
+const MARKS: [Name; 28] = [
     "@now",
     "@give",
     "@the",
@@ -30,6 +30,8 @@ const MARKS: [Name; 26] = [
     "@first_hit",
     "@already",
     "@gained",
+    "@its_turn",
+    "@this_or_each",
     "@on_a_card",
     "@open_ended",
 ];

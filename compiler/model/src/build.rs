@@ -41,6 +41,9 @@ pub fn all(
     (entries, used)
 }
 
+/// The usual types of card that do not stay in play.
+const BRIEF_TYPES: [&str; 4] = ["attack", "skill", "spell", "action"];
+
 pub fn entry(
     kind: &Kind,
     id: &str,
@@ -48,7 +51,11 @@ pub fn entry(
     reader: &Reader<'_>,
     symbols: &Symbols,
 ) -> (Entry, Vec<Diagnostic>) {
-    let holder = holder(kind, false);
+    let written_type = kind.roles.r#type.as_ref().and_then(|it| draft.node.get(it)?.text());
+    let holder = match holder(kind, false) {
+        Holder::Played if written_type.is_some_and(|it| BRIEF_TYPES.contains(&it)) => Holder::Brief,
+        other => other,
+    };
     let mut builder = EntryBuilder { reader, symbols, holder, diagnostics: Vec::new() };
     let mut entry = Entry {
         look: draft.node.get("look").and_then(Written::read).map(Box::new),

@@ -1,6 +1,8 @@
 //! Goes through effects in the order in which they happen.
 
-use super::{Keep, Last, Outcome, Reach, Referents, bind};
+use super::operands::parts;
+use super::results::Last;
+use super::{Keep, Outcome, Place, Reach, Referents, bind};
 use crate::tree::{Name, Tree};
 
 const IN_A_LOOP: &str = "this refers to something that is picked several times: name it again";
@@ -34,12 +36,16 @@ impl Referents {
             "later" if effect.contains(|it| it.is("@now")) => {
                 Err("\"current\" could mean now or then: leave it out if it means then")
             }
+            "later" if effect.contains(binds_the_others) => {
+                Err("say whose turn, as in \"until your next turn\"")
+            }
             "later" => {
                 let delay = self.operand_of(effect, "turns")?;
                 self.in_new_run(|this| this.effects_of(&delay, "effects"))
             }
             "may" => {
                 let may = self.effects_of(effect, "effects")?;
+                self.run.is_given = false;
                 if matches!(self.run.last, Last::Nothing | Last::Event) {
                     self.run.last = Last::Other;
                 }
@@ -80,12 +86,16 @@ impl Referents {
     }
 
     fn action(&mut self, action: &Tree) -> Outcome<Tree> {
-        let (mut kept, mut settled) = (None, action.clone());
+        let (mut kept, mut settled, mut object) = (None, action.clone(), None);
         for (key, value) in
             action.fields().iter().filter(|(key, it)| it.has_mark() || *key == "rule")
         {
+            let is_object = matches!(*key, "what" | "to" | "of" | "who")
+                && matches!(value.name(), "@the" | "@it" | "@them" | "@same");
+            self.place = if is_object { Place::ObjectOf(action.clone()) } else { Place::Elsewhere };
             let value = match (action.name(), *key) {
                 ("grant", "rule") => self.rule(value)?,
+                _ if let Some(same) = self.unsaid_recipient(action, value) => same?,
                 // Only the objects that did move are "them".
                 ("move", "what") if value.is("@the") => match self.mention(value)? {
                     (selector, Some(Keep::Slot(slot))) => {
@@ -103,31 +113,59 @@ impl Referents {
                 _ => self.operand(value)?,
             };
             settled = settled.with(key, value);
+            object = if is_object { self.latest } else { object };
         }
+        self.place = Place::Elsewhere;
         let settled = without_usual_owner(settled);
+        self.require_same_length(&settled)?;
+        if let Some(at) = object.filter(|_| !matches!(action.name(), "create" | "draw")) {
+            self.note_object(at, &settled);
+        }
         if matches!(action.name(), "create" | "draw") {
-            let is_unit = action.get("to").is_some_and(|zone| zone.is("board"));
-            let sorts =
-                Tree::list(["card"].into_iter().chain(is_unit.then_some("unit")).map(Tree::word));
-            let is_plural = !is_single(&settled);
-            if let Some(Keep::Slot(slot)) = self.note(sorts, None, is_plural) {
+            let is_unit = action.get("to").is_some_and(|zone| zone.is("board"))
+                || action.get("stats").is_some();
+            let is_offered = action.contains(|it| it.is("chosen"));
+            let sorts = [
+                Some("card"),
+                Some("made"),
+                is_unit.then_some("unit"),
+                is_offered.then_some("offered"),
+            ];
+            let sorts = Tree::list(sorts.into_iter().flatten().map(Tree::word));
+            if let Some(Keep::Slot(slot)) = self.note(sorts, None, !is_single(&settled)) {
                 kept = Some(slot);
             }
+            self.mentions.last_mut().into_iter().for_each(|it| it.done.push(settled.clone()));
         }
-        let uses_last = action.contains(|it| matches!(it.name(), "@that_much" | "@that_many"));
-        self.run.last = match action.name() {
-            "signal" => self.run.last,
-            _ if uses_last => Last::Other,
-            "damage" | "lose_hp" | "heal" | "change" => Last::Amount,
-            "grant" | "shuffle" | "end_turn" | "end_fight" => Last::Other,
-            _ => Last::Count,
-        };
-        self.run.actions.push(settled.clone());
+        self.run.record(action, &settled);
         let effect = Tree::call("do", settled);
         if action.is("damage") {
             self.run.hit = Some((effect.clone(), true));
         }
         Ok(Tree::list([effect].into_iter().chain(kept.map(|slot| bind(Tree::word("it"), slot)))))
+    }
+
+    /// An action with no target, after one on units that are not the target. "Deal 2 more" hits
+    /// the same ones, and anything else might.
+    fn unsaid_recipient(&mut self, action: &Tree, value: &Tree) -> Option<Outcome<Tree>> {
+        let is_unsaid = value.is("@the") && parts(value).0.iter().any(|sort| sort.is("unsaid"));
+        let (at, _) = self.run.recipient.filter(|it| is_unsaid && it.1 == action.is("heal"))?;
+        let is_more = action.is("damage") && action.get("amount")?.is("@earlier");
+        Some(match is_more && self.mentions[at].reach == Reach::Open {
+            true => self.refer(at, false),
+            false => Err("say to whom: the effect before this is not aimed at the target"),
+        })
+    }
+
+    fn note_object(&mut self, at: usize, action: &Tree) {
+        let mention = &mut self.mentions[at];
+        mention.done.push(action.clone());
+        let is_own = mention.is("this") || mention.selector.as_ref().is_some_and(|it| it.is("you"));
+        if mention.selector.as_ref().is_some_and(|it| it.is("target")) {
+            self.run.recipient = None;
+        } else if !is_own && (mention.is("foe") || matches!(action.name(), "damage" | "heal")) {
+            self.run.recipient = Some((at, action.is("heal")));
+        }
     }
 
     /// `@give(to: ..., rules: ...)` grants each rule.
@@ -144,7 +182,10 @@ impl Referents {
     }
 
     fn branch(&mut self, branch: &Tree) -> Outcome<Tree> {
+        self.place = Place::InTest;
         let branch = self.operand_of(branch, "test")?;
+        self.place = Place::Elsewhere;
+        branch.get("test").map_or(Ok(()), |test| self.require_open(test))?;
         let keys = ["then", "otherwise"].into_iter().filter(|key| branch.get(key).is_some());
         let arms: Vec<_> = keys.clone().filter_map(|key| branch.get(key).cloned()).collect();
         let arms = self.arms(&arms)?;
@@ -165,12 +206,18 @@ impl Referents {
     /// Lists of which at most one happens, so that none sees what another mentions.
     fn arms(&mut self, arms: &[Tree]) -> Outcome<Vec<Tree>> {
         let (first, last, hit) = (self.mentions.len(), self.run.last, self.run.hit.clone());
-        let mut settled = Vec::new();
+        let (mut settled, recipient) = (Vec::new(), self.run.recipient);
+        let (earlier, is_given) = (self.run.earlier.clone(), self.run.is_given);
+        let certain = self.run.certain.clone();
         for arm in arms {
+            (self.run.recipient, self.run.earlier, self.run.is_given) =
+                (recipient, earlier.clone(), is_given);
             self.mentions[first..].iter_mut().for_each(|it| it.reach = Reach::Hidden);
             (self.run.last, self.run.hit) = (last, hit.clone());
             settled.push(self.effects(arm)?);
+            self.run.certain.retain(|it| certain.contains(it));
         }
+        self.mentions[first..].iter_mut().for_each(|it| it.add("conditional"));
         let mentioned = &self.mentions[first..];
         if arms.len() > 1 && !mentioned.is_empty() {
             let agree = mentioned.iter().all(|it| it.selector == mentioned[0].selector);
@@ -203,7 +250,7 @@ impl Referents {
         let (key, stand_in) = if effect.is("as") { ("who", "you") } else { ("of", "each") };
         if let Some(objects) = effect.get(key) {
             let sorts = match objects.name() {
-                "@the" => Tree::list(super::operands::parts(objects).0.to_vec()),
+                "@the" => Tree::list(parts(objects).0.to_vec()),
                 _ => Tree::list(
                     [Tree::word("unit")]
                         .into_iter()
@@ -227,6 +274,14 @@ impl Referents {
     }
 }
 
+/// A modifier on what the other side does or pays. That side acts before your next turn comes.
+fn binds_the_others(node: &Tree) -> bool {
+    let Some(modifier) = node.inside("modifier") else { return false };
+    let event = modifier.get("event").or(modifier.get("of"));
+    let who = if modifier.is("stat") { event } else { event.and_then(|it| it.get("actor")) };
+    who.is_some_and(|it| it.contains(|it| it.is("other")))
+}
+
 fn is_single(node: &Tree) -> bool {
     node.get("count").and_then(Tree::as_value) == Some(1.0)
 }
@@ -234,7 +289,7 @@ fn is_single(node: &Tree) -> bool {
 /// A unit that a repeated effect chooses is chosen once, before the first round.
 fn with_one_choice(repeat: &Tree) -> Option<Tree> {
     let is_chosen_unit = |it: &&Tree| {
-        let (sorts, selector) = super::operands::parts(it);
+        let (sorts, selector) = parts(it);
         it.is("@the")
             && sorts.iter().any(|sort| sort.is("unit"))
             && selector.get("pick").is_some_and(|pick| pick.is("chosen"))

@@ -5,12 +5,15 @@
 
 mod effects;
 mod operands;
+mod pronouns;
+mod results;
 mod rules;
 
 use std::collections::BTreeMap;
 
+use self::results::Run;
 use crate::failure::Refusal;
-use crate::tree::Tree;
+use crate::tree::{Name, Tree};
 
 pub type Outcome<T> = Result<T, Refusal>;
 
@@ -23,6 +26,8 @@ pub const IN_A_TRIGGER: Refusal =
 pub enum Holder {
     /// Its effects happen when it is played or reached.
     Played,
+    /// The same, on a card of a type that is done once it is played, such as a Skill.
+    Brief,
     /// Its rules apply for as long as it is had: a relic or a status.
     Held,
     /// A card whose rules apply in the same way.
@@ -54,6 +59,7 @@ pub struct Referents {
     is_definition: bool,
     /// The text is on a card that does its effects when it is played.
     is_played: bool,
+    is_brief: bool,
     may_be_card: bool,
     run: Run,
     /// How many rules and delays the current effect is in.
@@ -65,12 +71,28 @@ pub struct Referents {
     /// What must be done just before the current effect, and the objects that it is done to in turn.
     before: Vec<Tree>,
     for_each: Option<Tree>,
+    /// The mention that was last made or referred to.
+    latest: Option<usize>,
+    /// Where the words that are being settled stand.
+    place: Place,
+}
+
+#[derive(Debug, Clone, Default)]
+enum Place {
+    #[default]
+    Elsewhere,
+    InTest,
+    /// They name what this action is done to.
+    ObjectOf(Tree),
 }
 
 #[derive(Debug, Clone)]
 struct Mention {
-    /// Words such as `card`, `unit` and `foe`.
+    /// Words such as `card`, `unit` and `foe`, from the grammar. Others come from its place in the
+    /// text: `this`, `hero`, `party` and `doer` (of an event), `made`, `offered`, `tested` and `conditional`.
     sorts: Tree,
+    /// The actions and events that it has been the object of.
+    done: Vec<Tree>,
     /// As the grammar built it.
     phrase: Option<Tree>,
     /// What selects the same objects again, if anything does.
@@ -81,6 +103,16 @@ struct Mention {
     reach: Reach,
 }
 
+impl Mention {
+    fn is(&self, sort: &str) -> bool {
+        self.sorts.items().iter().any(|it| it.is(sort))
+    }
+
+    fn add(&mut self, sort: Name) {
+        self.sorts = Tree::list([self.sorts.clone(), Tree::word(sort)]);
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Reach {
     Open,
@@ -89,34 +121,11 @@ enum Reach {
     Refused(Refusal),
 }
 
-/// What has happened in one run of a card or a trigger.
-#[derive(Debug, Clone, Default)]
-struct Run {
-    actions: Vec<Tree>,
-    last: Last,
-    /// The last damage, and whether it is dealt exactly once.
-    hit: Option<(Tree, bool)>,
-}
-
-/// What "that much" and "if you do" can speak of.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum Last {
-    #[default]
-    Nothing,
-    /// An action that came to an amount, such as damage.
-    Amount,
-    /// An action that came to a number of objects.
-    Count,
-    /// The event of a trigger, which has an amount.
-    Event,
-    /// An action whose result has no number, or one that is already spoken for.
-    Other,
-}
-
 impl Referents {
     pub fn new(holder: Holder) -> Self {
         Self {
-            is_played: holder == Holder::Played,
+            is_played: matches!(holder, Holder::Played | Holder::Brief),
+            is_brief: holder == Holder::Brief,
             may_be_card: holder != Holder::Held,
             is_definition: holder == Holder::Term,
             ..Self::default()
@@ -125,6 +134,11 @@ impl Referents {
 
     pub fn mentioned(&self) -> usize {
         self.mentions.len()
+    }
+
+    /// The actions so far, outside any trigger.
+    pub fn actions(&self) -> &[Tree] {
+        &self.run.actions
     }
 
     /// Words that the grammar did not read came between, and may be what a pronoun means.
@@ -149,8 +163,10 @@ impl Referents {
     /// Returns how it is to be kept, if a later pronoun needs it.
     fn note(&mut self, sorts: Tree, selector: Option<Tree>, is_plural: bool) -> Option<Keep> {
         let (depth, effect, reach) = (self.depth, self.effect, Reach::Open);
+        self.latest = Some(self.mentions.len());
         self.mentions.push(Mention {
             sorts,
+            done: Vec::new(),
             phrase: None,
             selector,
             is_plural,

@@ -1,7 +1,7 @@
-//! Noun phrases and pronouns, inside one effect.
+//! Noun phrases and other marks, inside one effect.
 
-use super::{Keep, Last, Mention, Outcome, Reach, Referents, bind, slot_number};
-use crate::tree::{Shape, Tree};
+use super::{Keep, Mention, Outcome, Place, Referents, bind, slot_number};
+use crate::tree::{Name, Shape, Tree};
 
 impl Referents {
     pub(super) fn operand(&mut self, tree: &Tree) -> Outcome<Tree> {
@@ -23,34 +23,15 @@ impl Referents {
             "@it" | "@them" => self.pronoun(tree),
             "@you" if self.is_delegated => Err("say this in a sentence whose subject is you"),
             "@you" => Ok(Tree::word("you")),
-            "@now" => self.operand(tree.argument().unwrap_or(tree)),
+            "@now" | "@its_turn" | "@this_or_each" => self.operand(tree.argument().unwrap_or(tree)),
             "@party" => self.operand(parts(tree).1),
-            "@that_much" | "@that_many" => {
-                let fits = matches!(self.run.last, Last::Amount | Last::Event)
-                    || (self.run.last == Last::Count && tree.is("@that_many"));
-                self.require(fits, "say how much: no amount comes just before this")?;
-                Ok(Tree::word("that_much"))
-            }
-            "@did" => {
-                let has_acted = !matches!(self.run.last, Last::Nothing | Last::Event);
-                self.require(has_acted, "\"if you do\" needs an action just before it")?;
-                Ok(self.run.actions.last().map_or(Tree::word("did"), done_in_full))
-            }
+            "@that_much" | "@that_many" => self.that_much(tree.is("@that_many")),
+            "@did" => self.did(),
+            "@killed" => self.killed(tree),
+            "@gained" => self.gained(),
             "@already" => {
                 let test = self.operand(tree.argument().unwrap_or(tree))?;
-                let mut stats = self.run.actions.iter().filter_map(|it| it.get("stat"));
-                match stats.any(|stat| test.contains(|it| it == stat)) {
-                    true => Err("\"already\" speaks of before the change: put this sentence first"),
-                    false => Ok(test),
-                }
-            }
-            "@gained" => {
-                let is = |it: &Tree, key, word| it.get(key).is_some_and(|it| it.is(word));
-                let gains = self.run.actions.iter();
-                let gains = gains.filter(|it| is(it, "of", "you") && is(it, "operation", "add"));
-                let mut stats = gains.filter_map(|it| it.get("stat"));
-                let only = stats.next().filter(|first| stats.all(|it| it == *first));
-                only.cloned().ok_or("say what is gained")
+                self.already(test)
             }
             "@on_a_card" => {
                 self.require(
@@ -60,11 +41,6 @@ impl Referents {
                 self.operand(tree.argument().unwrap_or(tree))
             }
             "@open_ended" => Ok(Tree::word("fight")),
-            "@killed" => {
-                let kills = |it: &Tree| matches!(it.name(), "damage" | "lose_hp" | "destroy");
-                self.require(self.run.actions.iter().any(kills), "nothing before this can kill")?;
-                Ok(Tree::word("killed"))
-            }
             "@earlier" => {
                 self.require_earlier(tree)?;
                 self.operand(tree.get("is").unwrap_or(tree))
@@ -117,7 +93,12 @@ impl Referents {
         let is_plural = !has("one") && is_plural(&selector);
         let keep =
             self.note(Tree::list(sorts.to_vec()), is_stable.then(|| selector.clone()), is_plural);
-        self.mentions.last_mut().into_iter().for_each(|it| it.phrase = Some(phrase.clone()));
+        let is_in_test = matches!(self.place, Place::InTest);
+        if let Some(mention) = self.mentions.last_mut() {
+            mention.phrase = Some(phrase.clone());
+            let more = own_sort(selector.get("from").unwrap_or(&selector));
+            more.into_iter().chain(is_in_test.then_some("tested")).for_each(|it| mention.add(it));
+        }
         Ok((selector, keep))
     }
 
@@ -134,88 +115,21 @@ impl Referents {
             }
         }
     }
-
-    /// `@it(sorts...)` is the latest mention of those sorts. `@it(sorts: [...], else: ...)` says
-    /// what it is when there is none.
-    fn pronoun(&mut self, pronoun: &Tree) -> Outcome<Tree> {
-        let wanted = pronoun.get("sorts").or(pronoun.argument()).map_or(&[][..], Tree::items);
-        let (is_singular, otherwise) = (pronoun.is("@it"), pronoun.get("else"));
-        let has = |it: &Mention, sort| it.sorts.items().iter().any(|it| it.is(sort));
-        let fits = |it: &Mention| {
-            let is_here = it.effect == self.effect;
-            it.reach != Reach::Hidden
-                && wanted.iter().all(|sort| has(it, sort.name()))
-                // An action's own target is not "it", unless it is named: "Deal damage equal to its cost".
-                && !(is_here && has(it, "unsaid") && self.mentions.iter().any(|other| other.effect != self.effect && wanted.iter().all(|sort| has(other, sort.name()))))
-                && !(is_singular && it.is_plural && (is_here || otherwise.is_some()) && !has(it, "each"))
-                && !(otherwise.is_some() && it.reach == Reach::Refused(super::IN_A_TRIGGER) && it.selector.is_some())
-        };
-        let mut found = (0..self.mentions.len()).rev().filter(|&at| fits(&self.mentions[at]));
-        let (nearest, next) = (found.next(), found.next());
-        let Some(at) = nearest else {
-            if let Some(otherwise) = otherwise {
-                return self.operand(otherwise);
-            }
-            self.require(false, "say what this refers to: nothing before it fits")?;
-            self.distance += 2;
-            return Ok(Tree::word("it"));
-        };
-        let (mention, rival) = (&self.mentions[at], next.map(|at| &self.mentions[at]));
-        let is_here = mention.effect == self.effect;
-        let differs = |it: &Mention| it.selector.is_none() || it.selector != mention.selector;
-        if is_here
-            && otherwise.is_none()
-            && rival.is_some_and(|it| differs(it) && !has(it, "unsaid"))
-        {
-            return Err("say which of the two this refers to");
-        }
-        if is_singular && mention.is_plural && !is_here {
-            return Err("this refers to one, and what comes before it is several");
-        }
-        let is_each = is_here && mention.is_plural;
-        let skipped = self.mentions[at + 1..].iter().filter(|it| it.effect != self.effect);
-        self.distance += skipped.count().min(1) as i32;
-        self.refer(at, is_each)
-    }
-
-    pub(super) fn refer(&mut self, at: usize, is_each: bool) -> Outcome<Tree> {
-        let mention = &self.mentions[at];
-        let is_settled = |it: &&Tree| {
-            // Each rule has its own event and its own target, and a card that is given one is `this` in it.
-            mention.depth == self.depth
-                || !matches!(it.name(), "subject" | "actor" | "source" | "target" | "ally")
-        };
-        let selector = mention.selector.as_ref().filter(is_settled);
-        match (mention.reach, selector) {
-            (Reach::Refused(why), _) => return Err(why),
-            (_, Some(selector)) if !is_each => return Ok(selector.clone()),
-            _ => {}
-        }
-        self.needs.push((at, if is_each { Keep::Each } else { Keep::Slot(0) }));
-        Ok(match self.plan.get(&at) {
-            Some(Keep::Slot(slot)) => Tree::call("bound", slot_number(*slot)),
-            Some(Keep::Each) => Tree::word("each"),
-            None => Tree::word("it"),
-        })
-    }
-}
-
-/// "If you do" after "Discard 2 cards" needs both.
-fn done_in_full(action: &Tree) -> Tree {
-    let picked = action.get("what").filter(|it| it.get("pick").is_some_and(|it| !it.is("up_to")));
-    let Some(count) = picked.and_then(|it| it.get("count")?.as_value()).filter(|it| *it > 1.0)
-    else {
-        return Tree::word("did");
-    };
-    let [left, is] = ["that_much", "at_least"].map(Tree::word);
-    let enough = Tree::node("compare", [("left", left), ("is", is), ("right", Tree::value(count))]);
-    Tree::call("all", Tree::list([Tree::word("did"), enough]))
 }
 
 /// The sorts of a mark such as `@the(unit, foe, target)`, and what follows them.
 pub(super) fn parts(mark: &Tree) -> (&[Tree], &Tree) {
     let last = mark.argument().and_then(|it| it.items().split_last());
     last.map_or((&[], mark), |(last, sorts)| (sorts, last))
+}
+
+/// The sort that a selector gives a mention, whatever its words.
+pub(super) fn own_sort(selector: &Tree) -> Option<Name> {
+    match selector.name() {
+        "this" => Some("this"),
+        "you" | "heroes" => Some("hero"),
+        _ => None,
+    }
 }
 
 fn is_plural(selector: &Tree) -> bool {

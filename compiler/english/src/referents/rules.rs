@@ -1,11 +1,14 @@
 //! Triggers and modifiers, whose events give their effects things to refer to.
 
-use super::operands::parts;
-use super::{IN_A_TRIGGER, Keep, Last, Outcome, Reach, Referents, Run, bind};
+use super::operands::{own_sort, parts};
+use super::results::{Last, Run};
+use super::{IN_A_TRIGGER, Keep, Outcome, Reach, Referents, bind};
 use crate::tree::Tree;
 
 /// The events that have an amount.
 const WITH_AMOUNT: [&str; 6] = ["damage", "hp_loss", "heal", "gain", "lose", "signal"];
+
+const ONCE_OR_ALWAYS: &str = "say \"at the end of this turn\", or \"of each turn\"";
 
 impl Referents {
     /// A rule that stands by itself. A card has one with a scope before it is played, so that
@@ -24,6 +27,7 @@ impl Referents {
                 self.mentions[..first].clone_from_slice(&before.mentions);
                 Ok(Tree::call("rule", settled))
             }
+            Some(_) if self.is_played && ends_a_turn(rule) => Err(ONCE_OR_ALWAYS),
             Some(_) => {
                 let grant = Tree::node("grant", [("to", Tree::word("you")), ("rule", settled)]);
                 Ok(Tree::call("do", grant))
@@ -52,8 +56,9 @@ impl Referents {
         if events.iter().any(|event| event.get("subject").is_some_and(is_this_party)) {
             return Ok(settled.with("scope", Tree::word("anywhere")));
         }
-        if self.is_played && self.is_undone_each_turn(&settled) {
-            return Err("if this happens only once, say \"at the end of this turn\"");
+        let is_afterthought = self.is_brief && !self.run.actions.is_empty() && ends_a_turn(rule);
+        if is_afterthought || (self.is_played && self.is_undone_each_turn(&settled)) {
+            return Err(ONCE_OR_ALWAYS);
         }
         let is_this_card = |it: &Tree| {
             it.is("@the")
@@ -87,6 +92,12 @@ impl Referents {
                 |event: &Tree| event.get("kind").is_some_and(|it| it.is("fight_start"));
             if !events.iter().all(is_at_start) && body.contains(is_endless) {
                 return Err("say how long this lasts, as in \"this turn\" or \"this combat\"");
+            }
+            let is_about_others = this.is_played || body.contains(|it| it.is("units"));
+            if is_about_others && events.iter().any(|it| it.contains(|it| it.is("@its_turn"))) {
+                return Err(
+                    "say whose turn: \"its\" is taken only for the unit that has this text",
+                );
             }
             let mut body = body.clone();
             for (key, _) in
@@ -125,9 +136,21 @@ impl Referents {
     fn note_parties(&mut self, event: &Tree, kept: &mut Vec<Tree>) {
         for role in ["source", "actor", "subject"] {
             let Some(party) = event.get(role).filter(|it| it.is("@party")) else { continue };
-            let sorts = Tree::list(parts(party).0.to_vec());
+            let (sorts, filter) = parts(party);
+            let more = [
+                Some("party"),
+                filter.inside("is").and_then(own_sort),
+                (role != "subject").then_some("doer"),
+            ];
+            let sorts =
+                Tree::list(sorts.iter().cloned().chain(more.into_iter().flatten().map(Tree::word)));
             if let Some(Keep::Slot(slot)) = self.note(sorts, Some(Tree::word(role)), false) {
                 kept.push(bind(Tree::word(role), slot));
+            }
+            if let Some(mention) = self.mentions.last_mut().filter(|_| role == "subject") {
+                mention.done.extend(
+                    event.get("kind").map(|it| it.inside("@on_a_card").unwrap_or(it).clone()),
+                );
             }
         }
     }
@@ -183,7 +206,12 @@ impl Referents {
     }
 }
 
-/// A modifier with no limit and no duration, which a trigger would add again each time.
+/// "At the end of your turn", which may mean this one or each.
+fn ends_a_turn(rule: &Tree) -> bool {
+    rule.contains(|it| it.inside("@this_or_each").is_some_and(|kind| kind.is("turn_end")))
+}
+
+/// A rule with no limit and no duration, which a trigger would add again each time.
 fn is_endless(grant: &Tree) -> bool {
     let limits = grant.get("rule").and_then(|rule| rule.get("limits"));
     grant.get("lasts").is_some_and(|it| it.is("@open_ended"))
