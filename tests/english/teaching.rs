@@ -109,3 +109,11 @@ fn a_sentence_that_phrases_and_the_grammar_both_read_plays_the_same() {
     assert_eq!(play(), by_phrases);
     project.succeed("test");
 }
+
+#[test]
+fn after_a_fight_the_deck_is_the_one_that_lasts() {
+    let project = Project::english(
+        "[relic.anvil]\nrules = 'After each combat, upgrade a random card in your deck.'",
+    );
+    assert!(project.succeed("explain relic.anvil").contains("in your run deck"));
+}

@@ -1,7 +1,7 @@
 //! Sentences that lean on the one before: "Then ...", "Otherwise ..." and "... instead".
 
 use crate::failure::Refusal;
-use crate::tree::{Name, Tree};
+use crate::tree::{Name, Shape, Tree};
 
 /// Whether a sentence only makes sense as part of the one before.
 pub fn leans_back(sentence: &Tree) -> bool {
@@ -86,10 +86,17 @@ fn instead(effects: &Tree, sentence: &Tree, earlier: &[Tree]) -> Option<Tree> {
             return None;
         }
         [] if old.last()?.get("otherwise").is_some() => return None,
-        [] if old.len() == 1 && verb(&old[0]).is_some() && !then.contains(|it| it.is("rule")) => {
+        [] if let Some(inside) =
+            in_last_body(effects, &|body| instead(body, sentence, earlier)) =>
+        {
+            return Some(inside);
+        }
+        [] if old.len() == 1
+            && verb(&old[0]).is_some_and(|it| it.0 != "grant")
+            && !then.contains(|it| it.is("rule")) =>
+        {
             0..1
         }
-        [] => return in_last_body(effects, &|body| instead(body, sentence, earlier)),
         _ => return None,
     };
     if old[replaced.clone()].iter().zip(then.items()).any(|(old, new)| leaves_out(old, new)) {
@@ -132,6 +139,44 @@ fn leaves_out(old: &Tree, new: &Tree) -> bool {
         && ((old.is("repeat") && !new.is("repeat"))
             || is_dropped("lasts", "fight")
             || (is_made && is_dropped("to", "discard")))
+}
+
+/// "Deal 6 damage. If ..., deal 3 more." is one hit, whose condition is asked first.
+pub fn with_bonus(before: &Tree, sentence: &Tree) -> Option<Result<Tree, Refusal>> {
+    let [sentence] = sentence.items() else { return None };
+    let test =
+        sentence.get("test").filter(|_| sentence.is("if") && sentence.get("otherwise").is_none());
+    let [more] = test.and(sentence.get("then")).unwrap_or(sentence).items() else { return None };
+    let hit = action(more).filter(|it| it.is("damage") && it.get("to").is_some_and(is_hole))?;
+    let mut bonus = hit.get("amount").filter(|it| it.is("@earlier"))?.get("is")?.clone();
+    if let Some(times) = more.get("times") {
+        bonus = Tree::call("product", Tree::list([times.clone(), bonus]));
+    }
+    let asks_result = |it: &Tree| {
+        matches!(it.name(), "@killed" | "@did" | "@earlier" | "@that_much" | "@that_many")
+    };
+    if test.is_some_and(|it| it.contains(asks_result)) || bonus.contains(asks_result) {
+        return None;
+    }
+    let (last, earlier) = before.items().split_last()?;
+    let first = action(last).filter(|it| it.is("damage"))?;
+    if last.is("repeat") {
+        return Some(Err("say whether this is added to each hit or is one more hit"));
+    }
+    let larger =
+        first.with("amount", Tree::call("sum", Tree::list([first.get("amount")?.clone(), bonus])));
+    let joined = match test {
+        None => Tree::call("do", larger),
+        Some(test) => {
+            let then = Tree::call("do", larger.with("to", hit.get("to")?.clone()));
+            instead(last, &Tree::record([("test", test.clone()), ("then", then)]), &[])?
+        }
+    };
+    Some(Ok(Tree::list(earlier.iter().cloned().chain([joined]))))
+}
+
+fn is_hole(tree: &Tree) -> bool {
+    matches!(tree.shape(), Shape::Hole(..))
 }
 
 /// "If you do, ... If you don't, ..." as one.

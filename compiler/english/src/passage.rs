@@ -2,7 +2,7 @@
 
 use cardc_program::{Effect, RuleKind, Slot};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, NO_PILE};
 use crate::joins;
 use crate::parser::{Opening, Readings, fill_slots};
 use crate::referents::{Holder, IN_A_TRIGGER, Keep, Plan, Referents};
@@ -86,16 +86,18 @@ impl Passage {
         }
         self.openings[1] = readings.opening;
         let (mut best, mut rival, mut failure) = (None::<Candidate>, None, None);
-        // Rules that refuse some words outright do so for their dearer readings too.
-        let least = readings.trees.first().map(|(_, cost)| *cost);
-        let mut cheapest = readings.trees.iter().take_while(|(_, cost)| Some(*cost) == least);
-        let is_refused = cheapest.all(|(tree, _)| tree.contains(|it| it.is("@refuse")));
+        // The cost of the first reading that is in doubt. No dearer one is taken in its place.
+        let mut doubtful = None;
         for (tree, cost) in &readings.trees {
-            if best.as_ref().map_or(is_refused && Some(*cost) > least, |best| best.cost < *cost) {
+            if best.as_ref().map(|best| best.cost).or(doubtful).is_some_and(|most| most < *cost) {
                 break;
             }
             match (self.try_reading(tree, *cost), &best) {
-                (Err(why), _) => failure = failure.or(Some(why)),
+                (Err(why), _) if why.rules_out() => failure = failure.or(Some(why)),
+                (Err(why), _) if doubtful.is_none() => {
+                    (doubtful, failure) = (Some(*cost), Some(why))
+                }
+                (Err(_), _) => {}
                 (Ok(other), Some(best)) if other.cost >= best.cost => {
                     if other.cost == best.cost && !self.are_alike(best, &other) {
                         rival = Some(other);
@@ -164,7 +166,8 @@ impl Passage {
             ));
         }
         let Some(last) = last else { return alone };
-        if let Some(both) = joins::with_other_arm(&last.tree, tree) {
+        let both = joins::with_other_arm(&last.tree, tree);
+        if let Some(both) = both.or_else(|| joins::with_bonus(&last.tree, tree)) {
             return self.settle(Place::Joined, both.map_err(Failure::Refused)?, &last.before, cost);
         }
         match alone {
@@ -225,8 +228,7 @@ impl Passage {
     fn effects_of(&self, tree: &Tree, referents: &mut Referents) -> Result<Vec<Effect>, Failure> {
         let tree = self.stand_ins.as_ref().map_or_else(|| tree.clone(), |it| fill_slots(tree, it));
         let closed = tree.close().filter(|it| !it.is_too_large());
-        let closed =
-            closed.ok_or(Failure::Refused("say where the cards are, or what this applies to"))?;
+        let closed = closed.ok_or(Failure::Refused(NO_PILE))?;
         let json = referents.effects(&closed).map_err(Failure::Refused)?.to_json();
         serde_json::from_value(json).map_err(|why| Failure::Malformed(why.to_string()))
     }

@@ -21,7 +21,12 @@ pub fn read_back_names(resolved: &Resolved) -> Names {
             }
         })
     });
-    let is_declared = |id| resolved.drafts.get("resource").is_some_and(|it| it.contains_key(id));
-    let built_in = RESOURCES.into_iter().filter(|id| !is_declared(*id));
+    let is_taken = |word: &str| {
+        resolved.drafts.get("resource").into_iter().flatten().any(|(id, draft)| {
+            let name = draft.node.get("name").and_then(Node::text);
+            id == word || name.is_some_and(|it| it.eq_ignore_ascii_case(word))
+        })
+    };
+    let built_in = RESOURCES.into_iter().filter(|id| !is_taken(id));
     declared.chain(built_in.map(|id| (IdKind::Resource, id.into(), wording::title(id)))).collect()
 }

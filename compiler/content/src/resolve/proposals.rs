@@ -26,13 +26,15 @@ pub fn drop_replaced(documents: &mut [Node], kinds: &Kinds) {
     let wordings = wordings.flat_map(Node::items).filter_map(Node::text).map(str::to_lowercase);
     let gains: Vec<String> =
         wordings.filter(|say| say.contains("gain") || say.contains("apply")).collect();
-    let is_defined = |name: String| {
-        defined.contains(&name) || gains.iter().any(|say| say.contains(&format!(" {name}")))
+    // Energy exists in any case, and a proposal only names it.
+    let is_defined = |id: &str, name: String| {
+        let is_gained = || gains.iter().any(|say| say.contains(&format!(" {name}")));
+        defined.contains(&name) || (id != "energy" && is_gained())
     };
     for (kind, entries) in documents.iter_mut().filter_map(Node::table_mut).flatten() {
         if let Some(entries) = entries.table_mut() {
             entries.retain(|id, entry| {
-                !(is_proposed(kind, entry) && names(id, entry).any(is_defined))
+                !(is_proposed(kind, entry) && names(id, entry).any(|name| is_defined(id, name)))
             });
         }
     }

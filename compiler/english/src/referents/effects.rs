@@ -1,7 +1,7 @@
 //! Goes through effects in the order in which they happen.
 
 use super::operands::parts;
-use super::results::Last;
+use super::results::{Last, is_brief};
 use super::{Keep, Outcome, Place, Reach, Referents, bind};
 use crate::tree::{Name, Tree};
 
@@ -119,7 +119,7 @@ impl Referents {
         let settled = without_usual_owner(settled);
         self.require_same_length(&settled)?;
         if let Some(at) = object.filter(|_| !matches!(action.name(), "create" | "draw")) {
-            self.note_object(at, &settled);
+            self.note_object(at, &settled)?;
         }
         if matches!(action.name(), "create" | "draw") {
             let is_unit = action.get("to").is_some_and(|zone| zone.is("board"))
@@ -149,6 +149,9 @@ impl Referents {
     /// the same ones, and anything else might.
     fn unsaid_recipient(&mut self, action: &Tree, value: &Tree) -> Option<Outcome<Tree>> {
         let is_unsaid = value.is("@the") && parts(value).0.iter().any(|sort| sort.is("unsaid"));
+        if is_unsaid && self.depth > 0 && !parts(value).0.iter().any(|sort| sort.is("foe")) {
+            return Some(Err("say to whom: nothing is aimed at when this happens"));
+        }
         let (at, _) = self.run.recipient.filter(|it| is_unsaid && it.1 == action.is("heal"))?;
         let is_more = action.is("damage") && action.get("amount")?.is("@earlier");
         Some(match is_more && self.mentions[at].reach == Reach::Open {
@@ -157,8 +160,18 @@ impl Referents {
         })
     }
 
-    fn note_object(&mut self, at: usize, action: &Tree) {
+    fn note_object(&mut self, at: usize, action: &Tree) -> Outcome<()> {
         let mention = &mut self.mentions[at];
+        let is_of_the_run =
+            mention.phrase.as_ref().is_some_and(|it| it.contains(|it| it.is("deck")));
+        if is_of_the_run && matches!(action.name(), "move" | "play") && self.depth == 0 {
+            return Err(
+                "say \"draw pile\": in this game, \"deck\" is the one that lasts between fights",
+            );
+        }
+        if action.is("destroy") && mention.done.iter().any(is_brief) {
+            return Err("say whether this happens now or at the end of this turn");
+        }
         mention.done.push(action.clone());
         let is_own = mention.is("this") || mention.selector.as_ref().is_some_and(|it| it.is("you"));
         if mention.selector.as_ref().is_some_and(|it| it.is("target")) {
@@ -166,6 +179,7 @@ impl Referents {
         } else if !is_own && (mention.is("foe") || matches!(action.name(), "damage" | "heal")) {
             self.run.recipient = Some((at, action.is("heal")));
         }
+        Ok(())
     }
 
     /// `@give(to: ..., rules: ...)` grants each rule.

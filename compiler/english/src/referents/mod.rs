@@ -89,7 +89,7 @@ enum Place {
 #[derive(Debug, Clone)]
 struct Mention {
     /// Words such as `card`, `unit` and `foe`, from the grammar. Others come from its place in the
-    /// text: `this`, `hero`, `party` and `doer` (of an event), `made`, `offered`, `tested` and `conditional`.
+    /// text: `several`, `this`, `hero`, `party` and `doer` (of an event), `made`, `offered`, `tested` and `conditional`.
     sorts: Tree,
     /// The actions and events that it has been the object of.
     done: Vec<Tree>,
@@ -164,6 +164,7 @@ impl Referents {
     fn note(&mut self, sorts: Tree, selector: Option<Tree>, is_plural: bool) -> Option<Keep> {
         let (depth, effect, reach) = (self.depth, self.effect, Reach::Open);
         self.latest = Some(self.mentions.len());
+        let sorts = Tree::list([sorts].into_iter().chain(is_plural.then(|| Tree::word("several"))));
         self.mentions.push(Mention {
             sorts,
             done: Vec::new(),

@@ -1,6 +1,7 @@
 //! Noun phrases and other marks, inside one effect.
 
 use super::{Keep, Mention, Outcome, Place, Referents, bind, slot_number};
+use crate::failure::NOT_DONE;
 use crate::tree::{Name, Shape, Tree};
 
 impl Referents {
@@ -23,7 +24,12 @@ impl Referents {
             "@it" | "@them" => self.pronoun(tree),
             "@you" if self.is_delegated => Err("say this in a sentence whose subject is you"),
             "@you" => Ok(Tree::word("you")),
-            "@now" | "@its_turn" | "@this_or_each" => self.operand(tree.argument().unwrap_or(tree)),
+            "some" if tree.contains(|it| it.is("@both")) => {
+                Err("say \"or\" for one of either sort, or name each in a clause of its own")
+            }
+            "@now" | "@both" | "@its_turn" | "@this_or_each" => {
+                self.operand(tree.argument().unwrap_or(tree))
+            }
             "@party" => self.operand(parts(tree).1),
             "@that_much" | "@that_many" => self.that_much(tree.is("@that_many")),
             "@did" => self.did(),
@@ -66,8 +72,7 @@ impl Referents {
             "move" => action.is("move") && action.get("to") == kind.get("to"),
             name => action.is(name),
         };
-        let why = "nothing before this does that: say when it happened, as in \"this turn\"";
-        self.require(self.run.actions.iter().any(causes), why)
+        self.require(self.run.actions.iter().any(causes), NOT_DONE)
     }
 
     /// The selector of `@the(sorts..., selector)`, and how it is to be kept.

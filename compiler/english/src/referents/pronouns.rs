@@ -1,6 +1,7 @@
 //! Which mention "it", "them" or "the discarded card" means.
 
 use super::{IN_A_TRIGGER, Keep, Mention, Outcome, Place, Reach, Referents, slot_number};
+use crate::failure::{NO_REFERENT, NOT_ONE};
 use crate::tree::Tree;
 
 const WHICH: &str = "say which of the two this refers to";
@@ -21,7 +22,7 @@ impl Referents {
             if let Some(otherwise) = otherwise {
                 return self.operand(otherwise);
             }
-            self.require(false, "say what this refers to: nothing before it fits")?;
+            self.require(false, NO_REFERENT)?;
             self.distance += 2;
             return Ok(Tree::word("it"));
         };
@@ -31,7 +32,7 @@ impl Referents {
             return Err(WHICH);
         }
         if is_singular && mention.is_plural && !is_here {
-            return Err("this refers to one, and what comes before it is several");
+            return Err(NOT_ONE);
         }
         let is_each = is_here && mention.is_plural;
         let skipped = self.mentions[at + 1..].iter().filter(|it| it.effect != self.effect);
@@ -73,10 +74,12 @@ impl Referents {
         }
         let rivals = others.iter().map(|&at| &self.mentions[at]);
         let mut rivals = rivals.filter(|it| it.reach == Reach::Open && it.rivals(nearest));
+        let has_rival = rivals.clone().any(|it| !it.is("this") && !it.is("hero"));
         let action = if let Place::ObjectOf(action) = &self.place { Some(action) } else { None };
         if nearest.is("party") {
             let Some(doer) = rivals.find(|it| it.is("party") && it.effect == nearest.effect) else {
-                return Ok(false);
+                // "Destroy a creature. When this dies, summon a copy of it."
+                return if nearest.is("this") && has_rival { Err(WHICH) } else { Ok(false) };
             };
             let harms =
                 action.is_some_and(|it| matches!(it.name(), "damage" | "destroy" | "reset"));

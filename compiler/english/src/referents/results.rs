@@ -1,6 +1,7 @@
 //! Words about what the effects so far came to: "that much", "if you do", "if this kills".
 
 use super::{Outcome, Referents};
+use crate::failure::{NO_ACTION, NO_AMOUNT, NO_GAIN};
 use crate::tree::Tree;
 
 /// What has happened in one run of a card or a trigger.
@@ -69,7 +70,7 @@ impl Referents {
         let fits = |it: &Last| {
             matches!(it, Last::Amount | Last::Event) || (is_count && *it == Last::Count)
         };
-        self.require(fits(&self.run.last), "say how much: no amount comes just before this")?;
+        self.require(fits(&self.run.last), NO_AMOUNT)?;
         match self.run.is_given && self.run.earlier.iter().any(fits) {
             true => Err(
                 "this could mean either of two amounts: put it just after the one that is meant",
@@ -80,7 +81,7 @@ impl Referents {
 
     pub(super) fn did(&self) -> Outcome<Tree> {
         let has_acted = !matches!(self.run.last, Last::Nothing | Last::Event);
-        self.require(has_acted, "\"if you do\" needs an action just before it")?;
+        self.require(has_acted, NO_ACTION)?;
         if self.run.is_given && self.run.earlier.contains(&Last::Count) {
             return Err("put \"if you do\" just after the action that it asks about");
         }
@@ -106,7 +107,7 @@ impl Referents {
         let is_yours = |it: &&Tree| is_gain(it) && it.get("of").is_some_and(|of| of.is("you"));
         let mut stats = self.run.actions.iter().filter(is_yours).filter_map(|it| it.get("stat"));
         let only = stats.next().filter(|first| stats.all(|it| it == *first));
-        only.cloned().ok_or("say what is gained")
+        only.cloned().ok_or(NO_GAIN)
     }
 
     pub(super) fn already(&self, test: Tree) -> Outcome<Tree> {
@@ -137,13 +138,20 @@ impl Referents {
             it.is("compare")
                 && self.run.certain.iter().any(|action| is_decided(it, action) == Some(true))
         };
-        if test.contains(is_late) { Err(TOO_LATE) } else { Ok(()) }
+        // "Gain 4 Block. If you gained Block this turn, ..."
+        let counts_own_gain = |it: &Tree| {
+            let gained =
+                || it.get("left")?.get("event")?.get("kind")?.inside("gain")?.inside("one");
+            let is_own = |action: &Tree| has(action, "of", "you") && action.get("stat") == gained();
+            gained().is_some()
+                && it.get("right").and_then(Tree::as_value) == Some(1.0)
+                && self.run.certain.iter().any(is_own)
+        };
+        if test.contains(|it| is_late(it) || counts_own_gain(it)) { Err(TOO_LATE) } else { Ok(()) }
     }
 
     /// "Gain 2 Strength this turn. If ..., gain 2 more Strength."
     pub(super) fn require_same_length(&self, action: &Tree) -> Outcome<()> {
-        let is_brief =
-            |it: &Tree| it.get("lasts").is_some_and(|it| it.is("turns") || it.is("this_turn"));
         let is_alike = |it: &&Tree| {
             ["of", "stat", "operation"].iter().all(|key| it.get(key) == action.get(key))
         };
@@ -156,6 +164,10 @@ impl Referents {
 }
 
 const TOO_LATE: &str = "an earlier effect changes what this asks about: put the condition first";
+
+pub fn is_brief(action: &Tree) -> bool {
+    has(action, "lasts", "turns") || has(action, "lasts", "this_turn")
+}
 
 fn has(node: &Tree, key: &str, word: &str) -> bool {
     node.get(key).is_some_and(|it| it.is(word))

@@ -3,6 +3,7 @@
 use super::operands::{own_sort, parts};
 use super::results::{Last, Run};
 use super::{IN_A_TRIGGER, Keep, Outcome, Reach, Referents, bind};
+use crate::failure::NOT_LASTING;
 use crate::tree::Tree;
 
 /// The events that have an amount.
@@ -121,7 +122,8 @@ impl Referents {
             let rule = this.operand_of(&rule, "limits")?;
             for key in ["effects", "with"] {
                 if let Some(effects) = body.get(key) {
-                    let effects = this.effects(effects)?;
+                    let is_after_fight = matches!(events, [only] if only.get("kind").is_some_and(|it| it.is("fight_end")));
+                    let effects = this.effects(&if is_after_fight { in_run_deck(effects) } else { effects.clone() })?;
                     body = body.with(key, Tree::list(kept.drain(..).chain([effects])));
                 }
             }
@@ -195,8 +197,7 @@ impl Referents {
         for (key, test) in [("then", test.clone()), ("otherwise", Tree::call("not", test.clone()))]
         {
             for effect in branch.get(key).map_or(&[][..], Tree::items) {
-                let rule =
-                    your_rule(effect).ok_or("\"while\" needs an effect that lasts: use \"if\"")?;
+                let rule = your_rule(effect).ok_or(NOT_LASTING)?;
                 let tests = [test.clone()].into_iter().chain(rule.get("only_if").cloned());
                 let conditional = rule.with("only_if", Tree::call("all", Tree::list(tests)));
                 rules.push(effect.replace(&mut |node| (node == rule).then(|| conditional.clone())));
@@ -204,6 +205,11 @@ impl Referents {
         }
         self.effects(&Tree::list(rules))
     }
+}
+
+/// Once a fight is over, "your deck" cannot be the draw pile.
+fn in_run_deck(effects: &Tree) -> Tree {
+    effects.replace(&mut |node| (*node == Tree::word("draw")).then(|| Tree::word("deck")))
 }
 
 /// "At the end of your turn", which may mean this one or each.
