@@ -8,7 +8,8 @@ use crate::tree::Name;
 use crate::wording::{self, Id, Ids, Step};
 
 /// The symbols that a game's names and definitions fill, which need no table in any file.
-const OF_THE_GAME: [&str; 28] = [
+const OF_THE_GAME: [&str; 29] = [
+    "capital_x",
     "number",
     "status",
     "timed_status",

@@ -183,7 +183,10 @@ fn is_hole(tree: &Tree) -> bool {
 pub fn with_other_arm(before: &Tree, sentence: &Tree) -> Option<Result<Tree, Refusal>> {
     let ([second], first) = (sentence.items(), before.items().last()?) else { return None };
     let test = second.get("test").filter(|it| it.contains(|it| it.is("@did")))?;
-    let is_opposite = *first.get("test")? == Tree::call("not", test.clone());
+    let Some(first_test) = first.get("test") else {
+        return in_last_body(before, &|body| with_other_arm(body, sentence)?.ok()).map(Ok);
+    };
+    let is_opposite = *first_test == Tree::call("not", test.clone());
     let both =
         otherwise(before, second.get("then")?).filter(|_| !first.contains(|it| it.is("may")));
     is_opposite.then(|| both.ok_or("say which choice this is about"))

@@ -97,6 +97,15 @@ impl<'a> Parser<'a> {
             }
             let number = |n| Match { symbol: "number", length: 1, tree: Tree::value(n), cost: 0 };
             found.extend(words[at].number.map(number));
+            // "2X" is twice X, but "2x" is twice.
+            if words[at].text == "x" && !words[at].is_lower_case {
+                found.push(Match {
+                    symbol: "capital_x",
+                    length: 1,
+                    tree: Tree::word("paid"),
+                    cost: 0,
+                });
+            }
             let item = |Match { symbol, length, tree, cost }| {
                 Some((grammar.symbol(symbol)?, Item { end: at + length, tree, cost, form: 0 }))
             };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::tree::{Name, Shape, Tree};
 
 /// What is settled later, by `joins` and `referents`.
-const MARKS: [Name; 29] = [
+const MARKS: [Name; 30] = [
     "@now",
     "@give",
     "@the",
@@ -29,6 +29,7 @@ const MARKS: [Name; 29] = [
     "@refuse",
     "@first_hit",
     "@already",
+    "@aim",
     "@both",
     "@gained",
     "@its_turn",

@@ -3,6 +3,7 @@
 //! A text is gone through once to learn which mentions are referred to. If any must be kept in a
 //! slot for that, it is gone through again with a plan of the slots.
 
+mod actions;
 mod effects;
 mod operands;
 mod pronouns;

@@ -46,6 +46,10 @@ impl Referents {
                 )?;
                 self.operand(tree.argument().unwrap_or(tree))
             }
+            "@aim" if self.mentions.iter().any(|it| it.is("friend")) => {
+                Err("an ally is named before this: say \"the ally\" or \"the enemy\"")
+            }
+            "@aim" => self.operand(tree.argument().unwrap_or(tree)),
             "@open_ended" => Ok(Tree::word("fight")),
             "@earlier" => {
                 self.require_earlier(tree)?;

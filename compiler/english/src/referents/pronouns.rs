@@ -13,7 +13,9 @@ impl Referents {
         let (is_singular, otherwise) = (pronoun.is("@it"), pronoun.get("else"));
         let fitting = (0..self.mentions.len()).rev().filter(|&at| self.fits(at, pronoun));
         let mut fitting: Vec<_> = fitting.collect();
-        if is_singular && otherwise.is_none() && pronoun.get("by").is_none() {
+        let is_one =
+            is_singular || fitting.first().is_some_and(|&at| self.mentions[at].is("party"));
+        if is_one && otherwise.is_none() && pronoun.get("by").is_none() {
             while self.is_passed_over(&fitting)? {
                 fitting.remove(0);
             }

@@ -19,8 +19,8 @@ pub struct Run {
     pub hit: Option<(Tree, bool)>,
     /// How many actions there had been at the last "if this kills".
     pub kill_test: usize,
-    /// The mention of the units that were last hit, if they are not the target, and whether they were healed.
-    pub recipient: Option<(usize, bool)>,
+    /// The mention of the units that were last acted on, if they are not the target.
+    pub recipient: Option<usize>,
 }
 
 /// What "that much" and "if you do" can speak of.

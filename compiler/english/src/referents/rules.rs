@@ -20,6 +20,11 @@ impl Referents {
         let settled = self.own_rule(rule)?;
         let looks_back = self.needs[needs..].iter().any(|(mention, _)| *mention < first);
         match before.filter(|_| looks_back) {
+            _ if self.is_brief && self.depth == 0 && self.is_undone_each_turn(&settled) => {
+                let [you, turn] = ["you", "this_turn"].map(Tree::word);
+                let grant = Tree::node("grant", [("to", you), ("rule", settled), ("lasts", turn)]);
+                Ok(Tree::call("do", grant))
+            }
             None => Ok(Tree::call("rule", settled)),
             Some(before) if settled.get("scope").is_some() => {
                 *self = before.clone();
@@ -57,8 +62,12 @@ impl Referents {
         if events.iter().any(|event| event.get("subject").is_some_and(is_this_party)) {
             return Ok(settled.with("scope", Tree::word("anywhere")));
         }
-        let is_afterthought = self.is_brief && !self.run.actions.is_empty() && ends_a_turn(rule);
-        if is_afterthought || (self.is_played && self.is_undone_each_turn(&settled)) {
+        // Only on a brief card that takes back its own gain is it plain which is meant.
+        let is_in_doubt = match self.is_undone_each_turn(&settled) {
+            true => self.is_played && !(self.is_brief && ends_a_turn(rule)),
+            false => self.is_brief && !self.run.actions.is_empty() && ends_a_turn(rule),
+        };
+        if is_in_doubt {
             return Err(ONCE_OR_ALWAYS);
         }
         let is_this_card = |it: &Tree| {

@@ -180,12 +180,15 @@ fn tags<'a>(
             && (genre == Genre::Units || tag_fields.contains(&name.as_str()))
     });
     fields.extend(choices.map(|(name, _)| name));
-    let declared = fields.iter().filter_map(|name| match &kind.fields.get(*name)?.shape {
+    let words = |name: &String| match &kind.fields.get(name)?.shape {
         Shape::Choice(words) => Some(words.iter().map(String::as_str)),
         _ => None,
-    });
+    };
+    let declared = fields.iter().filter_map(|name| words(name));
+    // A word that is not among its field's choices is an error, and no tag.
+    let open: Vec<_> = fields.iter().filter(|name| words(name).is_none()).collect();
     let written = drafts.par_iter().fold(BTreeSet::new, |mut tags, (_, draft)| {
-        let own = fields.iter().map(|it| it.as_str()).chain(["tags"]);
+        let own = open.iter().map(|it| it.as_str()).chain(["tags"]);
         tags.extend(
             own.filter_map(|name| draft.node.get(name))
                 .flat_map(Node::items)

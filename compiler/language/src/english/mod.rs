@@ -134,7 +134,8 @@ fn words<'a>(tokens: &'a [Token], plain: &str) -> Vec<Word<'a>> {
     let word = |token: &'a Token| Word {
         text: &token.text,
         number: token.number,
-        is_lower_case: plain[token.range.clone()].starts_with(char::is_lowercase),
+        is_lower_case: plain[token.range.clone()]
+            .starts_with(|it: char| it.is_lowercase() || it == '×'),
     };
     tokens.iter().map(word).collect()
 }

@@ -78,17 +78,7 @@ fn draft_key(draft: &Draft, may_be_patched: bool, sources: &Sources) -> u64 {
 
 /// The same without the places.
 fn content_key(draft: &Draft) -> u64 {
-    let Draft {
-        node,
-        waivers,
-        formerly,
-        upgrade_of,
-        shipped,
-        broken,
-        inherits: _,
-        refers: _,
-        names: _,
-    } = draft;
+    let Draft { node, waivers, formerly, upgrade_of, shipped, broken, .. } = draft;
     let waivers: Vec<_> = waivers.iter().map(|it| (&it.code, &it.why, &it.with)).collect();
     hash((node.to_json().to_string(), waivers, formerly, upgrade_of, shipped, broken))
 }
