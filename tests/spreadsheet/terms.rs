@@ -86,6 +86,6 @@ fn terms_in_lower_case_are_proposed_and_mana_alone_pays_for_cards() {
         |project: &Project| program(project, "card", "sip")[0]["do"]["change"]["stat"].take();
     assert_eq!(stat(&project), json!({ "resource": "energy" }));
 
-    let with_both = imported(&format!("{sheet}Surge,0,Gain 1 Energy.\n"), "").0;
+    let with_both = imported(format!("{sheet}Surge,0,Gain 1 Energy.\n"), "").0;
     assert_eq!(stat(&with_both), json!({ "resource": "mana" }));
 }

@@ -118,36 +118,11 @@ impl Referents {
         }
     }
 
-    /// Refuses a test whose answer an earlier action has made certain, as in "Gain 6 Block. If you
-    /// have no Block, ...". Its writer meant it to be asked first.
+    /// Refuses a test that was meant to be asked before an earlier action.
     pub(super) fn require_open(&self, test: &Tree) -> Outcome<()> {
-        let is_decided = |compare: &Tree, action: &Tree| {
-            let (left, right) = (compare.get("left")?, compare.get("right")?);
-            let stat = left.find(&|it| it.inside("stat"))?;
-            let of = stat.get("of").filter(|it| it.is("you") || it.is("target"));
-            let is_presence =
-                left.is("stat") && right.as_value() == Some(1.0) && !has(compare, "is", "equal");
-            let whole = |side: &Tree| side.inside("product")?.items().last()?.as_value();
-            let is_full = has(stat, "stat", "hp") && [left, right].map(whole) == [Some(100.0); 2];
-            let is_gained =
-                is_gain(action) && (action.get("of"), action.get("stat")) == (of, stat.get("stat"));
-            let is_hit = action.is("damage") && action.get("to") == of;
-            Some(of.is_some() && ((is_presence && is_gained) || (is_full && is_hit)))
-        };
-        let is_late = |it: &Tree| {
-            it.is("compare")
-                && self.run.certain.iter().any(|action| is_decided(it, action) == Some(true))
-        };
-        // "Gain 4 Block. If you gained Block this turn, ..."
-        let counts_own_gain = |it: &Tree| {
-            let gained =
-                || it.get("left")?.get("event")?.get("kind")?.inside("gain")?.inside("one");
-            let is_own = |action: &Tree| has(action, "of", "you") && action.get("stat") == gained();
-            gained().is_some()
-                && it.get("right").and_then(Tree::as_value) == Some(1.0)
-                && self.run.certain.iter().any(is_own)
-        };
-        if test.contains(|it| is_late(it) || counts_own_gain(it)) { Err(TOO_LATE) } else { Ok(()) }
+        let is_late =
+            |it: &Tree| self.run.certain.iter().any(|done| spoils(done, it) == Some(true));
+        if test.contains(is_late) { Err(TOO_LATE) } else { Ok(()) }
     }
 
     /// "Gain 2 Strength this turn. If ..., gain 2 more Strength."
@@ -164,6 +139,34 @@ impl Referents {
 }
 
 const TOO_LATE: &str = "an earlier effect changes what this asks about: put the condition first";
+
+/// Whether an action leaves a comparison with nothing to find out.
+fn spoils(action: &Tree, test: &Tree) -> Option<bool> {
+    let compare = test.inside("not").unwrap_or(test);
+    let (left, right) = (compare.get("left")?, compare.get("right")?);
+    let is_of_any = right.as_value() == Some(1.0);
+    // "Gain 4 Block. If you gained Block this turn, ..."
+    if let Some(event) = left.get("event") {
+        let gained = event.get("kind")?.inside("gain")?.inside("one");
+        return Some(is_of_any && has(action, "of", "you") && action.get("stat") == gained);
+    }
+    let stat = left.find(&|it| it.inside("stat"))?;
+    let of = Some(stat.get("of").filter(|it| it.is("you") || it.is("target"))?);
+    // "Deal 8 damage. If the enemy is at full HP, ..."
+    if action.is("damage") {
+        let percent = |side: &Tree| side.inside("product")?.items().last()?.as_value();
+        let is_full = has(stat, "stat", "hp") && [left, right].map(percent) == [Some(100.0); 2];
+        return Some(is_full && action.get("to") == of);
+    }
+    // "Gain 6 Block. If you have no Block, ..."
+    let is_absence =
+        is_of_any && has(compare, "is", if test.is("not") { "at_least" } else { "below" });
+    Some(
+        is_absence
+            && left.is("stat")
+            && (action.get("of"), action.get("stat")) == (of, stat.get("stat")),
+    )
+}
 
 pub fn is_brief(action: &Tree) -> bool {
     has(action, "lasts", "turns") || has(action, "lasts", "this_turn")
